@@ -1,0 +1,89 @@
+//! Rational Bézier spans and patches over the unit interval, and their subdivision.
+
+use crate::bernstein::{patch_jet, span_jet};
+use feeler_geom::internal::{DVec4, Jet1, Jet2};
+use feeler_geom::{DVec2, DVec3};
+use smallvec::SmallVec;
+
+/// Control points are homogeneous: `(w x, w y, w z, w)`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BezierCurve {
+    pub points: SmallVec<[DVec4; 4]>,
+}
+
+/// `points` holds `orders[0]` rows, one for each step in u, of `orders[1]` homogeneous points.
+#[derive(Clone, Debug, PartialEq)]
+pub struct BezierPatch {
+    pub orders: [usize; 2],
+    pub points: Vec<DVec4>,
+}
+
+/// Narrows the `count` points that lie `stride` apart to the part from `start` to `end`, by de Casteljau's steps.
+fn narrow(points: &mut [DVec4], count: usize, stride: usize, [start, end]: [f64; 2]) {
+    if end != 1.0 {
+        for round in 1..count {
+            for i in (round..count).rev() {
+                points[i * stride] = points[(i - 1) * stride].lerp(points[i * stride], end);
+            }
+        }
+    }
+    if start != 0.0 {
+        let at = start / end;
+        for round in 1..count {
+            for i in 0..count - round {
+                points[i * stride] = points[i * stride].lerp(points[(i + 1) * stride], at);
+            }
+        }
+    }
+}
+
+fn cartesian(points: &[DVec4]) -> impl ExactSizeIterator<Item = DVec3> + Clone + '_ {
+    points.iter().map(|point| point.truncate() / point.w)
+}
+
+impl BezierCurve {
+    pub fn jet(&self, t: f64) -> Jet1 {
+        span_jet(&self.points, (t, 1.0))
+    }
+
+    /// The part over `range`, which lies within 0 to 1.
+    pub fn part(&self, range: [f64; 2]) -> Self {
+        let mut part = self.clone();
+        narrow(&mut part.points, self.points.len(), 1, range);
+        part
+    }
+
+    /// Points whose convex hull holds the span.
+    pub fn hull(&self) -> impl ExactSizeIterator<Item = DVec3> + Clone + '_ {
+        cartesian(&self.points)
+    }
+
+    /// Vectors of which every tangent is a sum with weights that are not negative.
+    pub fn tangent_net(&self) -> impl Iterator<Item = DVec3> + Clone + '_ {
+        self.hull().zip(self.hull().skip(1)).map(|(from, to)| to - from)
+    }
+}
+
+impl BezierPatch {
+    pub fn jet(&self, uv: DVec2) -> Jet2 {
+        patch_jet(&self.points, self.orders, [(uv.x, 1.0), (uv.y, 1.0)])
+    }
+
+    /// The part from `low` to `high`, which lie within the unit square.
+    pub fn part(&self, low: DVec2, high: DVec2) -> Self {
+        let mut part = self.clone();
+        let [rows, columns] = self.orders;
+        for column in 0..columns {
+            narrow(&mut part.points[column..], rows, columns, [low.x, high.x]);
+        }
+        for row in part.points.chunks_exact_mut(columns) {
+            narrow(row, columns, 1, [low.y, high.y]);
+        }
+        part
+    }
+
+    /// Points whose convex hull holds the patch, in the order of the net.
+    pub fn hull(&self) -> impl ExactSizeIterator<Item = DVec3> + Clone + '_ {
+        cartesian(&self.points)
+    }
+}

@@ -1,0 +1,110 @@
+//! Knot vectors, checks of control nets, and the change from the B-spline basis to Bézier spans.
+
+use crate::{Direction, NurbsError};
+use feeler_geom::DVec3;
+use feeler_geom::internal::DVec4;
+
+/// Exchange formats stop near 25; work per point grows with the square of the degree.
+pub(crate) const MAX_DEGREE: usize = 64;
+/// Squared lengths must not overflow.
+const MAX_COORDINATE: f64 = 1e100;
+
+/// A valid knot vector, clamped or not.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Knots {
+    pub degree: usize,
+    pub values: Vec<f64>,
+    /// The distinct knots of the domain, its ends included.
+    pub breaks: Vec<f64>,
+}
+
+impl Knots {
+    pub fn new(direction: Direction, degree: usize, values: Vec<f64>) -> Result<Self, NurbsError> {
+        if !(1..=MAX_DEGREE).contains(&degree) {
+            return Err(NurbsError::Degree { direction, degree });
+        }
+        if values.len() < 2 * degree + 2 {
+            return Err(NurbsError::TooFewKnots { direction, degree, found: values.len() });
+        }
+        if let Some(index) = values.iter().position(|knot| !knot.is_finite()) {
+            return Err(NurbsError::KnotNotFinite { direction, index });
+        }
+        if let Some(index) = (1..values.len()).find(|&i| values[i] < values[i - 1]) {
+            return Err(NurbsError::KnotDecreasing { direction, index, value: values[index] });
+        }
+        let mut breaks = values[degree..values.len() - degree].to_vec();
+        breaks.dedup();
+        let &[start, .., end] = breaks.as_slice() else { return Err(NurbsError::EmptyDomain { direction }) };
+        let torn = |&i: &usize| values[i] == values[i - degree] && start < values[i] && values[i] < end;
+        if let Some(index) = (degree..values.len()).find(torn) {
+            return Err(NurbsError::KnotRepeated { direction, index, value: values[index] });
+        }
+        Ok(Self { degree, values, breaks })
+    }
+
+    pub fn point_count(&self) -> usize {
+        self.values.len() - self.degree - 1
+    }
+
+    pub fn span_count(&self) -> usize {
+        self.breaks.len() - 1
+    }
+
+    pub fn domain(&self) -> [f64; 2] {
+        [self.breaks[0], self.breaks[self.span_count()]]
+    }
+
+    /// The span that holds `t`. A break belongs to the span after it, and what is outside to the nearest span.
+    #[inline]
+    pub fn span(&self, t: f64) -> usize {
+        self.breaks[1..self.span_count()].partition_point(|&knot| knot <= t)
+    }
+
+    /// `t` as a fraction of the span, and the derivative of that.
+    #[inline]
+    pub fn fraction(&self, span: usize, t: f64) -> (f64, f64) {
+        let rate = 1.0 / (self.breaks[span + 1] - self.breaks[span]);
+        ((t - self.breaks[span]) * rate, rate)
+    }
+
+    /// The first of the `degree + 1` control points that shape the span.
+    pub fn first_point(&self, span: usize) -> usize {
+        self.values.partition_point(|&knot| knot <= self.breaks[span]) - 1 - self.degree
+    }
+
+    /// Turns the control points that shape the span into its Bézier points, by inserting both its ends.
+    pub fn to_bezier(&self, span: usize, points: &mut [DVec4]) {
+        let degree = self.degree;
+        let (left, right) = self.values[self.first_point(span) + 1..].split_at(degree);
+        let (start, end) = (self.breaks[span], self.breaks[span + 1]);
+        for round in 1..=degree {
+            for i in 0..=degree - round {
+                let knot = left[i + round - 1];
+                points[i] = points[i].lerp(points[i + 1], (start - knot) / (right[i] - knot));
+            }
+        }
+        for round in 1..=degree {
+            for i in (round..=degree).rev() {
+                points[i] = points[i - 1].lerp(points[i], (end - start) / (right[i - round] - start));
+            }
+        }
+    }
+}
+
+/// Checks a control net, and gives it as `(w x, w y, w z, w)` with the largest weight scaled to 1.
+pub(crate) fn homogeneous(expected: usize, points: &[DVec3], weights: &[f64]) -> Result<Vec<DVec4>, NurbsError> {
+    if points.len() != expected {
+        return Err(NurbsError::PointCount { expected, found: points.len() });
+    }
+    if weights.len() != expected {
+        return Err(NurbsError::WeightCount { expected, found: weights.len() });
+    }
+    if let Some(index) = points.iter().position(|p| !p.is_finite() || p.abs().max_element() > MAX_COORDINATE) {
+        return Err(NurbsError::PointNotFinite { index });
+    }
+    if let Some(index) = weights.iter().position(|&w| !(w.is_normal() && w > 0.0)) {
+        return Err(NurbsError::Weight { index, value: weights[index] });
+    }
+    let largest = weights.iter().copied().fold(0.0, f64::max);
+    Ok(points.iter().zip(weights).map(|(point, weight)| point.extend(1.0) * (weight / largest)).collect())
+}

@@ -1,0 +1,34 @@
+//! Rational B-spline curves and surfaces of any degree.
+//!
+//! ```
+//! use feeler_geom::DVec3;
+//! use feeler_nurbs::NurbsCurve;
+//!
+//! // A quarter of the unit circle.
+//! let points = vec![DVec3::X, DVec3::X + DVec3::Y, DVec3::Y];
+//! let weights = vec![1.0, 0.5f64.sqrt(), 1.0];
+//! let arc = NurbsCurve::rational(2, vec![0.0, 0.0, 0.0, 1.0, 1.0, 1.0], points, weights)?;
+//! assert!((arc.point(0.3).length() - 1.0).abs() < 1e-15);
+//! # Ok::<(), feeler_nurbs::NurbsError>(())
+//! ```
+
+mod bernstein;
+#[allow(missing_docs)]
+mod bezier;
+mod curve;
+mod error;
+mod knots;
+mod normals;
+mod surface;
+
+pub use curve::NurbsCurve;
+pub use error::{Direction, NurbsError};
+pub use surface::NurbsSurface;
+
+/// Plumbing for the sister crates. It is no part of the API and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::bezier::{BezierCurve, BezierPatch};
+    pub use crate::curve::CurveSpans;
+    pub use crate::surface::SurfacePatches;
+}

@@ -1,0 +1,113 @@
+//! Splines against the Cox-de Boor recursion, and their derivatives against finite differences.
+
+use feeler_geom::internal::Rng;
+use feeler_geom::{DVec2, DVec3};
+use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
+use feeler_nurbs::{Direction, NurbsCurve, NurbsError, NurbsSurface};
+
+fn cox_de_boor(knots: &[f64], i: usize, degree: usize, t: f64) -> f64 {
+    if degree == 0 {
+        return f64::from(knots[i] <= t && t < knots[i + 1]);
+    }
+    let ramp = |from: f64, to: f64| if from == to { 0.0 } else { (t - from) / (to - from) };
+    ramp(knots[i], knots[i + degree]) * cox_de_boor(knots, i, degree - 1, t)
+        + ramp(knots[i + degree + 1], knots[i + 1]) * cox_de_boor(knots, i + 1, degree - 1, t)
+}
+
+/// Unclamped knots, some of them double.
+fn knots(rng: &mut Rng, degree: usize, points: usize) -> Vec<f64> {
+    let mut at = 0.0;
+    let step = |i| {
+        at += if degree > 1 && i % 4 == 0 { 0.0 } else { rng.range(0.5, 1.5) };
+        at
+    };
+    (0..=points + degree).map(step).collect()
+}
+
+fn net(rng: &mut Rng, count: usize) -> (Vec<DVec3>, Vec<f64>) {
+    (0..count).map(|_| (rng.in_cube(1.0), rng.range(0.5, 2.0))).unzip()
+}
+
+fn surface(rng: &mut Rng, degrees: [usize; 2]) -> NurbsSurface {
+    let (points, weights) = net(rng, (degrees[0] + 3) * (degrees[1] + 3));
+    NurbsSurface::rational(degrees, degrees.map(|degree| knots(rng, degree, degree + 3)), points, weights).unwrap()
+}
+
+fn weighted_mean(points: &[DVec3], weights: &[f64], basis: impl Fn(usize) -> f64) -> DVec3 {
+    let shares: Vec<f64> = weights.iter().enumerate().map(|(i, weight)| weight * basis(i)).collect();
+    points.iter().zip(&shares).map(|(point, share)| point * share).sum::<DVec3>() / shares.iter().sum::<f64>()
+}
+
+#[test]
+fn curves_match_the_recursion() {
+    let mut rng = Rng::new(3);
+    for degree in 1..=14 {
+        let (points, weights) = net(&mut rng, degree + 5);
+        let curve = NurbsCurve::rational(degree, knots(&mut rng, degree, degree + 5), points, weights).unwrap();
+        for _ in 0..10 {
+            let (t, h) = (rng.range(curve.domain()[0], curve.domain()[1]), 1e-6);
+            let basis = |i| cox_de_boor(curve.knots(), i, degree, t);
+            assert!(curve.point(t).abs_diff_eq(weighted_mean(curve.control_points(), curve.weights(), basis), 1e-13));
+            let [before, at, after] = [t - h, t, t + h].map(|t| curve.derivatives(t));
+            assert!((0..2).all(|k| ((after[k] - before[k]) / (2.0 * h)).abs_diff_eq(at[k + 1], 1e-6)));
+        }
+        let span = curve.bezier(1);
+        assert!(span.part([0.2, 0.7]).jet(0.4).point.abs_diff_eq(span.jet(0.4).point, 1e-14));
+    }
+}
+
+#[test]
+fn surfaces_match_the_recursion() {
+    let mut rng = Rng::new(4);
+    for degrees in [[1, 1], [1, 3], [2, 2], [3, 5], [10, 4], [2, 13]] {
+        let surface = surface(&mut rng, degrees);
+        let ([low, high], [in_u, in_v], width) = (surface.domain(), surface.knots(), degrees[1] + 3);
+        for _ in 0..10 {
+            let (uv, h) = (DVec2::new(rng.range(low.x, high.x), rng.range(low.y, high.y)), 1e-6);
+            let basis =
+                |i| cox_de_boor(in_u, i / width, degrees[0], uv.x) * cox_de_boor(in_v, i % width, degrees[1], uv.y);
+            let expected = weighted_mean(surface.control_points(), surface.weights(), basis);
+            assert!(surface.point(uv).abs_diff_eq(expected, 1e-13));
+            let slope = |step: DVec2, k: usize| {
+                (surface.derivatives(uv + h * step)[k] - surface.derivatives(uv - h * step)[k]) / (2.0 * h)
+            };
+            for (step, of, gives) in
+                [(DVec2::X, 0, 1), (DVec2::Y, 0, 2), (DVec2::X, 1, 3), (DVec2::Y, 1, 4), (DVec2::Y, 2, 5)]
+            {
+                assert!(slope(step, of).abs_diff_eq(surface.derivatives(uv)[gives], 1e-6));
+            }
+        }
+    }
+}
+
+#[test]
+fn the_normal_net_bounds_the_normals_tightly() {
+    let mut rng = Rng::new(5);
+    for degrees in [[1, 1], [2, 3], [5, 4]] {
+        let whole = surface(&mut rng, degrees).bezier([0, 0]);
+        let small = whole.part(DVec2::splat(0.5), DVec2::splat(0.501));
+        let normal = small.jet(DVec2::splat(0.5)).du.cross(small.jet(DVec2::splat(0.5)).dv);
+        assert!(small.normal_net().iter().all(|bound| bound.angle_between(normal) < 0.05));
+        let bounds = whole.normal_net();
+        for _ in 0..500 {
+            let (side, jet) = (rng.direction(), whole.jet(DVec2::new(rng.range(0.0, 1.0), rng.range(0.0, 1.0))));
+            assert!(jet.du.cross(jet.dv).dot(side) > 0.0 || bounds.iter().any(|bound| bound.dot(side) <= 0.0));
+        }
+    }
+}
+
+#[test]
+fn bad_input_says_what_is_wrong() {
+    let line = |knots: &[f64], count, weight| {
+        NurbsCurve::rational(1, knots.to_vec(), vec![DVec3::X; count], vec![weight; count]).unwrap_err()
+    };
+    let direction = Direction::T;
+    assert_eq!(line(&[0.0, 0.0, 1.0, 0.5], 2, 1.0), NurbsError::KnotDecreasing { direction, index: 3, value: 0.5 });
+    assert_eq!(
+        line(&[0.0, 0.0, 1.0, 1.0, 2.0, 2.0], 4, 1.0),
+        NurbsError::KnotRepeated { direction, index: 3, value: 1.0 }
+    );
+    assert_eq!(line(&[1.0; 4], 2, 1.0), NurbsError::EmptyDomain { direction });
+    assert_eq!(line(&[0.0, 0.0, 1.0, 1.0], 3, 1.0), NurbsError::PointCount { expected: 2, found: 3 });
+    assert_eq!(line(&[0.0, 0.0, 1.0, 1.0], 2, 0.0), NurbsError::Weight { index: 0, value: 0.0 });
+}
