@@ -1,0 +1,44 @@
+//! The public handle of a solid.
+
+use crate::SolidError;
+use crate::model::Model;
+use crate::raw::{BuildOptions, RawSolid};
+use feeler_geom::{Aabb, Pose};
+use std::sync::Arc;
+
+/// A body bounded by exact faces: closed shells round material and cavities, or two-sided sheets. It is a cheap shared
+/// handle, and never changes.
+#[derive(Clone, Debug)]
+pub struct Solid(Arc<Model>);
+
+impl Solid {
+    /// The number of faces.
+    pub fn face_count(&self) -> usize {
+        self.0.faces.len()
+    }
+
+    /// Whether every shell is closed, so that the solid has an inside and no sheets.
+    pub fn is_closed(&self) -> bool {
+        self.0.shells.iter().all(|shell| shell.closed)
+    }
+
+    /// What was repaired or left out when it was built.
+    pub fn warnings(&self) -> &[String] {
+        &self.0.warnings
+    }
+
+    /// The smallest box that holds the solid in that pose, to a millionth of its size.
+    pub fn bounding_box(&self, _pose: Pose) -> Aabb {
+        unimplemented!()
+    }
+}
+
+/// Checks and repairs a description, and builds its trims.
+pub fn build(_raw: RawSolid, _options: BuildOptions) -> Result<Solid, SolidError> {
+    unimplemented!()
+}
+
+/// The parts of a solid.
+pub fn model(solid: &Solid) -> &Model {
+    &solid.0
+}
