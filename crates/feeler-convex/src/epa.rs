@@ -1,0 +1,217 @@
+//! The penetration depth of two cores that meet, by the expanding polytope algorithm.
+//!
+//! A polytope of differences grows inside the set of all differences. Its nearest face bounds the depth from below, and
+//! the support plane with that face's normal from above. Which faces a new vertex sees is decided exactly, so the
+//! polytope stays convex however many of its vertices are coplanar. Heights are signed, so the origin may start on its
+//! boundary.
+
+use crate::exact;
+use crate::gjk::Search;
+use crate::pair::{Pair, largest};
+use crate::shell::Shell;
+use crate::signed_volumes::nearest_origin;
+use crate::thresholds::MAX_EXPANSIONS;
+use fearless_simd::Simd;
+use feeler_geom::DVec3;
+use std::cell::Cell;
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+/// The shortest way out, in A's frame.
+#[derive(Clone, Copy)]
+pub(crate) struct Deepest {
+    /// From A to B: moving B by `upper` along it parts the cores.
+    pub normal: DVec3,
+    /// No shorter move does.
+    pub lower: f64,
+    pub upper: f64,
+    /// The point of A and the offset to that of B, unless the depth is within rounding.
+    pub witness: Option<(DVec3, DVec3)>,
+}
+
+#[derive(Clone, Copy)]
+struct Plane {
+    outward: DVec3,
+    height: f64,
+}
+
+#[derive(Default)]
+struct Polytope {
+    points: Vec<DVec3>,
+    on_a: Vec<DVec3>,
+    shell: Shell,
+    /// By face.
+    planes: Vec<Plane>,
+    /// Faces by height, which is kept as an integer of the same order.
+    queue: BinaryHeap<Reverse<(i64, u32)>>,
+}
+
+thread_local! {
+    /// Kept between queries, so that a steady frame does not allocate.
+    static SCRATCH: Cell<Option<Box<Polytope>>> = const { Cell::new(None) };
+}
+
+/// Starts from the simplex with which the search found that the cores meet.
+#[inline(always)]
+pub(crate) fn deepest<S: Simd>(simd: S, pair: &Pair, search: &mut Search) -> Deepest {
+    let mut polytope = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_default();
+    let found = match polytope.start(simd, pair, search) {
+        Some(flat) => flat,
+        None => polytope.expand(simd, pair, &mut search.steps),
+    };
+    // This fails only while the thread is ending, and the memory is then freed here.
+    let _ = SCRATCH.try_with(|scratch| scratch.set(Some(polytope)));
+    found
+}
+
+impl Polytope {
+    /// Makes a first tetrahedron, or answers if the differences are flat or the origin is on their boundary.
+    fn start<S: Simd>(&mut self, simd: S, pair: &Pair, search: &mut Search) -> Option<Deepest> {
+        self.points.clear();
+        self.on_a.clear();
+        self.planes.clear();
+        self.queue.clear();
+        for k in 0..search.simplex.count() {
+            self.points.push(search.simplex.point(k));
+            self.on_a.push(search.sources[search.simplex.slot(k)].on_a);
+        }
+        let volume = loop {
+            let across = match self.points[..] {
+                [a, b, c, d] => match exact::height([a, b, c], d) {
+                    0.0 => None,
+                    volume => break volume,
+                },
+                [a, b, c] => exact::normal([a, b, c]).try_normalize(),
+                [a, b] => (b - a).try_normalize().map(|along| along.any_orthonormal_vector()),
+                _ => Some(DVec3::Z),
+            };
+            let Some(across) = across else {
+                self.points.pop();
+                self.on_a.pop();
+                continue;
+            };
+            let sides = [across, -across].map(|normal| {
+                let (difference, source) = pair.lowest(simd, normal);
+                (normal, difference, source.on_a)
+            });
+            search.steps += 2;
+            let depths = sides.map(|(normal, difference, _)| -normal.dot(difference));
+            let shallow = usize::from(depths[1] < depths[0]);
+            // The points so far lie in one plane across this direction, so the farther side is clear of their span.
+            let level = across.dot(self.points[0]);
+            let (_, difference, on_a) = sides[usize::from(depths[1] - level > depths[0] + level)];
+            let clear = (across.dot(difference) - level).abs() > pair.rounding;
+            if depths[shallow] <= pair.rounding || !clear || search.steps > MAX_EXPANSIONS {
+                return Some(Deepest { normal: sides[shallow].0, lower: 0.0, upper: depths[shallow], witness: None });
+            }
+            self.points.push(difference);
+            self.on_a.push(on_a);
+        };
+        self.shell.reset(if volume < 0.0 { [0, 1, 2, 3] } else { [1, 0, 2, 3] });
+        None
+    }
+
+    #[inline(always)]
+    fn corners(points: &[DVec3], [a, b, c]: [u32; 3]) -> [DVec3; 3] {
+        [points[a as usize], points[b as usize], points[c as usize]]
+    }
+
+    /// Gives the new faces their planes, and queues those that may yet be the nearest.
+    #[inline(always)]
+    fn measure(&mut self, limit: f64) {
+        for face in self.planes.len()..self.shell.faces.len() {
+            let [a, b, c] = Self::corners(&self.points, self.shell.faces[face].corners);
+            let (u, v) = (b - a, c - a);
+            let mut normal = u.cross(v);
+            // A plain cross product turns by ε over the sine of the angle, so it is kept for sines above 1/8.
+            if 64.0 * normal.length_squared() <= u.length_squared() * v.length_squared() {
+                normal = exact::normal([a, b, c]);
+            }
+            let outward = normal * (1.0 / normal.length());
+            let height = outward.dot(a);
+            self.planes.push(Plane { outward, height });
+            if height <= limit {
+                let bits = height.to_bits() as i64;
+                self.queue.push(Reverse((bits ^ ((bits >> 63) & i64::MAX), face as u32)));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn expand<S: Simd>(&mut self, simd: S, pair: &Pair, steps: &mut u32) -> Deepest {
+        // The face whose own two bounds are closest so far, and its upper bound.
+        let (mut best, mut best_upper, mut best_gap) = (0, f64::INFINITY, f64::INFINITY);
+        let (mut lower, mut upper) = (0.0, f64::INFINITY);
+        self.measure(upper);
+        while let Some(Reverse((_, face))) = self.queue.pop() {
+            if !self.shell.faces[face as usize].live {
+                continue;
+            }
+            let Plane { outward, height } = self.planes[face as usize];
+            let (apex, source) = pair.lowest(simd, -outward);
+            *steps += 1;
+            let reach = outward.dot(apex);
+            if reach <= pair.rounding {
+                return Deepest { normal: -outward, lower: 0.0, upper: reach, witness: None };
+            }
+            (lower, upper) = (height.max(0.0), reach.min(upper));
+            let settled = pair.settled(-reach, -height);
+            if settled || reach - height < best_gap {
+                (best, best_upper, best_gap) = (face as usize, reach, reach - height);
+            }
+            if settled || *steps >= MAX_EXPANSIONS {
+                break;
+            }
+            let (points, planes, doubt) = (&self.points, &self.planes, 4.0 * pair.rounding);
+            let sees = |index: usize, corners: [u32; 3]| {
+                let above = planes[index].outward.dot(apex) - planes[index].height;
+                if above.abs() > doubt {
+                    above > 0.0
+                } else {
+                    exact::height(Self::corners(points, corners), apex) > 0.0
+                }
+            };
+            if !sees(face as usize, self.shell.faces[face as usize].corners) {
+                break;
+            }
+            self.shell.add(points.len() as u32, face, |index, other| sees(index, other.corners));
+            self.points.push(apex);
+            self.on_a.push(source.on_a);
+            self.measure(upper + doubt);
+        }
+        let normal = -self.planes[best].outward;
+        Deepest { normal, lower, upper: best_upper, witness: Some(self.witness(best, pair.rounding)) }
+    }
+
+    /// The point of A, and the difference, where the origin projects onto a face's plane.
+    fn witness(&self, best: usize, rounding: f64) -> (DVec3, DVec3) {
+        let Plane { outward, height } = self.planes[best];
+        let foot = outward * height;
+        let mean = |face: usize, weights: [f64; 3]| {
+            let of = |values: &[DVec3]| {
+                let [a, b, c] = Self::corners(values, self.shell.faces[face].corners);
+                a * weights[0] + b * weights[1] + c * weights[2]
+            };
+            (of(&self.on_a), of(&self.points))
+        };
+        let around = |face: usize| Self::corners(&self.points, self.shell.faces[face].corners).map(|p| p - foot);
+        // A flat side is made of several triangles that are equally near, and the foot may be in any of them.
+        let level = (0..self.planes.len()).filter(|&face| {
+            face != best && self.shell.faces[face].live && self.planes[face].height <= height + 4.0 * rounding
+        });
+        let candidates = std::iter::once(best).chain(level);
+        for face in candidates.clone() {
+            let [a, b, c] = around(face);
+            let areas = [b.cross(c - b), c.cross(a - c), a.cross(b - a)].map(|area| area.dot(outward).max(0.0));
+            let scale = 1.0 / (areas[0] + areas[1] + areas[2]);
+            let found = mean(face, areas.map(|area| area * scale));
+            if scale.is_finite() && largest(found.1 - foot) <= rounding {
+                return found;
+            }
+        }
+        let exact = candidates.map(|face| (face, nearest_origin(&around(face))));
+        let nearest = exact.min_by(|a, b| a.1.0.length_squared().total_cmp(&b.1.0.length_squared()));
+        let (face, (_, [u, v, w, _])) = nearest.expect("the best face is a candidate");
+        mean(face, [u, v, w])
+    }
+}

@@ -1,0 +1,123 @@
+//! The farthest vertex of a large hull: look up a start in a table of directions, then climb along edges.
+//!
+//! On a convex polytope a vertex with no higher neighbour is the highest, but only if "higher" is exact: rounding
+//! strands a climb on nearly repeated or nearly collinear vertices. So the slopes of eight edges are taken at once in
+//! single precision, and those too near zero to tell are settled by an exact sign.
+
+use super::Polytope;
+use crate::exact;
+use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use feeler_geom::DVec3;
+
+/// Bounds the rounding of a slope: a unit edge dotted with a direction no longer than √3, in five rounded steps.
+const LEVEL: f32 = 8.0 * f32::EPSILON;
+/// With this many cells for each vertex most climbs start at the top.
+const CELLS_PER_VERTEX: usize = 12;
+/// Cells along a side of the cube of directions, at most: a table of 1.5 MB.
+const MAX_SIDE: usize = 256;
+
+/// Eight edges from one vertex. Spare places repeat the first edge.
+#[repr(align(64))]
+struct Star {
+    directions: [[f32; 8]; 3],
+    ends: [u32; 8],
+}
+
+pub(super) struct Climber {
+    /// One star for each vertex, then the further stars of vertices with more than eight edges.
+    stars: Vec<Star>,
+    /// For each star, the next of the same vertex, or 0.
+    next: Vec<u32>,
+    /// The farthest vertex for the middle of each cell on the six faces of a cube.
+    table: Vec<u32>,
+    side: usize,
+}
+
+impl Climber {
+    pub fn new(polytope: &Polytope) -> Self {
+        let vertices = &polytope.vertices;
+        let edges = polytope.directed_edges();
+        let (mut stars, mut further, mut next) = (Vec::new(), Vec::new(), vec![0; vertices.len()]);
+        for (vertex, all) in edges.chunk_by(|a, b| a[0] == b[0]).enumerate() {
+            let mut some = all.chunks(8).map(|some| Star::new(vertices, some));
+            stars.extend(some.next());
+            let mut last = vertex;
+            for star in some {
+                further.push(star);
+                next[last] = next.len() as u32;
+                last = next.len();
+                next.push(0);
+            }
+        }
+        stars.append(&mut further);
+        let side = (CELLS_PER_VERTEX * vertices.len() / 6).isqrt().min(MAX_SIDE);
+        let mut climber = Self { stars, next, table: Vec::new(), side };
+        let middle = |k: usize| (2 * k + 1) as f64 / side as f64 - 1.0;
+        let mut top = 0;
+        for cell in 0..6 * side * side {
+            let (face, row, column) = (cell / (side * side), cell / side % side, cell % side);
+            let mut direction = DVec3::ZERO;
+            direction[face / 2] = if face % 2 == 0 { 1.0 } else { -1.0 };
+            direction[(face / 2 + 1) % 3] = middle(row);
+            direction[(face / 2 + 2) % 3] = middle(column);
+            top = dispatch!(Level::new(), simd => climber.climb(simd, vertices, top, direction, direction));
+            climber.table.push(top as u32);
+        }
+        climber
+    }
+
+    #[inline(always)]
+    pub fn farthest<S: Simd>(&self, simd: S, vertices: &[DVec3], direction: DVec3) -> usize {
+        let size = direction.abs();
+        let (first, larger) = if size.y > size.x { (1, size.y) } else { (0, size.x) };
+        let (axis, largest) = if size.z > larger { (2, size.z) } else { (first, larger) };
+        let on_cube = direction * (1.0 / largest);
+        let cycle = [on_cube.x, on_cube.y, on_cube.z, on_cube.x, on_cube.y];
+        let half = 0.5 * self.side as f64;
+        let cell = |t: f64| ((t * half + half) as u32 as usize).min(self.side - 1);
+        let face = 2 * axis + usize::from(cycle[axis] < 0.0);
+        let start = self.table[(face * self.side + cell(cycle[axis + 1])) * self.side + cell(cycle[axis + 2])];
+        self.climb(simd, vertices, start as usize, direction, on_cube)
+    }
+
+    /// Every move is strictly upwards, so the climb ends. `on_cube` is `direction` with a largest coordinate of 1.
+    #[inline(always)]
+    fn climb<S: Simd>(&self, simd: S, vertices: &[DVec3], start: usize, direction: DVec3, on_cube: DVec3) -> usize {
+        let (mut vertex, mut at) = (start, start);
+        'stars: loop {
+            let Star { directions: [x, y, z], ends } = &self.stars[at];
+            let slopes = f32x8::load_array_ref(simd, x) * on_cube.x as f32
+                + f32x8::load_array_ref(simd, y) * on_cube.y as f32
+                + f32x8::load_array_ref(simd, z) * on_cube.z as f32;
+            let mut not_down = slopes.simd_ge(-LEVEL).to_bitmask();
+            if not_down != 0 {
+                let steepest = slopes.reduce_max();
+                if steepest > LEVEL {
+                    vertex = ends[slopes.simd_eq(steepest).to_bitmask().trailing_zeros() as usize % 8] as usize;
+                    at = vertex;
+                    continue;
+                }
+                while not_down != 0 {
+                    let end = ends[not_down.trailing_zeros() as usize % 8] as usize;
+                    if exact::rise(vertices[vertex], vertices[end], direction) > 0.0 {
+                        (vertex, at) = (end, end);
+                        continue 'stars;
+                    }
+                    not_down &= not_down - 1;
+                }
+            }
+            at = self.next[at] as usize;
+            if at == 0 {
+                return vertex;
+            }
+        }
+    }
+}
+
+impl Star {
+    fn new(vertices: &[DVec3], edges: &[[u32; 2]]) -> Self {
+        let edges: [[u32; 2]; 8] = std::array::from_fn(|k| *edges.get(k).unwrap_or(&edges[0]));
+        let units = edges.map(|[from, to]| (vertices[to as usize] - vertices[from as usize]).normalize());
+        Self { directions: [0, 1, 2].map(|axis| units.map(|unit| unit[axis] as f32)), ends: edges.map(|[_, to]| to) }
+    }
+}

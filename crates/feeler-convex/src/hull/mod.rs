@@ -1,0 +1,53 @@
+//! The convex hull of any points, and the search for its farthest vertex in a direction.
+
+mod build;
+mod climb;
+mod scan;
+
+pub use build::{Polytope, convex_hull};
+use climb::Climber;
+use fearless_simd::Simd;
+use feeler_geom::DVec3;
+use scan::Columns;
+
+pub(crate) struct Hull {
+    pub polytope: Polytope,
+    search: Search,
+}
+
+enum Search {
+    Scan8(Columns<2>),
+    Scan16(Columns<4>),
+    Scan32(Box<Columns<8>>),
+    Climb(Climber),
+}
+
+impl Hull {
+    pub fn new(polytope: Polytope) -> Self {
+        let vertices = &polytope.vertices;
+        let search = match vertices.len() {
+            ..=8 => Search::Scan8(Columns::new(vertices)),
+            9..=16 => Search::Scan16(Columns::new(vertices)),
+            17..=32 => Search::Scan32(Box::new(Columns::new(vertices))),
+            _ => Search::Climb(Climber::new(&polytope)),
+        };
+        Self { polytope, search }
+    }
+
+    /// The vertex farthest in a direction of any length.
+    #[inline(always)]
+    pub fn farthest<S: Simd>(&self, simd: S, direction: DVec3) -> usize {
+        match &self.search {
+            Search::Scan8(columns) => columns.farthest(simd, direction),
+            Search::Scan16(columns) => columns.farthest(simd, direction),
+            Search::Scan32(columns) => columns.farthest(simd, direction),
+            Search::Climb(climber) => climber.farthest(simd, &self.polytope.vertices, direction),
+        }
+    }
+}
+
+impl std::fmt::Debug for Hull {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} vertices", self.polytope.vertices.len())
+    }
+}

@@ -1,0 +1,95 @@
+//! Two bodies in A's frame, as the set of differences `b - a` between points of their cores.
+//!
+//! The point of that set nearest the origin is the shortest way from A to B, and the cores overlap where the set holds
+//! the origin. A direction `n` from A to B proves a distance of at least `n · (b - a)` for the lowest difference.
+
+use crate::body::Body;
+use crate::thresholds::{CURVED_ACCURACY, MIN_LENGTH, ROUNDING};
+use fearless_simd::Simd;
+use feeler_geom::{DMat3, DVec3, Pose};
+
+/// Where a difference comes from.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Source {
+    pub on_a: DVec3,
+    /// The features of A and of B.
+    pub features: [u32; 2],
+}
+
+pub(crate) struct Pair<'a> {
+    pub a: &'a Body<'a>,
+    pub b: &'a Body<'a>,
+    /// B's pose in A's frame.
+    pub rotation: DMat3,
+    pub translation: DVec3,
+    /// Both margins together.
+    pub margin: f64,
+    pub scale: f64,
+    /// What the arithmetic in A's frame cannot resolve.
+    pub rounding: f64,
+    /// What the poses cannot resolve either: a gap or depth within this is a touch.
+    pub touch: f64,
+    /// How far apart the bounds may stay.
+    pub accuracy: f64,
+    pub curved: bool,
+}
+
+impl<'a> Pair<'a> {
+    #[inline(always)]
+    pub fn new(a: &'a Body<'a>, pose_a: &Pose, b: &'a Body<'a>, pose_b: &Pose) -> Self {
+        let b_in_a = pose_b.relative_to(*pose_a);
+        let margin = a.margin + b.margin;
+        let scale = a.reach + b.reach + largest(b_in_a.translation());
+        let rounding = ROUNDING * scale + MIN_LENGTH;
+        let curved = a.core.is_curved() | b.core.is_curved();
+        Self {
+            a,
+            b,
+            rotation: DMat3::from_quat(b_in_a.rotation()),
+            translation: b_in_a.translation(),
+            margin,
+            scale,
+            rounding,
+            touch: 2.0 * rounding + ROUNDING * (margin + largest(pose_a.translation())),
+            accuracy: if curved { CURVED_ACCURACY * scale + MIN_LENGTH } else { rounding },
+            curved,
+        }
+    }
+
+    /// A direction of A's frame, reversed and in B's frame.
+    #[inline(always)]
+    pub fn against_in_b(&self, direction: DVec3) -> DVec3 {
+        let DMat3 { x_axis, y_axis, z_axis } = self.rotation;
+        -DVec3::new(x_axis.dot(direction), y_axis.dot(direction), z_axis.dot(direction))
+    }
+
+    /// A point of B's frame in A's frame.
+    #[inline(always)]
+    pub fn placed(&self, in_b: DVec3) -> DVec3 {
+        let DMat3 { x_axis, y_axis, z_axis } = self.rotation;
+        (x_axis * in_b.x + y_axis * in_b.y) + (z_axis * in_b.z + self.translation)
+    }
+
+    /// The difference that is lowest in a direction of any length.
+    #[inline(always)]
+    pub fn lowest<S: Simd>(&self, simd: S, direction: DVec3) -> (DVec3, Source) {
+        let (on_a, feature_a) = self.a.core.support(simd, direction);
+        let (in_b, feature_b) = self.b.core.support(simd, self.against_in_b(direction));
+        (self.placed(in_b) - on_a, Source { on_a, features: [feature_a, feature_b] })
+    }
+
+    /// Whether bounds on the signed distance of the cores are close enough, and leave no doubt about the state.
+    #[inline(always)]
+    pub fn settled(&self, lower: f64, upper: f64) -> bool {
+        let (low, high) = (lower - self.margin, upper - self.margin);
+        let decided = (low > self.touch) | (high < -self.touch) | ((low >= -self.touch) & (high <= self.touch));
+        (upper - lower <= 2.0 * self.rounding) | ((upper - lower <= self.accuracy) & decided)
+    }
+}
+
+/// The largest magnitude of a coordinate.
+#[inline(always)]
+pub(crate) fn largest(v: DVec3) -> f64 {
+    let max = |a: f64, b: f64| if a > b { a } else { b };
+    max(max(v.x.abs(), v.y.abs()), v.z.abs())
+}

@@ -1,0 +1,277 @@
+//! The queries on one pair: they move B into A's frame, run the searches on the cores, and put the margins back.
+
+use crate::answer::{Distance, Proximity, State};
+use crate::body::Body;
+use crate::epa::{Deepest, deepest};
+use crate::gjk::{Cutoff, Nearest, Search, Seed};
+use crate::pair::Pair;
+use crate::support::SupportMap;
+use crate::thresholds::RING_ACCURACY;
+use fearless_simd::{Level, Simd, dispatch};
+use feeler_geom::{DMat3, DVec3, Pose};
+use std::cell::Cell;
+
+/// The distance between two shapes, with the nearest points. It does not allocate.
+#[inline]
+pub fn distance(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Distance {
+    ask(a, &pose_a, b, &pose_b, |q| q.distance(None, f64::INFINITY, false)).expect(NO_CUTOFF)
+}
+
+/// The same, or `None` as soon as the shapes are proven farther apart than `cutoff`. A cut-off that is NaN cuts nothing off.
+#[inline]
+pub fn distance_within(
+    a: &impl SupportMap,
+    pose_a: Pose,
+    b: &impl SupportMap,
+    pose_b: Pose,
+    cutoff: f64,
+) -> Option<Distance> {
+    ask(a, &pose_a, b, &pose_b, |q| q.distance(None, cutoff, false))
+}
+
+/// Whether two shapes are no farther apart than `cutoff`; with 0, whether they meet. It stops as soon as either answer
+/// is proven, and says `true` where neither can be.
+#[inline]
+pub fn is_within(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose, cutoff: f64) -> bool {
+    ask(a, &pose_a, b, &pose_b, |q| q.distance(None, cutoff, true).is_some())
+}
+
+/// Whether two shapes are separated, touch or overlap, with the distance or the depth, the normal and the points.
+#[inline]
+pub fn proximity(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Proximity {
+    ask(a, &pose_a, b, &pose_b, |q| q.proximity(None, f64::INFINITY)).expect(NO_CUTOFF)
+}
+
+/// The same for shapes that touch or overlap, and `None` as soon as they are proven separated.
+#[inline]
+pub fn penetration(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Option<Proximity> {
+    ask(a, &pose_a, b, &pose_b, |q| q.proximity(None, 0.0))
+}
+
+const NO_CUTOFF: &str = "nothing is beyond an infinite cut-off";
+
+/// The last simplex and separating axis of one pair, from which its next query starts. Each method answers as the
+/// function of the same name does. A stale value, or one from other shapes, costs steps and never correctness.
+///
+/// ```
+/// use feeler_convex::{Convex, DQuat, DVec3, Pose, WarmStart};
+///
+/// let cube = Convex::cuboid(DVec3::ONE)?;
+/// let mut warm = WarmStart::new();
+/// for frame in 0..100 {
+///     let pose = Pose::new(DVec3::new(4.0, 0.3, 0.2), DQuat::from_rotation_z(0.01 * f64::from(frame)))?;
+///     assert!(warm.distance(&cube, Pose::IDENTITY, &cube, pose).distance > 1.5);
+/// }
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct WarmStart(Seed);
+
+impl WarmStart {
+    /// One that knows nothing yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// See [`distance`].
+    #[inline]
+    pub fn distance(&mut self, a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Distance {
+        self.distance_within(a, pose_a, b, pose_b, f64::INFINITY).expect(NO_CUTOFF)
+    }
+
+    /// See [`distance_within`].
+    #[inline]
+    pub fn distance_within(
+        &mut self,
+        a: &impl SupportMap,
+        pose_a: Pose,
+        b: &impl SupportMap,
+        pose_b: Pose,
+        cutoff: f64,
+    ) -> Option<Distance> {
+        ask(a, &pose_a, b, &pose_b, |q| q.distance(Some(&mut self.0), cutoff, false))
+    }
+
+    /// See [`is_within`].
+    #[inline]
+    pub fn is_within(
+        &mut self,
+        a: &impl SupportMap,
+        pose_a: Pose,
+        b: &impl SupportMap,
+        pose_b: Pose,
+        cutoff: f64,
+    ) -> bool {
+        ask(a, &pose_a, b, &pose_b, |q| q.distance(Some(&mut self.0), cutoff, true).is_some())
+    }
+
+    /// See [`proximity`].
+    #[inline]
+    pub fn proximity(&mut self, a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Proximity {
+        ask(a, &pose_a, b, &pose_b, |q| q.proximity(Some(&mut self.0), f64::INFINITY)).expect(NO_CUTOFF)
+    }
+
+    /// See [`penetration`].
+    #[inline]
+    pub fn penetration(
+        &mut self,
+        a: &impl SupportMap,
+        pose_a: Pose,
+        b: &impl SupportMap,
+        pose_b: Pose,
+    ) -> Option<Proximity> {
+        ask(a, &pose_a, b, &pose_b, |q| q.proximity(Some(&mut self.0), 0.0))
+    }
+}
+
+/// A query with the types of its shapes erased.
+struct Question<'a> {
+    a: Body<'a>,
+    pose_a: &'a Pose,
+    b: Body<'a>,
+    pose_b: &'a Pose,
+    faulty: &'a Cell<bool>,
+}
+
+#[inline(always)]
+fn ask<T>(
+    a: &impl SupportMap,
+    pose_a: &Pose,
+    b: &impl SupportMap,
+    pose_b: &Pose,
+    answer: impl FnOnce(&Question) -> T,
+) -> T {
+    let faulty = &Cell::new(false);
+    answer(&Question { a: Body::of(a, faulty), pose_a, b: Body::of(b, faulty), pose_b, faulty })
+}
+
+impl Question<'_> {
+    /// With `any`, the first points found within the cut-off will do.
+    fn distance(&self, seed: Option<&mut Seed>, cutoff: f64, any: bool) -> Option<Distance> {
+        dispatch!(Level::new(), simd => {
+            let pair = Pair::new(&self.a, self.pose_a, &self.b, self.pose_b);
+            let mut search = Search::new();
+            let nearest = self.nearest(simd, &pair, &mut search, seed, cutoff, any)?;
+            Some(self.distance_answer(&pair, &nearest, search.steps))
+        })
+    }
+
+    fn proximity(&self, seed: Option<&mut Seed>, cutoff: f64) -> Option<Proximity> {
+        dispatch!(Level::new(), simd => {
+            let pair = Pair::new(&self.a, self.pose_a, &self.b, self.pose_b);
+            let mut search = Search::new();
+            let nearest = self.nearest(simd, &pair, &mut search, seed, cutoff, false)?;
+            let inside = nearest.upper <= pair.rounding && nearest.lower < -pair.rounding;
+            let deepest = if inside { Some(deepest(simd, &pair, &mut search)) } else { None };
+            Some(self.proximity_answer(&pair, &nearest, deepest, search.steps))
+        })
+    }
+
+    #[inline(always)]
+    fn nearest<S: Simd>(
+        &self,
+        simd: S,
+        pair: &Pair,
+        search: &mut Search,
+        seed: Option<&mut Seed>,
+        cutoff: f64,
+        any: bool,
+    ) -> Option<Nearest> {
+        if cutoff < 0.0 {
+            return None;
+        }
+        let reach = cutoff + pair.margin;
+        let limits = Cutoff { beyond: reach + pair.touch, within: if any { reach } else { 0.0 } };
+        let found = match search.run(simd, pair, seed.as_deref(), limits) {
+            // A plane from a faulty support map proves nothing.
+            None if self.faulty.get() => Some(search.run_exactly(simd, pair)),
+            found => found,
+        };
+        if let Some(seed) = seed {
+            *seed = match &found {
+                Some(nearest) => {
+                    let count = nearest.weights.iter().rposition(|&weight| weight > 0.0).map_or(0, |last| last + 1);
+                    Seed { axis: nearest.axis, features: nearest.features, count }
+                }
+                None => Seed { axis: search.direction.normalize_or_zero(), ..Seed::default() },
+            };
+        }
+        let nearest = found?;
+        let proven = if pair.settled(nearest.lower, nearest.upper) { nearest.upper } else { nearest.lower };
+        let beyond = proven - pair.margin > if cutoff < pair.touch { pair.touch } else { cutoff };
+        (!beyond || self.faulty.get()).then_some(nearest)
+    }
+
+    /// A point of both shapes, given points of the cores no farther apart than the margins.
+    #[inline(always)]
+    fn common_point(&self, pair: &Pair, nearest: &Nearest) -> DVec3 {
+        nearest.on_a + nearest.offset * if pair.margin > 0.0 { self.a.margin / pair.margin } else { 0.5 }
+    }
+
+    #[inline(always)]
+    fn distance_answer(&self, pair: &Pair, nearest: &Nearest, steps: u32) -> Distance {
+        let (rotation, origin) = (DMat3::from_quat(self.pose_a.rotation()), self.pose_a.translation());
+        let gap = nearest.upper - pair.margin;
+        let (apart, sound) = (gap > pair.touch, !self.faulty.get());
+        let (on_a, on_b) = if apart {
+            (nearest.on_a + nearest.axis * self.a.margin, nearest.on_a + nearest.offset - nearest.axis * self.b.margin)
+        } else {
+            let common = self.common_point(pair, nearest);
+            (common, common)
+        };
+        let lower = nearest.lower - pair.margin;
+        let proven = apart & sound & (lower > 0.0);
+        Distance {
+            distance: if apart { gap } else { 0.0 },
+            lower_bound: if !proven {
+                0.0
+            } else if lower < gap {
+                lower
+            } else {
+                gap
+            },
+            point_a: rotation * on_a + origin,
+            point_b: rotation * on_b + origin,
+            axis: proven.then_some(rotation * nearest.axis),
+            complete: sound & (!apart | (nearest.upper - nearest.lower <= pair.accuracy + pair.rounding)),
+            steps,
+            indices: [self.a.core.indices(nearest.features[0]), self.b.core.indices(nearest.features[1])],
+            weights: nearest.weights,
+        }
+    }
+
+    #[inline(always)]
+    fn proximity_answer(&self, pair: &Pair, nearest: &Nearest, deepest: Option<Deepest>, steps: u32) -> Proximity {
+        // Bounds on the signed distance of the cores, and the points between which it is measured.
+        let (normal, low, high, (on_a, offset)) = match deepest {
+            Some(found) => {
+                (found.normal, -found.upper, -found.lower, found.witness.unwrap_or((nearest.on_a, nearest.offset)))
+            }
+            None => (nearest.axis, nearest.lower, nearest.upper, (nearest.on_a, nearest.offset)),
+        };
+        let slack = if pair.curved && deepest.is_some() { RING_ACCURACY * pair.scale } else { pair.accuracy };
+        let sound = !self.faulty.get();
+        let complete = sound && high - low <= slack + 4.0 * pair.rounding;
+        let (low, high) = (low - pair.margin, high - pair.margin);
+        let (state, distance, depth, lower_bound) = if high > pair.touch {
+            (State::Separated, high, 0.0, low.max(0.0).min(high))
+        } else if low < -pair.touch {
+            (State::Overlapping, 0.0, -low, (-high).max(0.0).min(-low))
+        } else {
+            (State::Touching, 0.0, 0.0, 0.0)
+        };
+        let (rotation, origin) = (DMat3::from_quat(self.pose_a.rotation()), self.pose_a.translation());
+        Proximity {
+            state,
+            distance,
+            depth,
+            point_a: rotation * (on_a + normal * self.a.margin) + origin,
+            point_b: rotation * (on_a + offset - normal * self.b.margin) + origin,
+            normal: rotation * normal,
+            common_point: (state != State::Separated).then(|| rotation * self.common_point(pair, nearest) + origin),
+            lower_bound: if sound { lower_bound } else { 0.0 },
+            complete,
+            steps,
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! The limits and thresholds of the kernel. Shares are of a pair's *scale*: how far its coordinates reach in A's frame.
+
+/// The largest coordinate or dimension. Search directions are of degree three in the lengths, and get squared.
+pub(crate) const MAX_LENGTH: f64 = 1e40;
+
+/// Lengths below this count as zero, for the same reason.
+pub(crate) const MIN_LENGTH: f64 = 1e-50;
+
+/// The share that rounding may take: a support point is rotated, moved, subtracted and projected.
+pub(crate) const ROUNDING: f64 = 16.0 * f64::EPSILON;
+
+/// The share to which the bounds are closed where a shape is curved.
+pub(crate) const CURVED_ACCURACY: f64 = 1e-10;
+
+/// The share within which a curved depth counts as complete when the polytope has reached its budget. That happens
+/// where a whole ring of directions is about equally deep, as between nearly coaxial cylinders.
+pub(crate) const RING_ACCURACY: f64 = 1e-7;
+
+/// Steps in plain arithmetic before the exact sub-algorithm takes over. Polytopes need about five.
+pub(crate) const MAX_PLAIN_STEPS: u32 = 64;
+
+/// Steps with the exact sub-algorithm, each of which gets strictly nearer. A backstop for faulty support maps.
+pub(crate) const MAX_EXACT_STEPS: u32 = 1000;
+
+/// Vertices of the expanding polytope. Two rims of 8,000 points each stay within [`RING_ACCURACY`] of their circles.
+pub(crate) const MAX_EXPANSIONS: u32 = 20_000;
