@@ -1,0 +1,3 @@
+//! The tests of the facade, in one binary so that they link once.
+
+mod paths;
