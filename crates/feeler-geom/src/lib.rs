@@ -14,13 +14,21 @@ mod aabb;
 mod curves;
 #[allow(missing_docs)]
 mod frame;
+#[allow(missing_docs)]
+mod obb;
 mod pose;
+#[allow(missing_docs)]
+mod pyramid;
+#[allow(missing_docs)]
+mod ring;
 #[allow(missing_docs)]
 mod random;
 #[allow(missing_docs)]
 mod roots;
 #[allow(missing_docs)]
 mod surfaces;
+#[allow(missing_docs)]
+mod zone;
 
 pub use aabb::Aabb;
 pub use glam::{DMat3, DQuat, DVec2, DVec3};
@@ -31,6 +39,10 @@ pub use pose::{Pose, PoseError};
 pub mod internal {
     pub use crate::curves::{Circle, Jet1, Line};
     pub use crate::frame::Frame;
+    pub use crate::obb::Obb;
+    pub use crate::pyramid::{Pyramid, spherical_hull};
+    pub use crate::ring::Ring;
+    pub use crate::zone::{Zone, angle};
     pub use crate::random::Rng;
     pub use crate::roots::{bracketed_newton, quadratic_roots};
     pub use crate::surfaces::{Canonical, Form, Jet2};

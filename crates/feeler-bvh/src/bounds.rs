@@ -1,0 +1,121 @@
+//! What a node knows of its pieces, and the tests between two nodes.
+
+use crate::mask::Mask;
+use fearless_simd::{Level, dispatch, f64x4, prelude::*};
+use feeler_geom::DVec3;
+use feeler_geom::internal::{Frame, Obb, Zone};
+
+/// Where the pieces under a node are, which way they face, and how they curve.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bounds {
+    pub obb: Obb,
+    /// Holds every outward normal, and for edges and vertices their whole normal cones.
+    pub normals: Zone,
+    pub mask: Mask,
+    /// The largest tolerance of the pieces.
+    pub tolerance: f64,
+    /// The sine and cosine of `normals.high`.
+    opening: (f64, f64),
+    /// Half the box's diagonal.
+    radius: f64,
+}
+
+impl Bounds {
+    #[inline]
+    pub fn new(obb: Obb, normals: Zone, mask: Mask, tolerance: f64) -> Self {
+        let opening = if normals.is_pointed() { normals.high.sin_cos() } else { (1.0, 0.0) };
+        Self { obb, normals, mask, tolerance, opening, radius: obb.half.length() }
+    }
+
+    /// Half the box's diagonal.
+    #[inline]
+    pub fn radius(&self) -> f64 {
+        self.radius
+    }
+
+    /// How far `other` lies outside the region that the normals of this node sweep, if that is positive. A contact
+    /// needs the other point to be in that region.
+    #[inline]
+    pub fn out_of_sight(&self, other: &Obb) -> f64 {
+        let (axis, (sin, cos)) = (self.normals.axis, self.opening);
+        if cos <= 0.0 {
+            return 0.0;
+        }
+        let apart = other.frame.origin - self.obb.frame.origin;
+        let aside = apart - axis * axis.dot(apart);
+        // The plane that touches the cone on the side of `other` has the whole cone behind it.
+        let side = aside.try_normalize().map_or(-axis, |aside| aside * cos - axis * sin);
+        self.clearance_along(side, other)
+    }
+
+    /// How far `other` lies beyond this node's box along the unit direction.
+    #[inline]
+    pub fn clearance_along(&self, direction: DVec3, other: &Obb) -> f64 {
+        direction.dot(other.frame.origin - self.obb.frame.origin) - self.obb.reach(direction) - other.reach(direction)
+    }
+}
+
+/// A lower bound of the distance between boxes, where `b` stands in `b_in_a`.
+#[inline]
+pub fn box_gap(a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
+    box_gap_at(Level::new(), a, b, b_in_a)
+}
+
+/// [`box_gap`] with a given instruction set. No operation is fused, so all give the same bits.
+#[inline]
+pub fn box_gap_at(level: Level, a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
+    dispatch!(level, simd => gap_in_lanes(simd, a, b, b_in_a))
+}
+
+/// The lanes hold B's three axes and its centre. Each box is then measured against the other's bounding box in its
+/// own frame, where the gaps along the three axes add in squares.
+#[inline(always)]
+fn gap_in_lanes<S: Simd>(simd: S, a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
+    let Frame { origin, x, y, z } = b.frame;
+    let own = [
+        f64x4::load_array(simd, [x.x, y.x, z.x, origin.x]),
+        f64x4::load_array(simd, [x.y, y.y, z.y, origin.y]),
+        f64x4::load_array(simd, [x.z, y.z, z.z, origin.z]),
+    ];
+    #[inline(always)]
+    fn mix<S: Simd>(rows: &[f64x4<S>; 3], by: DVec3) -> f64x4<S> {
+        rows[0] * by.x + rows[1] * by.y + rows[2] * by.z
+    }
+    let (turn, shift) = (b_in_a, b_in_a.origin - a.frame.origin);
+    let moved = [
+        mix(&own, DVec3::new(turn.x.x, turn.y.x, turn.z.x)) + f64x4::load_array(simd, [0.0, 0.0, 0.0, shift.x]),
+        mix(&own, DVec3::new(turn.x.y, turn.y.y, turn.z.y)) + f64x4::load_array(simd, [0.0, 0.0, 0.0, shift.y]),
+        mix(&own, DVec3::new(turn.x.z, turn.y.z, turn.z.z)) + f64x4::load_array(simd, [0.0, 0.0, 0.0, shift.z]),
+    ];
+    let rows = [mix(&moved, a.frame.x), mix(&moved, a.frame.y), mix(&moved, a.frame.z)];
+    let sizes = [rows[0].abs(), rows[1].abs(), rows[2].abs()];
+    let half_b = f64x4::load_array(simd, [b.half.x, b.half.y, b.half.z, f64::INFINITY]);
+    let center = DVec3::new(rows[0][3], rows[1][3], rows[2][3]);
+    let along_b = (mix(&rows, center).abs() - mix(&sizes, a.half) - half_b).max(0.0);
+    let along_b = along_b * along_b;
+    let beyond = |row: &f64x4<S>| row[3] - row[0] * b.half.x - row[1] * b.half.y - row[2] * b.half.z;
+    let along_a = (DVec3::new(beyond(&sizes[0]), beyond(&sizes[1]), beyond(&sizes[2])) - a.half).max(DVec3::ZERO);
+    along_a.length_squared().max(along_b[0] + along_b[1] + along_b[2]).sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use feeler_geom::Aabb;
+    use feeler_geom::internal::Rng;
+
+    #[test]
+    fn lanes_match_scalar_boxes_on_every_instruction_set() {
+        let mut rng = Rng::new(9);
+        for _ in 0..500 {
+            let [a, b] = [(); 2].map(|()| Obb { frame: rng.pose(2.0).into(), half: rng.in_cube(1.0).abs() });
+            let b_in_a = rng.pose(2.0).into();
+            let scalar = |a: &Obb, b: &Obb| Aabb::from_points([a.half, -a.half]).distance(&b.seen_from(&a.frame));
+            let placed = b.placed(&b_in_a);
+            let gap = box_gap(&a, &b, &b_in_a);
+            assert!((gap - scalar(&a, &placed).max(scalar(&placed, &a))).abs() < 1e-13);
+            assert_eq!(gap, box_gap_at(Level::baseline(), &a, &b, &b_in_a));
+            assert!(gap <= a.distance_to_point(placed.frame.point(placed.half * rng.in_cube(1.0).signum())) + 1e-13);
+        }
+    }
+}

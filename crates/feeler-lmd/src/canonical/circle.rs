@@ -1,0 +1,273 @@
+//! A circle against a plane, line, cone or circle, in one variable.
+//!
+//! In the target's frame the circle's height is `z = z0 + ζ` with `ζ = z1·w`, for `w = (cos t, sin t)`, and its squared
+//! distance from the axis is `q = ρ² = q0 + q1·w - ζ²`. Every objective is `a q + b ρ + c z + d z²`. No term cancels
+//! when the axes nearly agree, so bounds on the derivatives shrink with the offset and the tilt. Mostly they prove at
+//! once that the first harmonic rules, with one minimum and one maximum; otherwise intervals are discarded or proved to
+//! hold one root by a bound on the third derivative.
+
+use super::{Carrier, Core};
+use crate::sampled::{self, Sample, Turn};
+use feeler_geom::internal::{Circle, Frame, bracketed_newton};
+use feeler_geom::{DVec2, DVec3};
+use std::f64::consts::TAU;
+
+pub(super) struct Objective {
+    radius: f64,
+    z0: f64,
+    z1: DVec2,
+    /// The circle's centre and its two spokes, across the target's axis.
+    across: [DVec2; 3],
+    q0: f64,
+    q1: DVec2,
+    weights: [f64; 4],
+    /// For a line or a circle, which have a squared distance: the radius of the core, and the signed one of the tube.
+    tube: Option<(f64, f64)>,
+}
+
+/// What to find.
+pub(super) struct Wanted {
+    pub range: [f64; 2],
+    pub maxima: bool,
+    pub flat_slope: f64,
+    pub quasi_slope: f64,
+    pub samples: u32,
+}
+
+/// Bounds on what the objective's three derivatives hold beyond the harmonic `first·w`.
+struct Remainder {
+    first: DVec2,
+    bounds: [f64; 3],
+}
+
+impl Objective {
+    /// The gap from `target` along `circle`, or a function that rises with it.
+    #[inline]
+    pub fn new(circle: &Circle, target: &Carrier, far_side: bool) -> Self {
+        let (branch, side) = (if far_side { -1.0 } else { 1.0 }, 1f64.copysign(target.radius));
+        let (origin, axis, weights, tube) = match &target.core {
+            Core::Plane(Frame { origin, z, .. }) => (origin, z, [0.0, 0.0, 1.0, 0.0], None),
+            Core::Cone(cone) => (&cone.frame.origin, &cone.frame.z, [0.0, cone.side * branch * cone.cos, -cone.side * cone.sin, 0.0], None),
+            Core::Line(line) => (&line.origin, &line.direction, [side, 0.0, 0.0, 0.0], Some((0.0, target.radius))),
+            Core::Circle(Circle { frame, radius }, _) => {
+                (&frame.origin, &frame.z, [side, -2.0 * side * branch * radius, 0.0, side], Some((branch * radius, target.radius)))
+            }
+            Core::Point(_) => unreachable!("a point probes a circle"),
+        };
+        let (x, y) = axis.any_orthonormal_pair();
+        let spokes: [DVec3; 3] = [circle.frame.origin - origin, circle.frame.x * circle.radius, circle.frame.y * circle.radius];
+        let across = spokes.map(|spoke| DVec2::new(spoke.dot(x), spoke.dot(y)));
+        Self {
+            radius: circle.radius.abs(),
+            z0: spokes[0].dot(*axis),
+            z1: DVec2::new(spokes[1].dot(*axis), spokes[2].dot(*axis)),
+            across,
+            q0: across[0].length_squared() + circle.radius * circle.radius,
+            q1: 2.0 * DVec2::new(across[0].dot(across[1]), across[0].dot(across[2])),
+            weights,
+            tube,
+        }
+    }
+
+    #[inline(always)]
+    fn rho(&self, w: DVec2) -> f64 {
+        (self.across[0] + self.across[1] * w.x + self.across[2] * w.y).length()
+    }
+
+    #[inline(always)]
+    fn gap_at(&self, rho: f64, z: f64) -> f64 {
+        let [_, b, c, d] = self.weights;
+        self.tube.map_or(b * rho + c * z, |(major, minor)| ((rho - major).powi(2) + d.abs() * z * z).sqrt().copysign(minor) - minor)
+    }
+
+    /// The signed distance of the circle's point from the target.
+    #[inline]
+    pub fn gap(&self, w: DVec2) -> f64 {
+        self.gap_at(self.rho(w), self.z0 + self.z1.dot(w))
+    }
+
+    /// Bounds of ρ over the whole circle.
+    #[inline]
+    fn rho_range(&self) -> [f64; 2] {
+        let sway = self.q1.length();
+        [(self.q0 - sway - self.z1.length_squared()).max(0.0).sqrt(), (self.q0 + sway).sqrt()]
+    }
+
+    /// Bounds of the gap over the whole circle.
+    #[inline]
+    pub fn gap_range(&self) -> [f64; 2] {
+        let ([near, far], lift) = (self.rho_range(), self.z1.length());
+        let Some((major, _)) = self.tube else {
+            let [_, b, c, _] = self.weights;
+            let (middle, sway) = (self.gap_at(0.5 * (near + far), self.z0), 0.5 * (far - near) * b.abs() + lift * c.abs());
+            return [middle - sway, middle + sway];
+        };
+        let inner = self.gap_at(major.max(near).min(far), (self.z0.abs() - lift).max(0.0));
+        let outer = self.gap_at(if near + far > 2.0 * major { far } else { near }, self.z0.abs() + lift);
+        [inner.min(outer), inner.max(outer)]
+    }
+
+    /// The slope of the objective that a unit slope of the gap makes, per radian.
+    #[inline]
+    fn steepness(&self, w: DVec2) -> f64 {
+        self.radius * self.tube.map_or(1.0, |(_, minor)| 2.0 * (self.gap(w) + minor).abs())
+    }
+
+    /// The first and second derivative.
+    #[inline(always)]
+    fn derivatives(&self, w: DVec2) -> (f64, f64) {
+        let [a, b, c, d] = self.weights;
+        let (zeta, zeta_t) = (self.z1.dot(w), self.z1.dot(w.perp()));
+        let q_t = self.q1.dot(w.perp()) - 2.0 * zeta * zeta_t;
+        let q_tt = 2.0 * (zeta * zeta - zeta_t * zeta_t) - self.q1.dot(w);
+        let inverse = if b == 0.0 { 0.0 } else { 1.0 / self.rho(w).max(f64::EPSILON * self.radius) };
+        let (by_q, by_z) = (a + 0.5 * b * inverse, c + 2.0 * d * (self.z0 + zeta));
+        let bend = q_tt * by_q - 0.25 * b * q_t * q_t * inverse.powi(3) - zeta * by_z + 2.0 * d * zeta_t * zeta_t;
+        (q_t * by_q + zeta_t * by_z, bend)
+    }
+
+    /// Holds where ρ is within `[near, far]`. The bounds are infinite or NaN if ρ matters and may be zero.
+    #[inline]
+    fn remainder(&self, [near, far]: [f64; 2]) -> Remainder {
+        let [a, b, c, d] = self.weights;
+        let (sway, lift_sq) = (self.q1.length(), self.z1.length_squared());
+        let [inverse, inverse_far] = if b == 0.0 { [0.0; 2] } else { [1.0 / near, 1.0 / far] };
+        let (by_q, wobble) = (a + 0.25 * b * (inverse + inverse_far), 0.25 * b.abs() * (inverse - inverse_far));
+        let (uneven, second) = (wobble * sway, (by_q.abs() + wobble + d.abs()) * lift_sq);
+        let (q_t, q_tt, root) = (sway + lift_sq, sway + 2.0 * lift_sq, b.abs() * inverse.powi(3));
+        Remainder {
+            first: self.q1 * by_q + self.z1 * (c + 2.0 * d * self.z0),
+            bounds: [
+                uneven + second,
+                uneven + 2.0 * second + 0.25 * root * q_t * q_t,
+                uneven + 4.0 * second + root * q_t * (0.75 * q_tt + 0.375 * (q_t * inverse).powi(2)),
+            ],
+        }
+    }
+
+    /// Newton's method, turning the unit vector itself, from where the first harmonic is critical.
+    #[inline]
+    fn polish(&self, mut w: DVec2) -> DVec2 {
+        for _ in 0..12 {
+            let (slope, bend) = self.derivatives(w);
+            let step = -slope / bend;
+            w = (w + w.perp() * step).normalize();
+            if step.abs() < 1e-6 {
+                break;
+            }
+        }
+        w
+    }
+
+    fn sample(&self, t: f64, flat_slope: f64) -> Sample {
+        let w = DVec2::from_angle(t);
+        let (gap, (slope, bend)) = (self.gap(w), self.derivatives(w));
+        let value = self.tube.map_or(gap, |(_, minor)| (gap + minor).powi(2).copysign(minor));
+        Sample { t, value, slope, bend, noise: flat_slope * self.steepness(w) + 64.0 * f64::EPSILON * self.q0 * self.weights[0].abs() }
+    }
+
+    /// The largest slope of the gap at a few points, or of its change, per unit of length and in units of the noise.
+    fn is_level(&self, slope: f64) -> bool {
+        [0.3, 1.9, 3.1, 4.4, 5.3].iter().map(|&t| self.sample(t, slope)).all(|at| at.slope.abs().max(0.25 * at.bend.abs()) <= at.noise)
+    }
+}
+
+/// Intervals start this wide, at most.
+const FIRST_WIDTH: f64 = TAU / 8.0;
+/// Bounds from the amplitudes stay large where the gap is nearly constant by cancellation, as round a tube. After so
+/// many halvings, the error is measured instead.
+const BOUNDED_DEPTH: u32 = 3;
+
+/// Calls `found` with the unit vector of each minimum, and of each maximum if wanted, and with its number if it is one
+/// of the samples of a constant gap. Says whether it covered the whole circle, or the range alone.
+#[inline]
+pub(super) fn critical_points(objective: &Objective, wanted: &Wanted, found: &mut dyn FnMut(DVec2, u32)) -> bool {
+    let Remainder { first, bounds } = objective.remainder(objective.rho_range());
+    let strength = first.length();
+    // Where the slope vanishes the harmonic's sine is small, so its cosine outweighs the rest of the bend.
+    let ruled = 4.0 * (bounds[0] * bounds[0] + bounds[1] * bounds[1]) < strength * strength;
+    let level = |slope: f64| {
+        if ruled { strength + bounds[0] <= 0.5 * slope * objective.steepness(DVec2::X) } else { objective.is_level(0.5 * slope) }
+    };
+    let [start, end] = wanted.range;
+    let flat = level(wanted.flat_slope) || (ruled && strength <= 64.0 * f64::EPSILON * objective.q0 * objective.weights[0].abs());
+    if flat || (wanted.quasi_slope > 0.0 && level(2.0 * wanted.quasi_slope)) {
+        // A true minimum takes the place of the sample nearest to it, so that the samples keep their numbers.
+        let count = ((end - start) / TAU * f64::from(wanted.samples) - 1e-6).ceil().max(1.0);
+        let (step, mut taken) = ((end - start) / count, 0u64);
+        if !flat {
+            isolated(objective, wanted, ruled.then(|| first / strength), &mut |w, _| {
+                let index = ((w.to_angle() - start).rem_euclid(TAU) / step) as u32;
+                let replaces = index < (count as u32).min(64) && taken & 1 << index == 0;
+                taken |= u64::from(replaces) << index.min(63);
+                found(w, if replaces { index + 1 } else { 0 });
+            });
+        }
+        for index in (0..count as u32).filter(|&index| index >= 64 || taken & 1 << index == 0) {
+            found(DVec2::from_angle(start + step * (f64::from(index) + 0.5)), index + 1);
+        }
+        return flat;
+    }
+    isolated(objective, wanted, ruled.then(|| first / strength), found);
+    ruled
+}
+
+#[inline]
+fn isolated(objective: &Objective, wanted: &Wanted, highest: Option<DVec2>, found: &mut dyn FnMut(DVec2, u32)) {
+    if let Some(highest) = highest {
+        found(objective.polish(-highest), 0);
+        if wanted.maxima {
+            found(objective.polish(highest), 0);
+        }
+        return;
+    }
+    // The intervals overhang the range, and overlap on a whole circle, so that no root falls between two ends.
+    let (start, end) = (wanted.range[0] - 1e-4, wanted.range[1] + 1e-4);
+    let count = ((end - start) / FIRST_WIDTH - 0.01).ceil().max(1.0);
+    let at = |k: f64| {
+        let t = start + (end - start) * k / count;
+        (t, objective.derivatives(DVec2::from_angle(t)).0)
+    };
+    let mut left = at(0.0);
+    for k in 1..=count as u32 {
+        let right = at(f64::from(k));
+        interval(objective, wanted, [left, right], 0, found);
+        left = right;
+    }
+}
+
+/// `ends` hold a parameter and the slope there.
+fn interval(objective: &Objective, wanted: &Wanted, ends: [(f64, f64); 2], depth: u32, found: &mut dyn FnMut(DVec2, u32)) {
+    let [(start, first_slope), (end, last_slope)] = ends;
+    let (middle, half) = (0.5 * (start + end), 0.5 * (end - start));
+    let w = DVec2::from_angle(middle);
+    let (slope, bend) = objective.derivatives(w);
+    let ([near, far], rho, travel) = (objective.rho_range(), objective.rho(w), objective.radius * half);
+    let rest = objective.remainder([near.max(rho - travel), far.min(rho + travel)]);
+    let third = rest.first.length() + rest.bounds[2];
+    if slope.abs() > half * (bend.abs() + 0.5 * third * half) {
+        return;
+    }
+    if bend.abs() > third * half {
+        if (first_slope < 0.0) != (last_slope < 0.0) && (bend > 0.0 || wanted.maxima) {
+            let (below, above) = if first_slope < 0.0 { (start, end) } else { (end, start) };
+            let guess = (middle - slope / bend).clamp(start, end);
+            let root = bracketed_newton(below, above, guess, 1e-8, |t| objective.derivatives(DVec2::from_angle(t)));
+            found(DVec2::from_angle(root), 0);
+        }
+    } else if depth < BOUNDED_DEPTH {
+        interval(objective, wanted, [ends[0], (middle, slope)], depth + 1, found);
+        interval(objective, wanted, [(middle, slope), ends[1]], depth + 1, found);
+    } else {
+        let mut at = |t| Some(objective.sample(t, 0.01 * wanted.flat_slope));
+        let ends = [start, end].map(|t| objective.sample(t, 0.01 * wanted.flat_slope));
+        let changes = (first_slope < 0.0) != (last_slope < 0.0);
+        let kind = if first_slope < 0.0 { Turn::Minimum } else { Turn::Maximum };
+        // Where only rounding is left to scan, any point of the interval is as good as the root.
+        let scan = sampled::scan(&mut at, ends, f64::INFINITY, wanted.maxima).filter(|scan| !scan.flat);
+        let turns = scan.map_or_else(|| changes.then_some((middle, kind)).into_iter().collect(), |scan| scan.turns);
+        for (t, _) in turns.into_iter().filter(|&(_, turn)| wanted.maxima || turn == Turn::Minimum) {
+            found(DVec2::from_angle(t), 0);
+        }
+    }
+}

@@ -1,0 +1,281 @@
+//! A piece as a function of space whose minima along a probe are the contacts.
+//!
+//! For planes, cones and patches that is the signed distance. For vertices, edges, and the tubes about them (spheres,
+//! cylinders, tori) it is half the squared distance from the core, which stays smooth on the core; it is negated
+//! inside a concave tube. Free-form pieces are read through the nearest foot, found by Newton's method from the last.
+
+use crate::canonical::{Carrier, Core};
+use crate::geometry::{Geometry, Patch, Span, carried1, carried2};
+use crate::pair::Foot;
+use feeler_geom::internal::{Jet1, Jet2};
+use feeler_geom::{DVec2, DVec3};
+
+/// The field at one point.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Reading {
+    pub value: f64,
+    pub gap: f64,
+    pub gradient: DVec3,
+    /// The Hessian is `even` times the identity, plus the form `[m11, m12, m22]` on the products with `basis`.
+    even: f64,
+    basis: [DVec3; 2],
+    form: [f64; 3],
+    /// A face's outward normal, or the direction from an edge or vertex, which is zero on it.
+    pub normal: DVec3,
+    pub foot: Foot,
+    /// The length of the gradient.
+    pub steepness: f64,
+}
+
+impl Reading {
+    /// The Hessian applied to two vectors.
+    #[inline(always)]
+    pub fn hessian(&self, a: DVec3, b: DVec3) -> f64 {
+        let ([e, f], [ee, ef, ff]) = (self.basis, self.form);
+        let (ae, af, be, bf) = (a.dot(e), a.dot(f), b.dot(e), b.dot(f));
+        self.even * a.dot(b) + ee * ae * be + ef * (ae * bf + af * be) + ff * af * bf
+    }
+
+    /// An upper bound of the Hessian's norm.
+    #[inline]
+    pub fn stiffness(&self) -> f64 {
+        let ([e, f], [ee, ef, ff]) = (self.basis, self.form);
+        let (e_sq, mixed, f_sq) = (e.length_squared(), e.dot(f), f.length_squared());
+        let trace = ee * e_sq + 2.0 * ef * mixed + ff * f_sq;
+        let determinant = (ee * ff - ef * ef) * (e_sq * f_sq - mixed * mixed);
+        let spread = (0.25 * trace * trace - determinant).max(0.0).sqrt();
+        ((0.5 * trace + self.even).abs() + spread).max(self.even.abs())
+    }
+
+    /// The tangent at the foot, if the field is that of an edge.
+    pub fn tangent(&self) -> DVec3 {
+        self.basis[0]
+    }
+
+    /// Half the squared distance from a core, whose foot follows the point at `follow` times its speed along `tangent`.
+    #[inline]
+    fn tube(point: DVec3, core: Foot, tangent: DVec3, follow: f64, radius: f64) -> Self {
+        let (apart, side) = (point - core.point, 1f64.copysign(radius));
+        let distance = apart.length();
+        let normal = if distance > 0.0 { apart * (side / distance) } else { DVec3::ZERO };
+        Self {
+            value: 0.5 * side * distance * distance,
+            gap: side * distance - radius,
+            gradient: apart * side,
+            even: side,
+            basis: [tangent, DVec3::ZERO],
+            form: [-side * follow, 0.0, 0.0],
+            normal,
+            foot: Foot { point: core.point + normal * radius, ..core },
+            steepness: distance,
+        }
+    }
+
+    #[inline]
+    fn signed(gap: f64, normal: DVec3, foot: Foot, basis: [DVec3; 2], form: [f64; 3]) -> Self {
+        Self { value: gap, gap, gradient: normal, even: 0.0, basis, form, normal, foot, steepness: 1.0 }
+    }
+}
+
+pub(crate) enum Field<'a> {
+    Canonical(Carrier),
+    /// With the last parameter and jet that were evaluated.
+    Span(&'a Span, f64, Jet1),
+    Patch(&'a Patch, DVec2, Jet2),
+}
+
+/// A foot counts as unique while `1 + gap × curvature` stays above this: the point is well short of the centre of
+/// curvature.
+const FOCAL_MARGIN: f64 = 0.15;
+/// After a step of this share of the piece, the osculating parabola gives the normal to within rounding of the flat
+/// slope, and the distance to rounding.
+const LAST_STEP: f64 = 1e-4;
+/// A foot this many piece sizes away is no longer the piece's business.
+const MAX_STRAY: f64 = 6.0;
+const MAX_STEPS: usize = 12;
+
+impl<'a> Field<'a> {
+    pub fn new(target: &'a Geometry) -> Self {
+        match target {
+            Geometry::Span(span) => {
+                let middle = 0.5 * (span.range[0] + span.range[1]);
+                Self::Span(span, middle, span.jet(middle))
+            }
+            Geometry::Patch(patch) => {
+                let middle = 0.5 * (patch.low + patch.high);
+                Self::Patch(patch, middle, patch.jet(middle))
+            }
+            _ => Self::Canonical(Carrier::new(target)),
+        }
+    }
+
+    /// The signed radius of the tube, if the value is a squared distance.
+    #[inline]
+    fn radius(&self) -> Option<f64> {
+        match self {
+            Self::Canonical(Carrier { core: Core::Plane(_) | Core::Cone(_), .. }) | Self::Patch(..) => None,
+            Self::Canonical(carrier) => Some(carrier.radius),
+            Self::Span(..) => Some(0.0),
+        }
+    }
+
+    /// The gap where the field has this value.
+    #[inline]
+    pub fn gap_of(&self, value: f64) -> f64 {
+        self.radius().map_or(value, |radius| (2.0 * value * 1f64.copysign(radius)).max(0.0).sqrt().copysign(radius) - radius)
+    }
+
+    /// The value where the gap is this much, or the greatest that the field takes.
+    #[inline]
+    pub fn value_of(&self, gap: f64) -> f64 {
+        let side = |radius| 1f64.copysign(radius);
+        self.radius().map_or(gap, |radius| 0.5 * side(radius) * ((gap + radius) * side(radius)).max(0.0).powi(2))
+    }
+
+    /// How far a point is from the axis on which a closed-form field has its crease.
+    #[inline]
+    pub fn smooth_within(&self, point: DVec3) -> f64 {
+        match self {
+            Self::Canonical(Carrier { core: Core::Circle(circle, _), .. }) => circle.frame.local_point(point).truncate().length(),
+            Self::Canonical(Carrier { core: Core::Cone(cone), .. }) => cone.frame.local_point(point).truncate().length(),
+            _ => f64::INFINITY,
+        }
+    }
+
+    /// There is no reading where a free-form piece has no unique foot near by. `evaluations` counts the work.
+    #[inline]
+    pub fn at(&mut self, point: DVec3, evaluations: &mut u32) -> Option<Reading> {
+        match self {
+            Self::Canonical(carrier) => Some(read_canonical(carrier, point)),
+            Self::Span(span, t, jet) => read_span(span, t, jet, point, evaluations).or_else(|| {
+                *t = 0.5 * (span.range[0] + span.range[1]);
+                *jet = span.jet(*t);
+                None
+            }),
+            Self::Patch(patch, uv, jet) => read_patch(patch, uv, jet, point, evaluations).or_else(|| {
+                *uv = 0.5 * (patch.low + patch.high);
+                *jet = patch.jet(*uv);
+                None
+            }),
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn read_canonical(carrier: &Carrier, point: DVec3) -> Reading {
+    let radius = carrier.radius;
+    match &carrier.core {
+        Core::Point(center) => Reading::tube(point, (*center).into(), DVec3::ZERO, 0.0, radius),
+        Core::Line(line) => Reading::tube(point, line.point(line.parameter(point)).into(), line.direction, 1.0, radius),
+        Core::Circle(circle, _) => {
+            let flat = circle.frame.local_point(point).truncate();
+            let rho = flat.length().max(f64::EPSILON * circle.radius.abs());
+            let out = flat.normalize_or(DVec2::X);
+            let core = circle.frame.point((out * circle.radius).extend(0.0));
+            Reading::tube(point, core.into(), circle.frame.vector(out.perp().extend(0.0)), circle.radius / rho, radius)
+        }
+        Core::Plane(plane) => {
+            let gap = plane.z.dot(point - plane.origin);
+            Reading::signed(gap, plane.z, (point - plane.z * gap).into(), [DVec3::ZERO; 2], [0.0; 3])
+        }
+        Core::Cone(cone) => {
+            let local = cone.frame.local_point(point);
+            let rho = local.truncate().length().max(f64::EPSILON * local.z.abs()).max(1e-150);
+            let out = local.truncate().normalize_or(DVec2::X);
+            let (gap, normal) = (cone.side * (rho * cone.cos - local.z * cone.sin), cone.normal(out));
+            let round = cone.frame.vector(out.perp().extend(0.0));
+            Reading::signed(gap, normal, (point - normal * gap).into(), [round, DVec3::ZERO], [cone.side * cone.cos / rho, 0.0, 0.0])
+        }
+    }
+}
+
+fn read_span(span: &Span, t: &mut f64, jet: &mut Jet1, point: DVec3, evaluations: &mut u32) -> Option<Reading> {
+    let (width, middle) = (span.range[1] - span.range[0], 0.5 * (span.range[0] + span.range[1]));
+    let newton = |jet: &Jet1| {
+        let (apart, speed_sq) = (point - jet.point, jet.dt.length_squared());
+        apart.dot(jet.dt) / (speed_sq - apart.dot(jet.dtt)).max(FOCAL_MARGIN * speed_sq)
+    };
+    for _ in 0..MAX_STEPS {
+        let step = newton(jet).clamp(-2.0 * width, 2.0 * width);
+        let near = carried1(jet, step);
+        let step = step + newton(&near).clamp(-step.abs(), step.abs());
+        if step.abs() <= LAST_STEP * width {
+            let near = carried1(jet, step);
+            let speed_sq = near.dt.length_squared();
+            let stiffness = speed_sq - (point - near.point).dot(near.dtt);
+            let foot = Foot { point: near.point, parameters: DVec2::new(*t + step, 0.0) };
+            return (stiffness > FOCAL_MARGIN * speed_sq).then(|| Reading::tube(point, foot, near.dt, 1.0 / stiffness, 0.0));
+        }
+        *t = Some(*t + step).filter(|t| (t - middle).abs() <= MAX_STRAY * width)?;
+        *jet = span.extended_jet(*t);
+        *evaluations += 1;
+    }
+    None
+}
+
+/// The first fundamental form, and the same less the second derivatives along `apart`: the Hessian of half the
+/// squared distance. Each is `[uu, uv, vv]`.
+#[inline(always)]
+fn metrics(jet: &Jet2, apart: DVec3) -> [[f64; 3]; 2] {
+    let first = [jet.du.length_squared(), jet.du.dot(jet.dv), jet.dv.length_squared()];
+    [first, [first[0] - apart.dot(jet.duu), first[1] - apart.dot(jet.duv), first[2] - apart.dot(jet.dvv)]]
+}
+
+#[inline(always)]
+pub(crate) fn determinant([uu, uv, vv]: [f64; 3]) -> f64 {
+    uu * vv - uv * uv
+}
+
+/// Solves a symmetric system of two equations.
+#[inline(always)]
+pub(crate) fn solve_symmetric(matrix: [f64; 3], right: DVec2) -> DVec2 {
+    DVec2::new(matrix[2] * right.x - matrix[1] * right.y, matrix[0] * right.y - matrix[1] * right.x) / determinant(matrix)
+}
+
+#[inline(always)]
+fn short_of_focus([first, bent]: [[f64; 3]; 2]) -> bool {
+    let margin = [0, 1, 2].map(|i| bent[i] - FOCAL_MARGIN * first[i]);
+    margin[0] > 0.0 && determinant(margin) > 0.0
+}
+
+fn read_patch(patch: &Patch, uv: &mut DVec2, jet: &mut Jet2, point: DVec3, evaluations: &mut u32) -> Option<Reading> {
+    let (size, middle) = (patch.high - patch.low, 0.5 * (patch.low + patch.high));
+    let newton = |jet: &Jet2| {
+        let apart = point - jet.point;
+        let forms = metrics(jet, apart);
+        solve_symmetric(forms[usize::from(short_of_focus(forms))], DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)))
+    };
+    let share = |step: DVec2| (step / size).abs().max_element();
+    for _ in 0..MAX_STEPS {
+        let mut step = newton(jet);
+        if share(step) <= LAST_STEP {
+            let near = carried2(jet, step);
+            let normal = near.du.cross(near.dv).try_normalize()? * patch.side;
+            let gap = normal.dot(point - near.point);
+            let forms = metrics(&near, normal * gap);
+            // Across a pole or a fold the parameters run on, but the normal turns over.
+            if !short_of_focus(forms) || normal.dot(patch.obb.frame.z) <= 0.0 {
+                return None;
+            }
+            // With G and L the fundamental forms, the Hessian of the distance is -G⁻¹ L (G - gap L)⁻¹ on the tangents.
+            let second = [normal.dot(near.duu), normal.dot(near.duv), normal.dot(near.dvv)];
+            let column = |unit: DVec2| {
+                let x = solve_symmetric(forms[1], unit);
+                -solve_symmetric(forms[0], DVec2::new(second[0] * x.x + second[1] * x.y, second[1] * x.x + second[2] * x.y))
+            };
+            let (in_u, in_v) = (column(DVec2::X), column(DVec2::Y));
+            let foot = Foot { point: point - normal * gap, parameters: *uv + step };
+            return Some(Reading::signed(gap, normal, foot, [near.du, near.dv], [in_u.x, in_u.y, in_v.y]));
+        }
+        step /= (0.5 * share(step)).max(1.0);
+        // A second step on the paraboloid costs far less than an evaluation, and often saves one.
+        let more = newton(&carried2(jet, step));
+        if share(more) < 0.5 * share(step) {
+            step += more;
+        }
+        *uv = Some(*uv + step).filter(|&uv| uv.is_finite() && share(uv - middle) <= MAX_STRAY)?;
+        *jet = patch.extended_jet(*uv);
+        *evaluations += 1;
+    }
+    None
+}

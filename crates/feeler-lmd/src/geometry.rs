@@ -1,0 +1,239 @@
+//! The pieces that the solvers take: parts of curves and surfaces over a range of parameters, without trims.
+
+use feeler_geom::internal::{Canonical, Circle, Form, Jet1, Jet2, Line, Obb};
+use feeler_geom::{DVec2, DVec3};
+use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
+use feeler_nurbs::{NurbsCurve, NurbsSurface};
+use std::f64::consts::TAU;
+
+/// A piece of a boundary. Ranges increase.
+#[derive(Clone, Debug)]
+pub enum Geometry {
+    Point(DVec3),
+    Segment(Line, [f64; 2]),
+    Arc(Circle, [f64; 2]),
+    Span(Span),
+    Face(Face),
+    Patch(Patch),
+}
+
+/// One side of a canonical surface, over a rectangle of parameters of any size.
+#[derive(Clone, Copy, Debug)]
+pub struct Face {
+    pub surface: Canonical,
+    /// 1 where the outward normal is along `du × dv`, else -1.
+    pub side: f64,
+    pub low: DVec2,
+    pub high: DVec2,
+}
+
+/// The polynomial under a [`Span`].
+#[derive(Clone, Debug)]
+pub enum SpanCurve {
+    /// A spline, and which of its spans.
+    Spline(NurbsCurve, usize),
+    /// A cubic Bézier curve over the unit interval.
+    Cubic([DVec3; 4]),
+}
+
+/// A part of one polynomial span that is nearly a parabola: it turns by 20° at most, at a nearly even speed.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub curve: SpanCurve,
+    pub range: [f64; 2],
+    /// Holds the part, with x along its chord.
+    pub obb: Obb,
+    /// The tangent of the largest angle between the curve and the box's x.
+    pub spread: f64,
+    /// The angle by which the curve may break at the ends of the part.
+    pub kink: f64,
+}
+
+/// One side of a part of one polynomial patch that is nearly a paraboloid.
+#[derive(Clone, Debug)]
+pub struct Patch {
+    pub surface: NurbsSurface,
+    pub spans: [usize; 2],
+    /// 1 where the outward normal is along `du × dv`, else -1.
+    pub side: f64,
+    pub low: DVec2,
+    pub high: DVec2,
+    /// Holds the part, with z near its outward normals.
+    pub obb: Obb,
+    /// The tangent of the largest angle between a normal and the box's z.
+    pub spread: f64,
+    /// The angle by which the surface may break at the sides of the part.
+    pub kink: f64,
+}
+
+/// A polynomial is trusted this far beyond its span, as a share of it. Farther out a parabola carries on.
+const OVERHANG: f64 = 0.2;
+
+/// `value` clamped to the breaks, with the overhang of the first and last span.
+#[inline]
+fn within_overhang(breaks: &[f64], value: f64) -> f64 {
+    let last = breaks.len() - 1;
+    let low = breaks[0] - OVERHANG * (breaks[1] - breaks[0]);
+    value.max(low).min(breaks[last] + OVERHANG * (breaks[last] - breaks[last - 1]))
+}
+
+/// The jet of the osculating parabola, `step` further on.
+#[inline]
+pub(crate) fn carried1(jet: &Jet1, step: f64) -> Jet1 {
+    Jet1 { point: jet.point + (jet.dt + jet.dtt * (0.5 * step)) * step, dt: jet.dt + jet.dtt * step, dtt: jet.dtt }
+}
+
+/// The jet of the osculating paraboloid, `step` further on.
+#[inline]
+pub(crate) fn carried2(jet: &Jet2, step: DVec2) -> Jet2 {
+    let du = jet.du + jet.duu * step.x + jet.duv * step.y;
+    let dv = jet.dv + jet.duv * step.x + jet.dvv * step.y;
+    Jet2 { point: jet.point + (jet.du + du) * (0.5 * step.x) + (jet.dv + dv) * (0.5 * step.y), du, dv, ..*jet }
+}
+
+impl Span {
+    /// The jet of the part's own polynomial.
+    #[inline]
+    pub fn jet(&self, t: f64) -> Jet1 {
+        match &self.curve {
+            SpanCurve::Spline(curve, span) => curve.span_jet(*span, t),
+            SpanCurve::Cubic([a, b, c, d]) => {
+                let steps = [b - a, c - b, d - c];
+                let (first, second) = (steps[0].lerp(steps[1], t), steps[1].lerp(steps[2], t));
+                let tangent = first.lerp(second, t);
+                Jet1 { point: a + (steps[0] + first + tangent) * t, dt: 3.0 * tangent, dtt: 6.0 * (second - first) }
+            }
+        }
+    }
+
+    /// The jet of the whole curve, carried on smoothly beyond its ends.
+    #[inline]
+    pub(crate) fn extended_jet(&self, t: f64) -> Jet1 {
+        let (near, jet);
+        if let SpanCurve::Spline(curve, _) = &self.curve {
+            near = within_overhang(curve.breaks(), t);
+            jet = curve.span_jet(curve.span_at(near), near);
+        } else {
+            near = within_overhang(&[0.0, 1.0], t);
+            jet = self.jet(near);
+        }
+        carried1(&jet, t - near)
+    }
+}
+
+impl Patch {
+    /// The jet of the part's own polynomial.
+    #[inline]
+    pub fn jet(&self, uv: DVec2) -> Jet2 {
+        self.surface.patch_jet(self.spans, uv)
+    }
+
+    /// The jet of the whole surface, carried on smoothly beyond its sides.
+    #[inline]
+    pub(crate) fn extended_jet(&self, uv: DVec2) -> Jet2 {
+        if uv.cmpge(self.low).all() && uv.cmple(self.high).all() {
+            return self.jet(uv);
+        }
+        let [in_u, in_v] = self.surface.breaks();
+        let near = DVec2::new(within_overhang(in_u, uv.x), within_overhang(in_v, uv.y));
+        carried2(&self.surface.patch_jet(self.surface.spans_at(near), near), uv - near)
+    }
+}
+
+/// The turn of `angle` that lies in `range`, give or take `slack`.
+#[inline]
+pub(crate) fn angle_within(angle: f64, [start, end]: [f64; 2], slack: f64) -> Option<f64> {
+    let turned = angle + TAU * ((start - slack - angle) / TAU).ceil();
+    (turned <= end + slack).then_some(turned)
+}
+
+impl Face {
+    /// The parameters of a point near the surface, if they are within the rectangle, give or take `tolerance` in
+    /// space. Angles stay between -π and π.
+    #[inline]
+    pub(crate) fn holds(&self, point: DVec3, tolerance: f64) -> Option<DVec2> {
+        let uv = self.surface.parameters(point);
+        let between = |value: f64, low: f64, high: f64| low - tolerance <= value && value <= high + tolerance;
+        let along = match self.surface.form {
+            Form::Plane => return (between(uv.x, self.low.x, self.high.x) && between(uv.y, self.low.y, self.high.y)).then_some(uv),
+            Form::Cylinder { .. } | Form::Cone { .. } => between(uv.y, self.low.y, self.high.y),
+            Form::Sphere { radius } | Form::Torus { minor: radius, .. } => {
+                angle_within(uv.y, [self.low.y, self.high.y], tolerance / radius).is_some()
+            }
+        };
+        let round = || {
+            let rho = self.surface.frame.local_point(point).truncate().length();
+            rho <= tolerance || angle_within(uv.x, [self.low.x, self.high.x], tolerance / rho).is_some()
+        };
+        (along && (self.high.x - self.low.x >= TAU || round())).then_some(uv)
+    }
+}
+
+impl Geometry {
+    /// 0 for a point, 1 for a curve, 2 for a surface.
+    #[inline]
+    pub fn dimension(&self) -> usize {
+        match self {
+            Self::Point(_) => 0,
+            Self::Segment(..) | Self::Arc(..) | Self::Span(_) => 1,
+            Self::Face(_) | Self::Patch(_) => 2,
+        }
+    }
+
+    /// The lowest and highest parameters. Those that the piece lacks are zero.
+    pub fn range(&self) -> [DVec2; 2] {
+        match self {
+            Self::Point(_) => [DVec2::ZERO; 2],
+            Self::Segment(_, range) | Self::Arc(_, range) | Self::Span(Span { range, .. }) => range.map(|t| DVec2::new(t, 0.0)),
+            Self::Face(Face { low, high, .. }) | Self::Patch(Patch { low, high, .. }) => [*low, *high],
+        }
+    }
+
+    /// The jet of a curve, or zeros for anything else.
+    #[inline]
+    pub fn curve_jet(&self, t: f64) -> Jet1 {
+        match self {
+            Self::Segment(line, _) => line.jet(t),
+            Self::Arc(circle, _) => circle.jet(t),
+            Self::Span(span) => span.jet(t),
+            _ => Jet1::default(),
+        }
+    }
+
+    /// The point with its derivatives. Those by parameters that the piece lacks are zero.
+    pub fn jet(&self, uv: DVec2) -> Jet2 {
+        match self {
+            Self::Point(point) => Jet2 { point: *point, ..Jet2::default() },
+            Self::Face(face) => face.surface.jet(uv),
+            Self::Patch(patch) => patch.extended_jet(uv),
+            _ => {
+                let jet = self.curve_jet(uv.x);
+                Jet2 { point: jet.point, du: jet.dt, duu: jet.dtt, ..Jet2::default() }
+            }
+        }
+    }
+
+    /// The parameters of a point of the carrier, if it belongs to the piece within `tolerance`. A free-form piece
+    /// takes them from `known`, and a patch answers for its whole surface.
+    #[inline]
+    pub(crate) fn holds(&self, point: DVec3, known: DVec2, tolerance: f64) -> Option<DVec2> {
+        let along = |t: f64| DVec2::new(t, 0.0);
+        match self {
+            Self::Point(_) => Some(DVec2::ZERO),
+            Self::Segment(line, [start, end]) => {
+                Some(line.parameter(point)).filter(|t| (start - tolerance..=end + tolerance).contains(t)).map(along)
+            }
+            Self::Arc(circle, range) => angle_within(circle.parameter(point), *range, tolerance / circle.radius).map(along),
+            Self::Span(span) => {
+                let t = known.x.clamp(span.range[0], span.range[1]);
+                (t == known.x || span.jet(t).point.distance(point) <= tolerance).then_some(along(t))
+            }
+            Self::Face(face) => face.holds(point, tolerance),
+            Self::Patch(patch) => {
+                let [low, high] = patch.surface.domain();
+                let uv = known.clamp(low, high);
+                (uv == known || patch.surface.point(uv).distance(point) <= tolerance).then_some(uv)
+            }
+        }
+    }
+}

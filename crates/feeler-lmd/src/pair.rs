@@ -1,0 +1,156 @@
+//! One pair of pieces: which of them probes the other, which solver takes them, and how findings are handed on.
+//!
+//! The solvers work in the frame of the *target*, whose distance field they read along the *probe*.
+
+use crate::geometry::Geometry;
+use crate::task::{Critical, Meeting, Outcome, Sink, Task};
+use crate::{canonical, freeform};
+use feeler_bvh::internal::Verdict;
+use feeler_geom::internal::{Form, Frame};
+use feeler_geom::{DVec2, DVec3};
+
+/// A point of a piece. Only free-form pieces need fill in the parameters.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Foot {
+    pub point: DVec3,
+    pub parameters: DVec2,
+}
+
+impl From<DVec3> for Foot {
+    #[inline]
+    fn from(point: DVec3) -> Self {
+        Self { point, parameters: DVec2::ZERO }
+    }
+}
+
+pub(crate) struct Pair<'a> {
+    pub probe: &'a Geometry,
+    pub target: &'a Geometry,
+    /// Where the probe's body stands in the target's.
+    pub place: &'a Frame,
+    pub task: &'a Task,
+    /// Whether the probe is B's piece.
+    probe_is_b: bool,
+    b_in_a: &'a Frame,
+    sink: &'a mut dyn Sink,
+}
+
+/// The lower of two canonical pieces probes the other: see [`canonical::Core`].
+fn canonical_rank(geometry: &Geometry) -> Option<(u8, bool)> {
+    Some(match geometry {
+        Geometry::Point(_) => (0, false),
+        Geometry::Arc(..) => (1, false),
+        Geometry::Segment(..) => (2, false),
+        Geometry::Face(face) => {
+            let rank = match face.surface.form {
+                Form::Sphere { .. } => 0,
+                Form::Torus { .. } => 1,
+                Form::Cylinder { .. } => 2,
+                Form::Cone { .. } => 3,
+                Form::Plane => 4,
+            };
+            (rank, face.side < 0.0)
+        }
+        Geometry::Span(_) | Geometry::Patch(_) => return None,
+    })
+}
+
+/// Whether `first` is the better probe of a pair with a free-form piece. A curve probes a surface, because that is a
+/// problem in one variable; otherwise a closed-form field is the target; otherwise the narrower piece probes.
+fn probes_freeform(first: &Geometry, second: &Geometry) -> bool {
+    match (first, second) {
+        (Geometry::Span(a), Geometry::Span(b)) => a.obb.half.x <= b.obb.half.x,
+        (Geometry::Patch(a), Geometry::Patch(b)) => a.obb.half.truncate().min_element() <= b.obb.half.truncate().min_element(),
+        (Geometry::Patch(_), _) => second.dimension() != 1,
+        (_, Geometry::Patch(_)) => first.dimension() == 1,
+        _ => matches!(first, Geometry::Span(_)),
+    }
+}
+
+/// Searches a piece of A and a piece of B. `frames` holds where B stands in A, and the inverse of that.
+pub fn solve(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task, sink: &mut dyn Sink) -> Outcome {
+    let ranks = canonical_rank(a).zip(canonical_rank(b));
+    let probe_is_b = ranks.map_or_else(|| probes_freeform(b, a), |(a, b)| b <= a);
+    let (probe, target, place) = if probe_is_b { (b, a, &frames[0]) } else { (a, b, &frames[1]) };
+    let mut pair = Pair { probe, target, place, task, probe_is_b, b_in_a: &frames[0], sink };
+    if ranks.is_none() {
+        return freeform::solve(&mut pair);
+    }
+    let mut far = canonical::solve(&mut pair);
+    if task.crossings && far <= task.tolerance {
+        // For crossings it is always the edge that probes.
+        if pair.target.dimension() < pair.probe.dimension() {
+            let place = &frames[usize::from(probe_is_b)];
+            pair = Pair { probe: target, target: probe, place, probe_is_b: !probe_is_b, ..pair };
+        }
+        far = far.max(canonical::crossings(&mut pair));
+    }
+    Outcome { verdict: Verdict { far: (far - task.tolerance).max(0.0), ..Verdict::OPEN }, evaluations: 0, complete: true }
+}
+
+impl Pair<'_> {
+    /// Whether a minimum with this gap is of interest.
+    #[inline]
+    pub fn wants(&self, gap: f64) -> bool {
+        self.task.gaps[0] <= gap && gap <= self.task.gaps[1]
+    }
+
+    /// The parameters of both points, A's first, if they belong to their pieces.
+    #[inline]
+    fn parameters(&self, probe: Foot, target: Foot) -> Option<[DVec2; 2]> {
+        let tolerance = self.task.tolerance;
+        let on_target = self.target.holds(target.point, target.parameters, tolerance)?;
+        let on_probe = self.probe.holds(self.place.local_point(probe.point), probe.parameters, tolerance)?;
+        Some(if self.probe_is_b { [on_target, on_probe] } else { [on_probe, on_target] })
+    }
+
+    /// Hands on a pair of points. `normal` leads from the target to the probe.
+    #[inline]
+    pub fn critical(&mut self, probe: Foot, target: Foot, normal: DVec3, sample: u32) {
+        let apart = probe.point - target.point;
+        let gap = if normal == DVec3::ZERO { apart.length() } else { normal.dot(apart) };
+        let reversible = self.probe.dimension() == 1 && self.target.dimension() == 1;
+        if !(self.wants(gap) || (reversible && self.wants(-gap))) {
+            return;
+        }
+        let Some(parameters) = self.parameters(probe, target) else { return };
+        let (points, normal) = if self.probe_is_b {
+            ([target.point, probe.point], normal)
+        } else {
+            ([self.b_in_a.point(probe.point), self.b_in_a.point(target.point)], -self.b_in_a.vector(normal))
+        };
+        self.sink.critical(&Critical { points, parameters, normal, gap, reversible, sample });
+    }
+
+    /// Hands on a place where the probe meets the target, which is a face. `found` is in the target's frame.
+    pub fn meeting(&mut self, probe: Foot, target: Foot, found: Meeting) {
+        let Some(parameters) = self.parameters(probe, target) else { return };
+        let to_a = if self.probe_is_b { &Frame::IDENTITY } else { self.b_in_a };
+        self.sink.meeting(&Meeting {
+            point: to_a.point(found.point),
+            parameters,
+            face: usize::from(!self.probe_is_b),
+            normal: to_a.vector(found.normal),
+            tangent: to_a.vector(found.tangent),
+            through: found.through,
+            behind: found.behind.map(|point| to_a.point(point)),
+        });
+    }
+}
+
+/// The unit vector from a point of one curve or vertex to a point of another, where they are critical. Short
+/// differences are mostly rounding, so there it comes from the tangents, and if these are parallel there is none.
+#[inline]
+pub(crate) fn common_normal(from: DVec3, to: DVec3, tangents: [DVec3; 2], tolerance: f64) -> DVec3 {
+    let (apart, across) = (to - from, tangents[0].cross(tangents[1]));
+    let sin_sq = across.length_squared() / (tangents[0].length_squared() * tangents[1].length_squared());
+    // The difference is off by rounding times the coordinates, and the cross product by rounding over the sine.
+    let size_sq = from.length_squared().max(to.length_squared()).max(1e12 * tolerance * tolerance);
+    if sin_sq > 1e-14 && sin_sq * size_sq > apart.length_squared() {
+        across.normalize() * 1f64.copysign(across.dot(apart))
+    } else if apart.length_squared() > 1e-4 * tolerance * tolerance {
+        apart.normalize()
+    } else {
+        DVec3::ZERO
+    }
+}

@@ -1,0 +1,78 @@
+//! What a solver is asked, and how it answers.
+
+use feeler_bvh::internal::Verdict;
+use feeler_geom::{DVec2, DVec3};
+
+/// A gap that changes by less than this per unit of length is constant. It is well above what rounding and the twelve
+/// or more digits of exchange files leave in a direction, and a picometre over a millimetre.
+pub const FLAT_SLOPE: f64 = 1e-9;
+
+/// What to search a pair of pieces for.
+#[derive(Clone, Copy, Debug)]
+pub struct Task {
+    /// Whether to look for minima.
+    pub minima: bool,
+    /// Whether to look for places where an edge or a face meets a face.
+    pub crossings: bool,
+    /// Minima with a gap outside this range are of no interest.
+    pub gaps: [f64; 2],
+    /// Points nearer than this meet.
+    pub tolerance: f64,
+    /// [`FLAT_SLOPE`], or more where the coordinates are large beside the model.
+    pub flat_slope: f64,
+    /// A circular edge along which the gap has less than this slope is sampled as if it were conformal.
+    pub quasi_slope: f64,
+    /// How many points stand for a closed line of minima.
+    pub samples: u32,
+    /// A turn by some angle counts as a motion of that angle times this.
+    pub reach: f64,
+}
+
+/// A pair of points with a common normal, which may be a minimum. Each lies within its piece's parameter range, but is
+/// not checked against trims, normal cones or curvature. Everything is in A's frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Critical {
+    pub points: [DVec3; 2],
+    pub parameters: [DVec2; 2],
+    /// From A to B: the outward normal of a face if there is one. Zero where the pair only bounds the distance.
+    pub normal: DVec3,
+    /// The length of `points[1] - points[0]` along the normal.
+    pub gap: f64,
+    /// Whether the opposite normal and gap are possible too, as for two edges that have passed through each other.
+    pub reversible: bool,
+    /// From 1, which of the fixed samples of a line or area of minima this is. Otherwise 0.
+    pub sample: u32,
+}
+
+/// A point that both pieces have within tolerance, not checked against trims. Everything is in A's frame.
+#[derive(Clone, Copy, Debug)]
+pub struct Meeting {
+    pub point: DVec3,
+    pub parameters: [DVec2; 2],
+    /// Which piece, 0 or 1, is the face that the other runs into.
+    pub face: usize,
+    /// That face's outward normal.
+    pub normal: DVec3,
+    /// A unit tangent of the other piece: an edge's own, or a face's steepest way through.
+    pub tangent: DVec3,
+    /// Whether the other piece goes from clearly before the face to clearly behind it.
+    pub through: bool,
+    /// A point of the other piece near by that lies deepest behind the face, if beyond tolerance.
+    pub behind: Option<DVec3>,
+}
+
+/// Takes what a solver finds.
+pub trait Sink {
+    fn critical(&mut self, found: &Critical);
+    fn meeting(&mut self, found: &Meeting);
+}
+
+/// What a solver has proved besides.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// The count of points at which free-form geometry was evaluated.
+    pub evaluations: u32,
+    /// False if the search ran out of steps.
+    pub complete: bool,
+}
