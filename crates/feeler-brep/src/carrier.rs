@@ -4,6 +4,7 @@ use feeler_geom::internal::{Canonical, Circle, Jet1, Jet2, Line};
 use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
+use std::f64::consts::{FRAC_PI_4, TAU};
 
 /// The carrier of an edge.
 #[derive(Clone, Debug, PartialEq)]
@@ -27,6 +28,77 @@ impl Curve {
             Self::Spline(spline) => spline.jet(t),
         }
     }
+
+    /// The parameter within `range` of the point nearest to `point`. On a spline it is the one found from `guess`.
+    pub(crate) fn nearest(&self, point: DVec3, guess: f64, range: [f64; 2]) -> f64 {
+        match self {
+            Self::Line(line) => line.parameter(point).clamp(range[0], range[1]),
+            Self::Circle(circle) => {
+                let t = circle.parameter(point);
+                (t + TAU * ((guess - t) / TAU).round()).clamp(range[0], range[1])
+            }
+            Self::Spline(spline) => descend(|t| spline.jet(t), point, guess, range),
+        }
+    }
+
+    /// Parameters that cut `range` into `least` or more simple parts: spans, or at most eighths of a circle.
+    pub(crate) fn stations(&self, [start, end]: [f64; 2], least: usize) -> Vec<f64> {
+        let mut coarse = vec![start];
+        let mut each = least;
+        match self {
+            Self::Line(_) => {}
+            Self::Circle(_) => each = least.max(((end - start) / FRAC_PI_4 - 1e-6).ceil() as usize),
+            Self::Spline(spline) => {
+                // A knot that is all but on an end would leave a part made of rounding.
+                let slack = 1e-9 * (end - start);
+                coarse.extend(spline.breaks().iter().filter(|&&t| start + slack < t && t < end - slack));
+                each = least.max(spline.degree() / 2).div_ceil(coarse.len()).max(spline.degree() / 4);
+            }
+        }
+        coarse.push(end);
+        let parts =
+            coarse.windows(2).flat_map(|ends| (0..each).map(|i| lerp([ends[0], ends[1]], i as f64 / each as f64)));
+        parts.chain([end]).collect()
+    }
+}
+
+#[inline]
+pub(crate) fn lerp([start, end]: [f64; 2], fraction: f64) -> f64 {
+    start + (end - start) * fraction
+}
+
+/// The distance from `point` to the segment between two others.
+pub(crate) fn distance_to_chord(point: DVec3, from: DVec3, to: DVec3) -> f64 {
+    let chord = to - from;
+    let along = (point - from).dot(chord) / chord.length_squared();
+    point.distance(from + chord * if along > 0.0 { along.min(1.0) } else { 0.0 })
+}
+
+/// Newton's method for the nearest point of a curve, which takes only steps that come nearer.
+pub(crate) fn descend(curve: impl Fn(f64) -> Jet1, point: DVec3, guess: f64, [low, high]: [f64; 2]) -> f64 {
+    const MAX_STEPS: usize = 60;
+    /// A step this small, as a part of the range, leaves an error of about its square.
+    const LAST_STEP: f64 = 1e-10;
+    let mut t = guess.clamp(low, high);
+    let mut jet = curve(t);
+    let mut shrink = 1.0;
+    for _ in 0..MAX_STEPS {
+        let (offset, speed_sq) = (point - jet.point, jet.dt.length_squared());
+        let step = shrink * offset.dot(jet.dt) / (speed_sq - offset.dot(jet.dtt)).max(0.25 * speed_sq);
+        // Where the curve stands still, any step inwards gets it moving.
+        let step = if step.is_finite() { step } else { shrink * 1e-3 * (0.5 * (low + high) - t) };
+        let next = (t + step).clamp(low, high);
+        if (next - t).abs() <= LAST_STEP * (high - low) {
+            return next;
+        }
+        let trial = curve(next);
+        if trial.point.distance_squared(point) <= offset.length_squared() {
+            (t, jet, shrink) = (next, trial, 1.0);
+        } else {
+            shrink *= 0.25;
+        }
+    }
+    t
 }
 
 /// The carrier of a face.

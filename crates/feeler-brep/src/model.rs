@@ -1,6 +1,6 @@
 //! The checked topology and geometry of a solid. Indices refer to the lists of the [`Model`].
 
-use crate::carrier::{Curve, Surface};
+use crate::carrier::{Curve, Surface, lerp};
 use crate::trim::Trim;
 use feeler_geom::{DVec2, DVec3};
 
@@ -22,12 +22,12 @@ pub struct Model {
 
 #[derive(Clone, Debug)]
 pub struct Vertex {
-    /// A vertex made at a kink has the id of its edge.
+    /// A vertex that the file does not have takes the id of its edge or face.
     pub id: u64,
     pub point: DVec3,
     /// How far the ends of its edges lie from it, as measured. It may be 0.
     pub tolerance: f64,
-    /// The faces of which it is a vertex loop or an inner apex, so that no edge of theirs ends here.
+    /// The faces that run all round it as their apex or pole, so that no edge of theirs but a seam ends here.
     pub lone_in: Vec<usize>,
 }
 
@@ -44,6 +44,29 @@ pub struct Edge {
     pub tolerance: f64,
     /// Two in a closed shell, of one face if the edge is a seam; one on the rim of a sheet.
     pub uses: Vec<EdgeUse>,
+}
+
+impl Edge {
+    /// The point at a fraction of the range.
+    pub(crate) fn at(&self, fraction: f64) -> DVec3 {
+        self.curve.point(lerp(self.range, fraction))
+    }
+
+    /// The parameter of the nearest point, and the distance to it.
+    pub(crate) fn nearest(&self, point: DVec3) -> (f64, f64) {
+        let stations = self.curve.stations(self.range, if matches!(self.curve, Curve::Line(_)) { 1 } else { 8 });
+        let feet = stations.windows(2).map(|part| {
+            let t = self.curve.nearest(point, part[0].midpoint(part[1]), [part[0], part[1]]);
+            (t, self.curve.point(t).distance(point))
+        });
+        feet.fold((self.range[0], f64::INFINITY), |best, foot| if foot.1 < best.1 { foot } else { best })
+    }
+
+    /// The length of a polyline of four parts.
+    pub(crate) fn rough_length(&self) -> f64 {
+        let points = [0.0, 0.25, 0.5, 0.75, 1.0].map(|fraction| self.at(fraction));
+        points.windows(2).map(|pair| pair[0].distance(pair[1])).sum()
+    }
 }
 
 /// A face as its edge sees it.
@@ -83,6 +106,7 @@ impl Face {
     }
 }
 
+/// A closed shell is connected: the separate parts of one in the file share its id.
 #[derive(Clone, Debug)]
 pub struct Shell {
     pub id: u64,

@@ -1,6 +1,7 @@
 //! The public handle of a solid.
 
 use crate::SolidError;
+use crate::extent::Extent;
 use crate::model::Model;
 use crate::raw::{BuildOptions, RawSolid};
 use feeler_geom::{Aabb, Pose};
@@ -28,14 +29,15 @@ impl Solid {
     }
 
     /// The smallest box that holds the solid in that pose, to a millionth of its size.
-    pub fn bounding_box(&self, _pose: Pose) -> Aabb {
-        unimplemented!()
+    pub fn bounding_box(&self, pose: Pose) -> Aabb {
+        let all: Vec<usize> = (0..self.0.faces.len()).collect();
+        Extent::new(&self.0, &all).bounding_box(pose)
     }
 }
 
 /// Checks and repairs a description, and builds its trims.
-pub fn build(_raw: RawSolid, _options: BuildOptions) -> Result<Solid, SolidError> {
-    unimplemented!()
+pub fn build(raw: RawSolid, options: BuildOptions) -> Result<Solid, SolidError> {
+    Ok(Solid(Arc::new(crate::build::build_model(raw, options)?)))
 }
 
 /// The parts of a solid.

@@ -1,0 +1,194 @@
+//! Normals that agree from face to face, and that point out of the material.
+
+use super::{Sets, note};
+use crate::carrier::lerp;
+use crate::extent::{Extent, Site};
+use crate::model::{Edge, EdgeUse, Model, Shell};
+use crate::raw::ShellKind;
+use crate::trim::{Outline, Parts};
+use feeler_geom::{Aabb, DQuat, DVec3, Pose};
+use std::collections::BTreeMap;
+
+impl Model {
+    fn normal_along(&self, used: &EdgeUse, t: f64) -> DVec3 {
+        let face = &self.faces[used.face];
+        face.normal(face.trim.edge_uv(used.slot, t))
+    }
+
+    /// Turns the face's normal, or takes the other part of its surface, or both.
+    fn alter(&mut self, index: usize, turn: bool, other_part: Option<&Outline>) {
+        let face = &mut self.faces[index];
+        face.reversed ^= turn;
+        if let Some(outline) = other_part {
+            let parts = Parts { vertices: &self.vertices, edges: &self.edges, resolution: self.resolution };
+            face.trim = face.trim.complement(outline, face.reversed, parts);
+        }
+        for (slot, used) in face.uses.iter_mut().enumerate() {
+            used.face_on_left = face.trim.rims[slot].face_on_left != face.reversed;
+            let same = self.edges[used.edge].uses.iter_mut().filter(|other| other.face == index && other.slot == slot);
+            same.for_each(|other| other.face_on_left = used.face_on_left);
+        }
+    }
+}
+
+/// Two faces agree if they lie on opposite sides of their edge. Where some do not, the fewer are changed.
+///
+/// A face on a sphere or a torus may be wrong in its normal or in the part of the surface that its bounds chose. Its
+/// normal is right unless it folds back flat on most of its neighbours; the rest follows from that.
+pub(super) fn agree_with_neighbours(model: &mut Model, outlines: &[Outline]) {
+    let shared = |edge: &&Edge| matches!(edge.uses[..], [a, b] if a.face != b.face && model.faces[a.face].shell == model.faces[b.face].shell);
+    let mut links: Vec<&Edge> = model.edges.iter().filter(shared).collect();
+    let differ = |edge: &Edge| edge.uses[0].face_on_left == edge.uses[1].face_on_left;
+    if links.iter().any(|edge| differ(edge)) {
+        // Where the edges of a sliver contradict each other, the longer ones decide.
+        links.sort_by_cached_key(|edge| std::cmp::Reverse(edge.rough_length().to_bits()));
+    }
+    let mut sets = Sets::new(model.faces.len());
+    links.iter().for_each(|edge| sets.join(edge.uses[0].face, edge.uses[1].face, differ(edge)));
+    let mut balance = vec![0.0; model.faces.len()];
+    for (index, face) in model.faces.iter().enumerate() {
+        let ((root, differs), weight) = (sets.find(index), if face.trim.has_complement() { 0.4 } else { 1.0 });
+        balance[root] += if differs { weight } else { -weight };
+    }
+    let wrong: Vec<bool> = (0..model.faces.len())
+        .map(|index| sets.find(index))
+        .map(|(root, differs)| differs != (balance[root] > 0.0))
+        .collect();
+    let closed = |model: &Model, index: usize| model.shells[model.faces[index].shell].closed;
+    let (free, bound): (Vec<usize>, Vec<usize>) =
+        (0..model.faces.len()).partition(|&index| model.faces[index].trim.has_complement() && closed(model, index));
+    let (mut turned, mut swapped) = (Vec::new(), Vec::new());
+    for index in bound.into_iter().filter(|&index| wrong[index]) {
+        model.alter(index, true, None);
+        turned.extend(closed(model, index).then_some(model.faces[index].id));
+    }
+    // The face that folds back most is turned first, which may clear its neighbours.
+    let mut folded: Vec<(f64, usize)> =
+        free.iter().map(|&index| (folding(model, index), index)).filter(|fold| fold.0 > 0.0).collect();
+    folded.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut other_part = wrong;
+    for (_, index) in folded {
+        if folding(model, index) > 0.0 {
+            model.alter(index, true, None);
+            other_part[index] ^= true;
+            turned.push(model.faces[index].id);
+        }
+    }
+    for index in free.into_iter().filter(|&index| other_part[index]) {
+        model.alter(index, false, Some(&outlines[index]));
+        swapped.push(model.faces[index].id);
+    }
+    note(&mut model.warnings, "face", turned, "its normal disagreed with its neighbours, and was turned");
+    note(&mut model.warnings, "face", swapped, "its bounds chose the wrong part of its surface, and were turned");
+}
+
+/// Positive if the face's normal is opposite to its neighbour's along most of its border where the two are tangent,
+/// and that is a fair part of the whole.
+fn folding(model: &Model, index: usize) -> f64 {
+    /// The cosine of 2.5 degrees.
+    const TANGENT: f64 = 0.999;
+    let (mut opposed, mut smooth, mut total) = (0.0, 0.0, 0.0);
+    for edge in model.faces[index].uses.iter().map(|used| &model.edges[used.edge]) {
+        if let [a, b] = edge.uses[..]
+            && a.face != b.face
+        {
+            let cosine = |at: f64| {
+                let t = lerp(edge.range, at);
+                model.normal_along(&a, t).dot(model.normal_along(&b, t))
+            };
+            let (length, first) = (edge.rough_length(), cosine(0.3));
+            total += length;
+            smooth += if first > TANGENT { length } else { 0.0 };
+            opposed += if first < -TANGENT && cosine(0.8) < -TANGENT { length } else { 0.0 };
+        }
+    }
+    // A real knife edge may run along one side of a face, so it takes more than half.
+    if opposed > smooth && opposed > 0.6 * total { opposed / total } else { 0.0 }
+}
+
+/// Splits closed shells into their connected parts, finds which are cavities, and turns those that are inside out.
+pub(super) fn point_outwards(model: &mut Model, kinds: &[ShellKind]) {
+    let mut sets = Sets::new(model.faces.len());
+    for pair in model.edges.iter().flat_map(|edge| edge.uses.windows(2)) {
+        if model.faces[pair[0].face].shell == model.faces[pair[1].face].shell {
+            sets.join(pair[0].face, pair[1].face, false);
+        }
+    }
+    let mut parts = BTreeMap::<(usize, usize), Vec<usize>>::new();
+    for (index, face) in model.faces.iter().enumerate() {
+        let root = if model.shells[face.shell].closed { sets.find(index).0 } else { 0 };
+        parts.entry((face.shell, root)).or_default().push(index);
+    }
+    let closed: Vec<(usize, &[usize])> = parts
+        .iter()
+        .filter(|(key, _)| model.shells[key.0].closed)
+        .map(|(key, faces)| (key.0, faces.as_slice()))
+        .collect();
+    let mut voids = cavities(model, &closed, kinds).into_iter();
+    let (mut shells, mut turned) = (Vec::new(), Vec::new());
+    for ((shell, _), faces) in &parts {
+        let Shell { id, closed, .. } = model.shells[*shell];
+        let void = closed && voids.next() == Some(true);
+        let outwardness = if closed { outwardness(model, faces) } else { 0.0 };
+        if outwardness != 0.0 && (outwardness > 0.0) == void {
+            faces.iter().for_each(|&index| model.alter(index, true, None));
+            turned.push(id);
+        }
+        faces.iter().for_each(|&index| model.faces[index].shell = shells.len());
+        shells.push(Shell { id, closed, void });
+    }
+    model.shells = shells;
+    note(&mut model.warnings, "shell", turned, "its normals pointed into the material, and were turned");
+}
+
+/// For each closed part, given with its shell, whether it lies inside an odd number of the others.
+fn cavities(model: &Model, parts: &[(usize, &[usize])], kinds: &[ShellKind]) -> Vec<bool> {
+    if parts.len() < 2 {
+        return vec![false; parts.len()];
+    }
+    let boxes: Vec<Aabb> = parts.iter().map(|part| Extent::new(model, part.1).bounding_box(Pose::IDENTITY)).collect();
+    let is_void = |index: usize| {
+        let inner = boxes[index];
+        let holds = |outer: Aabb| outer.min.cmple(inner.min).all() && inner.max.cmple(outer.max).all();
+        let mut around =
+            (0..parts.len()).filter(|&other| holds(boxes[other].grown(1e-6 * model.size)) && other != index);
+        around.next().is_some() && kinds[parts[index].0] == ShellKind::Void
+    };
+    (0..parts.len()).map(is_void).collect()
+}
+
+/// Positive if the normals of a closed part point away from what it encloses, as its signed volume would be.
+///
+/// At its farthest point in any direction a body is convex, so its normals there lean that way. Unlike a volume summed
+/// from samples, that is as sure for a thin wall as for a block.
+fn outwardness(model: &Model, faces: &[usize]) -> f64 {
+    /// Two or three directions that agree are enough.
+    const SURE: f64 = 1.0;
+    let extent = Extent::new(model, faces);
+    let askew = DQuat::from_xyzw(0.183, 0.365, 0.548, 0.731).normalize();
+    let mut sum = 0.0;
+    for direction in DVec3::AXES.into_iter().flat_map(|axis| [askew * axis, -(askew * axis)]) {
+        let lean = |edge: &Edge, t: f64| match &edge.uses[..] {
+            [a, b] => 0.5 * (model.normal_along(a, t) + model.normal_along(b, t)).dot(direction),
+            _ => 0.0,
+        };
+        sum += match extent.farthest(direction).1 {
+            Site::Face(face, uv) => model.faces[face].normal(uv).dot(direction),
+            Site::Edge(edge, t) => lean(&model.edges[edge], t),
+            Site::Vertex(vertex) if !model.vertices[vertex].lone_in.is_empty() => 0.0,
+            // Of the edges at that vertex, the one that falls away least is convex.
+            Site::Vertex(vertex) => {
+                let edges = extent.edges().iter().map(|&edge| &model.edges[edge]);
+                let ends = edges
+                    .flat_map(|edge| (0..2).filter(|&end| edge.vertices[end] == vertex).map(move |end| (edge, end)));
+                let near_end = ends.map(|(edge, end)| (edge, lerp(edge.range, [1e-6, 1.0 - 1e-6][end])));
+                let fall = |&(edge, t): &(&Edge, f64)| edge.curve.jet(t).dt.normalize_or_zero().dot(direction).abs();
+                near_end.min_by(|a, b| fall(a).total_cmp(&fall(b))).map_or(0.0, |(edge, t)| lean(edge, t))
+            }
+        };
+        if sum.abs() > SURE {
+            break;
+        }
+    }
+    sum
+}

@@ -1,0 +1,211 @@
+//! An edge as a polyline of unwrapped parameters on a face, with a bound on how far the true curve strays from it.
+
+use super::chart::{Chart, Pole};
+use super::project::Foot;
+use crate::carrier::{Curve, Surface, distance_to_chord, lerp};
+use crate::model::Edge;
+use feeler_geom::internal::{Canonical, Form};
+use feeler_geom::{DVec2, DVec3};
+
+/// A link bows by at most this part of its length, which a sixteenth of a circle does.
+const BOW_OF_LINK: f64 = 0.052;
+/// A link bows by at most this part of the face's size, so that few points have to ask the true edge.
+const BOW_OF_FACE: f64 = 2e-3;
+/// Bounds that come from samples are widened by this factor.
+const SAFETY: f64 = 1.5;
+/// Where a link is sampled. An error that is even or odd about the middle is near its peak at one of them.
+const SAMPLES: [f64; 2] = [0.3, 0.7];
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Node {
+    pub t: f64,
+    pub uv: DVec2,
+}
+
+/// What is known of the curve between two nodes `a` and `b`. It lies where `along · (uv - a)` is from 0 to 1 and
+/// `|(b - a) × (uv - a)|` is at most `bulge`.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Link {
+    pub along: DVec2,
+    pub bulge: f64,
+    /// As [`Foot::reach`].
+    pub reach: DVec2,
+    /// In space.
+    pub length: f64,
+}
+
+/// The polyline, by increasing parameter of the edge.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Path {
+    pub nodes: Vec<Node>,
+    /// The pole at which each end lies, if any.
+    pub poles: [Option<Pole>; 2],
+}
+
+impl Path {
+    pub fn end(&self, end: usize) -> DVec2 {
+        self.nodes[end * (self.nodes.len() - 1)].uv
+    }
+
+    /// The link that holds `t`.
+    pub fn link_at(&self, t: f64) -> [Node; 2] {
+        let index = self.nodes[1..self.nodes.len() - 1].partition_point(|node| node.t <= t);
+        [self.nodes[index], self.nodes[index + 1]]
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Trace {
+    pub path: Path,
+    pub links: Vec<Link>,
+    /// The farthest that a sample of the edge lies off the surface.
+    pub off: f64,
+}
+
+/// A point of the edge with its foot.
+#[derive(Clone, Copy)]
+struct Probe {
+    t: f64,
+    point: DVec3,
+    tangent: DVec3,
+    foot: Foot,
+}
+
+pub(super) struct Tracer<'a> {
+    pub chart: &'a Chart,
+    pub edge: &'a Edge,
+    /// The pole at which each end lies, if any.
+    pub poles: [Option<Pole>; 2],
+    pub face_size: f64,
+    pub resolution: f64,
+}
+
+/// The `last_step` of projections onto a model of this resolution.
+pub(crate) fn last_step(resolution: f64) -> f64 {
+    10.0 * resolution
+}
+
+impl Tracer<'_> {
+    /// Follows the edge both ways from its middle, which is never at a pole. There is one trace for each of the feet
+    /// that `feet` finds for that point.
+    pub fn traces(&self, feet: impl FnOnce(DVec3) -> Vec<Foot>) -> Vec<Trace> {
+        if let (Curve::Line(_), Surface::Canonical(Canonical { form: Form::Plane, .. })) =
+            (&self.edge.curve, &self.chart.surface)
+        {
+            let [a, b] = self.edge.range.map(|t| self.probe(t, DVec2::ZERO));
+            let link = Link { reach: DVec2::ONE, length: b.t - a.t, ..Link::default() };
+            let nodes = [a, b].map(|probe| Node { t: probe.t, uv: probe.foot.uv }).to_vec();
+            return vec![Trace {
+                path: Path { nodes, poles: [None; 2] },
+                links: vec![link],
+                off: a.foot.off.max(b.foot.off),
+            }];
+        }
+        let stations = self.edge.curve.stations(self.edge.range, 2);
+        let middle = stations.len() / 2;
+        let from = |foot: Foot| {
+            let start = self.probe(stations[middle], foot.uv);
+            let mut trace = Trace { off: start.foot.off, ..Trace::default() };
+            self.march(start, stations[..middle].to_vec(), 0, &mut trace);
+            trace.path.nodes.reverse();
+            trace.links.reverse();
+            trace.links.iter_mut().for_each(|link| link.along = -link.along);
+            trace.path.nodes.push(Node { t: start.t, uv: start.foot.uv });
+            self.march(start, stations[middle + 1..].iter().rev().copied().collect(), 1, &mut trace);
+            trace
+        };
+        feet(self.edge.curve.point(stations[middle])).into_iter().map(from).collect()
+    }
+
+    fn probe(&self, t: f64, guess: DVec2) -> Probe {
+        let jet = self.edge.curve.jet(t);
+        let foot = self.chart.project(jet.point, guess, last_step(self.resolution));
+        Probe { t, point: jet.point, tangent: jet.dt, foot }
+    }
+
+    /// Adds the nodes after `a`, through the `targets` from last to first, halving each step until it is flat.
+    /// `which` is the end of the edge that they lead to.
+    fn march(&self, mut a: Probe, mut targets: Vec<f64>, which: usize, trace: &mut Trace) {
+        /// No sound edge needs this many more links than it has spans.
+        const MAX_SPLITS: usize = 20_000;
+        let least_step = 1e-12 * (self.edge.range[1] - self.edge.range[0]);
+        let mut splits = 0;
+        while let Some(&t) = targets.last() {
+            let may_split = splits < MAX_SPLITS && (t - a.t).abs() > least_step;
+            if let (Some(pole), 1) = (self.poles[which], targets.len()) {
+                // Towards a pole the other parameter loses its meaning, so the last link is short and keeps it fixed.
+                let end = self.edge.curve.point(t);
+                let (length, miss) = (end.distance(a.point), end.distance(pole.point) + pole.spread);
+                let round = 1 - pole.axis;
+                let girth =
+                    [a.foot.du, a.foot.dv][round].length() * (self.chart.domain[1] - self.chart.domain[0])[round];
+                if may_split && (8.0 * length).min(girth) > (400.0 * miss).max(1e4 * self.resolution) {
+                    targets.push(lerp([a.t, t], 0.875));
+                    splits += 1;
+                    continue;
+                }
+                // Two poles may be one point, as on a horn torus.
+                let twins = self.chart.poles.iter().filter(|twin| twin.axis == pole.axis);
+                let twins = twins.filter(|twin| twin.point.distance(pole.point) <= 4.0 * miss + self.resolution);
+                let apart = |twin: &Pole| (twin.at - a.foot.uv[pole.axis]).abs();
+                let pole = twins.copied().min_by(|a, b| apart(a).total_cmp(&apart(b))).unwrap_or(pole);
+                trace.path.poles[which] = Some(pole);
+                let mut uv = a.foot.uv;
+                uv[pole.axis] = pole.at;
+                trace.path.nodes.push(Node { t, uv });
+                trace.links.push(Link { reach: SAFETY * a.foot.reach(), length, ..Link::default() });
+                return;
+            }
+            let b = self.probe(t, a.foot.uv);
+            let inner = SAMPLES.map(|at| self.probe(lerp([a.t, t], at), a.foot.uv.lerp(b.foot.uv, at)));
+            let (link, flat) = self.measure(&a, &inner, &b);
+            if !flat && may_split {
+                targets.push(lerp([a.t, t], 0.5));
+                splits += 1;
+                continue;
+            }
+            trace.off = [b, inner[0], inner[1]].iter().fold(trace.off, |off, probe| off.max(probe.foot.off));
+            trace.path.nodes.push(Node { t, uv: b.foot.uv });
+            trace.links.push(link);
+            targets.pop();
+            a = b;
+        }
+    }
+
+    /// The link from `a` to `b`, and whether it is flat enough for its bound to hold.
+    fn measure(&self, a: &Probe, inner: &[Probe; 2], b: &Probe) -> (Link, bool) {
+        let all = [a, &inner[0], &inner[1], b];
+        let (start, chord) = (a.foot.uv, b.foot.uv - a.foot.uv);
+        let length: f64 = all.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
+        let reach = SAFETY * all.iter().fold(DVec2::ZERO, |reach, probe| reach.max(probe.foot.reach()));
+        // Lengths and angles are those of the surface near the middle of the link.
+        let (du, dv) = (inner[0].foot.du.midpoint(inner[1].foot.du), inner[0].foot.dv.midpoint(inner[1].foot.dv));
+        let image = du * chord.x + dv * chord.y;
+        let along = DVec2::new(du.dot(image), dv.dot(image)) / image.length_squared();
+        let negligible = self.resolution.max(0.1 * a.foot.off);
+        if !along.is_finite() {
+            return (Link { reach, length, ..Link::default() }, length <= 10.0 * negligible);
+        }
+        let mut bulge = inner.iter().map(|probe| chord.perp_dot(probe.foot.uv - start).abs()).fold(0.0, f64::max);
+        let mut onward = inner.iter().all(|probe| (0.0..=1.0).contains(&along.dot(probe.foot.uv - start)));
+        for end in [a, b] {
+            // A cubic strays by at most a quarter of its steeper slope at the ends.
+            let heading = end.foot.resolve(end.tangent * (b.t - a.t));
+            if end.foot.vector(heading).length() > 1e-3 * length {
+                onward &= along.dot(heading) > 0.0;
+                let slope = (chord.perp_dot(heading) / along.dot(heading)).abs();
+                bulge = bulge.max(0.25 * slope.min(image.length_squared() / du.cross(dv).length()));
+            }
+        }
+        let bow = bulge * du.cross(dv).length() / image.length();
+        let straight = bow <= negligible.max((BOW_OF_LINK * image.length()).min(BOW_OF_FACE * self.face_size));
+        let tame = inner.iter().all(|probe| distance_to_chord(probe.point, a.point, b.point) <= 0.1 * length);
+        let short =
+            (0..2).all(|axis| self.chart.period[axis] == 0.0 || chord[axis].abs() <= 0.26 * self.chart.period[axis]);
+        // A foot that is suddenly far off belongs to another fold of the surface.
+        let attached = all.iter().all(|probe| probe.foot.off <= 2.0 * a.foot.off + 0.01 * length + self.resolution);
+        let local = || length <= 1e-3 * self.face_size || self.chart.knots_between(start, b.foot.uv) <= 1;
+        let flat = length <= 10.0 * negligible || (straight && onward && tame && short && attached && local());
+        (Link { along, bulge: if bulge.is_finite() { SAFETY * bulge } else { 0.0 }, reach, length }, flat)
+    }
+}

@@ -1,0 +1,3 @@
+//! The tests of solids, in one binary.
+
+mod primitives;
