@@ -1,0 +1,48 @@
+//! The chores of the repository. Run `cargo xtask --help`.
+
+mod bench;
+mod fixtures;
+
+use anyhow::{Context, Result, ensure};
+use clap::Parser;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode, Stdio};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about = "The chores of the repository")]
+enum Task {
+    /// Run benchmarks, save their results, and compare them with a baseline or with other libraries
+    Bench(bench::Options),
+    /// Write the generated test data again
+    Fixtures(fixtures::Options),
+}
+
+fn main() -> ExitCode {
+    let done = match Task::parse() {
+        Task::Bench(options) => bench::run(&options),
+        Task::Fixtures(options) => fixtures::run(&options),
+    };
+    done.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The top of the repository.
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask is a folder of the repository")
+}
+
+fn target_dir() -> PathBuf {
+    root().join(std::env::var_os("CARGO_TARGET_DIR").unwrap_or("target".into()))
+}
+
+fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    command.current_dir(root());
+    command
+}
+
+/// Runs a program, which must succeed, and returns what it prints unless that is sent elsewhere.
+fn output_of(command: &mut Command) -> Result<String> {
+    let output = command.stderr(Stdio::inherit()).output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed with {}", output.status);
+    Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
+}
