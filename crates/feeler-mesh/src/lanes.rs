@@ -1,0 +1,253 @@
+//! Eight vectors at a time, in `f32`, laid out by coordinate.
+
+use fearless_simd::{f32x8, prelude::*};
+use glam::Vec3;
+use std::ops::{Add, Mul, Sub};
+
+/// Eight numbers in memory.
+pub(crate) type Row = [f32; 8];
+/// Eight vectors in memory.
+pub(crate) type Rows = [Row; 3];
+
+/// Keeps divisions and square roots away from zero, far below any length that counts in units near 1.
+pub(crate) const TINY: f32 = 1e-30;
+
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, row: &Row) -> f32x8<S> {
+    f32x8::load_array_ref(simd, row)
+}
+
+#[inline(always)]
+pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
+    f32x8::splat(simd, value)
+}
+
+#[inline(always)]
+pub(crate) fn lane(rows: &Rows, lane: usize) -> Vec3 {
+    Vec3::new(rows[0][lane], rows[1][lane], rows[2][lane])
+}
+
+#[inline(always)]
+pub(crate) fn set_lane(rows: &mut Rows, lane: usize, value: Vec3) {
+    (rows[0][lane], rows[1][lane], rows[2][lane]) = (value.x, value.y, value.z);
+}
+
+/// The indices of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize & 7);
+        mask &= mask.wrapping_sub(1);
+        index
+    })
+}
+
+/// Eight vectors in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Simd> {
+    pub x: f32x8<S>,
+    pub y: f32x8<S>,
+    pub z: f32x8<S>,
+}
+
+impl<S: Simd> Wide<S> {
+    #[inline(always)]
+    pub fn load(simd: S, rows: &Rows) -> Self {
+        Self { x: load(simd, &rows[0]), y: load(simd, &rows[1]), z: load(simd, &rows[2]) }
+    }
+
+    #[inline(always)]
+    pub fn load_three(simd: S, rows: &[Rows; 3]) -> [Self; 3] {
+        [Self::load(simd, &rows[0]), Self::load(simd, &rows[1]), Self::load(simd, &rows[2])]
+    }
+
+    #[inline(always)]
+    pub fn splat(simd: S, vector: Vec3) -> Self {
+        Self { x: splat(simd, vector.x), y: splat(simd, vector.y), z: splat(simd, vector.z) }
+    }
+
+    #[inline(always)]
+    pub fn splat_three(simd: S, vectors: &[Vec3; 3]) -> [Self; 3] {
+        [Self::splat(simd, vectors[0]), Self::splat(simd, vectors[1]), Self::splat(simd, vectors[2])]
+    }
+
+    #[inline(always)]
+    pub fn rows(self) -> Rows {
+        [self.x.to_array(), self.y.to_array(), self.z.to_array()]
+    }
+
+    #[inline(always)]
+    pub fn dot(self, other: Self) -> f32x8<S> {
+        self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
+    }
+
+    #[inline(always)]
+    pub fn cross(self, other: Self) -> Self {
+        Self {
+            x: self.y.mul_sub(other.z, self.z * other.y),
+            y: self.z.mul_sub(other.x, self.x * other.z),
+            z: self.x.mul_sub(other.y, self.y * other.x),
+        }
+    }
+
+    /// Never zero, so that it can be divided by.
+    #[inline(always)]
+    pub fn length(self) -> f32x8<S> {
+        (self.dot(self) + TINY).sqrt()
+    }
+
+    #[inline(always)]
+    pub fn normalized(self) -> Self {
+        self * self.length().recip()
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
+    }
+
+    #[inline(always)]
+    pub fn min(self, other: Self) -> Self {
+        Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
+    }
+
+    #[inline(always)]
+    pub fn max(self, other: Self) -> Self {
+        Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
+    }
+
+    #[inline(always)]
+    pub fn positive_part(self) -> Self {
+        Self { x: self.x.max(0.0), y: self.y.max(0.0), z: self.z.max(0.0) }
+    }
+
+    /// The nearest point of the box from `-half` to `half`.
+    #[inline(always)]
+    pub fn clamped(self, half: Self) -> Self {
+        self.min(half).max(Self { x: -half.x, y: -half.y, z: -half.z })
+    }
+
+    /// `self + direction * amount`.
+    #[inline(always)]
+    pub fn along(self, direction: Self, amount: f32x8<S>) -> Self {
+        Self {
+            x: direction.x.mul_add(amount, self.x),
+            y: direction.y.mul_add(amount, self.y),
+            z: direction.z.mul_add(amount, self.z),
+        }
+    }
+
+    /// The dot products with three axes.
+    #[inline(always)]
+    pub fn onto(self, axes: &[Self; 3]) -> Self {
+        Self { x: self.dot(axes[0]), y: self.dot(axes[1]), z: self.dot(axes[2]) }
+    }
+
+    /// `origin` plus the axes, weighted by the coordinates.
+    #[inline(always)]
+    pub fn placed(self, origin: Self, axes: &[Self; 3]) -> Self {
+        origin.along(axes[0], self.x).along(axes[1], self.y).along(axes[2], self.z)
+    }
+
+    #[inline(always)]
+    pub fn choose(mask: fearless_simd::mask32x8<S>, yes: Self, no: Self) -> Self {
+        Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
+    }
+
+    #[inline(always)]
+    pub fn sum(self) -> Vec3 {
+        Vec3::new(self.x.reduce_sum(), self.y.reduce_sum(), self.z.reduce_sum())
+    }
+
+    #[inline(always)]
+    pub fn lowest(self) -> Vec3 {
+        Vec3::new(self.x.reduce_min(), self.y.reduce_min(), self.z.reduce_min())
+    }
+
+    #[inline(always)]
+    pub fn highest(self) -> Vec3 {
+        Vec3::new(self.x.reduce_max(), self.y.reduce_max(), self.z.reduce_max())
+    }
+}
+
+impl<S: Simd> Add for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { x: self.x + other.x, y: self.y + other.y, z: self.z + other.z }
+    }
+}
+
+impl<S: Simd> Sub for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn sub(self, other: Self) -> Self {
+        Self { x: self.x - other.x, y: self.y - other.y, z: self.z - other.z }
+    }
+}
+
+impl<S: Simd> Mul<f32x8<S>> for Wide<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f32x8<S>) -> Self {
+        Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
+    }
+}
+
+/// The sine of an angle between 0 and π.
+#[inline(always)]
+pub(crate) fn sine<S: Simd>(cosine: f32x8<S>) -> f32x8<S> {
+    (-cosine).mul_add(cosine, 1.0).max(0.0).sqrt()
+}
+
+/// The least and the greatest dot product of a direction with the corners of each triangle.
+#[inline(always)]
+pub(crate) fn span<S: Simd>(corners: &[Wide<S>; 3], direction: Wide<S>) -> (f32x8<S>, f32x8<S>) {
+    let Wide { x, y, z } = direction.onto(corners);
+    (x.min(y).min(z), x.max(y).max(z))
+}
+
+/// Eight triangles, prepared for estimates of nearest points.
+pub(crate) struct Triangles<S: Simd> {
+    pub corners: [Wide<S>; 3],
+    pub normal: Wide<S>,
+    sides: [Wide<S>; 3],
+    inverse_length_sq: [f32x8<S>; 3],
+}
+
+impl<S: Simd> Triangles<S> {
+    /// `normal` is of unit length, or shorter where the triangle has no area.
+    #[inline(always)]
+    pub fn new(corners: [Wide<S>; 3], normal: Wide<S>) -> Self {
+        let sides = [corners[1] - corners[0], corners[2] - corners[1], corners[0] - corners[2]];
+        let inverse_length_sq = [
+            (sides[0].dot(sides[0]) + TINY).approximate_recip(),
+            (sides[1].dot(sides[1]) + TINY).approximate_recip(),
+            (sides[2].dot(sides[2]) + TINY).approximate_recip(),
+        ];
+        Self { corners, normal, sides, inverse_length_sq }
+    }
+
+    /// Roughly the way from the nearest point of each triangle to `point`. It only ever serves as a direction to
+    /// separate along, so its errors cost time and never an answer.
+    #[inline(always)]
+    pub fn offset(&self, point: Wide<S>) -> Wide<S> {
+        let (first, turn_0) = self.offset_from_side(0, point);
+        let (second, turn_1) = self.offset_from_side(1, point);
+        let (third, turn_2) = self.offset_from_side(2, point);
+        let (first_sq, second_sq) = (first.dot(first), second.dot(second));
+        let best = Wide::choose(first_sq.simd_lt(second_sq), first, second);
+        let best = Wide::choose(first_sq.min(second_sq).simd_lt(third.dot(third)), best, third);
+        Wide::choose(turn_0.min(turn_1).min(turn_2).simd_gt(0.0), self.normal * self.normal.dot(best), best)
+    }
+
+    #[inline(always)]
+    fn offset_from_side(&self, side: usize, point: Wide<S>) -> (Wide<S>, f32x8<S>) {
+        let (from_corner, along) = (point - self.corners[side], self.sides[side]);
+        let share = (from_corner.dot(along) * self.inverse_length_sq[side]).max(0.0).min(1.0);
+        (from_corner.along(along, -share), self.normal.cross(along).dot(from_corner))
+    }
+}

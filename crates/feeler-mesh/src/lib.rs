@@ -1,0 +1,58 @@
+//! Triangle meshes: topology, point queries, deformation, self-collision and interpenetration.
+//!
+//! ```
+//! use feeler_geom::DVec3;
+//! use feeler_mesh::Mesh;
+//!
+//! let corners = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
+//! let mut mesh = Mesh::new(corners, vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])?;
+//! assert!(mesh.is_closed() && mesh.contains(DVec3::splat(0.1)));
+//! assert_eq!(mesh.project(DVec3::new(0.0, 0.0, 3.0))?.distance, 2.0);
+//!
+//! mesh.move_vertices(&[(3, DVec3::new(0.0, 0.0, 2.0))])?;
+//! assert_eq!(mesh.project(DVec3::new(0.0, 0.0, 3.0))?.distance, 1.0);
+//! # Ok::<(), feeler_mesh::MeshError>(())
+//! ```
+
+#![allow(dead_code, unused_imports)]
+
+mod build;
+mod deform;
+mod error;
+mod exact;
+mod inside;
+mod lanes;
+mod limits;
+mod mesh;
+mod nearest;
+mod topology;
+mod tree;
+
+pub use build::MeshBuilder;
+pub use error::MeshError;
+pub use mesh::{Mesh, NearPair, Projection};
+
+/// Plumbing for the sister crates and the tests. It is no part of the API and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    use crate::Mesh;
+    use feeler_geom::DVec3;
+
+    pub const MAX_TRIANGLES: usize = crate::limits::MAX_TRIANGLES;
+    pub const MAX_COORDINATE: f64 = crate::limits::MAX_COORDINATE;
+
+    /// For each point, the first that has the same coordinates.
+    pub fn first_copies(points: &[DVec3]) -> Vec<u32> {
+        crate::build::weld::first_copies(points)
+    }
+
+    /// Checks that no bound is stale.
+    pub fn validate(mesh: &Mesh) -> Result<(), String> {
+        mesh.tree.validate(&mesh.surface)
+    }
+
+    /// How many subtrees deformation has made poor enough to rebuild.
+    pub fn rebuilt_subtrees(mesh: &Mesh) -> usize {
+        mesh.repairs.rebuilt
+    }
+}

@@ -1,0 +1,188 @@
+//! Keeps the tree true, and good, while vertices move.
+//!
+//! When a few vertices move, the bounds above them only grow, which costs the same however large the subtrees are. Each
+//! subtree counts its wear, and is made to measure again once that has paid for the work. A subtree whose children have
+//! come to overlap much more than when it was built is sorted anew.
+
+use super::fit::chosen;
+use super::{Item, Node, Tree};
+use crate::lanes::{Wide, lane, set_lane};
+use crate::topology::Surface;
+use fearless_simd::{Level, dispatch, prelude::*};
+use feeler_geom::Aabb;
+use glam::Vec3;
+
+/// A subtree is fitted again once this many times its number of triangles have moved in it.
+const WEAR_LIMIT: usize = 8;
+/// Crowding may grow by this factor, and then by 1, before a subtree is sorted anew.
+const CROWDING_LIMIT: f32 = 1.5;
+/// The slack of the bounds covers coordinates up to this, in the tree's unit.
+const ROOM: f32 = 1.25;
+
+impl Node {
+    /// Grows one box to hold a point.
+    #[inline(always)]
+    fn grow(&mut self, at: usize, point: Vec3) {
+        let (mut center, mut half) = (lane(&self.center, at), lane(&self.half, at));
+        let axes = [lane(&self.axes[0], at), lane(&self.axes[1], at), lane(&self.axes[2], at)];
+        let offset = point - center;
+        let along = Vec3::new(offset.dot(axes[0]), offset.dot(axes[1]), offset.dot(axes[2]));
+        if along.abs().cmple(half).all() {
+            return;
+        }
+        let growth = 0.5 * (along.abs() - half).max(Vec3::ZERO);
+        let shift = growth.copysign(along);
+        center += shift.x * axes[0] + shift.y * axes[1] + shift.z * axes[2];
+        // The new centre is rounded, and over many steps that must not eat into the slack.
+        half += growth + 2.0 * f32::EPSILON;
+        set_lane(&mut self.center, at, center);
+        set_lane(&mut self.half, at, half);
+    }
+}
+
+impl Tree {
+    /// Follows a move of all vertices, which now fill `bounds`. Returns how many subtrees were sorted anew.
+    pub fn refit(&mut self, surface: &Surface, bounds: &Aabb) -> usize {
+        self.frame(bounds);
+        self.fit_all(surface);
+        self.mend(surface, &[self.root()])
+    }
+
+    /// The squared girths of the children against that of the subtree: from 1 to 2 if they tile a surface, and 8 if
+    /// each is as large as the whole.
+    pub(super) fn crowding(&self, item: Item) -> f32 {
+        let (node, _) = self.node_below(item);
+        let girth_sq = |at| lane(&node.half, at).element_sum().powi(2);
+        (0..self.child_count(item)).map(girth_sq).sum::<f32>() / (self.girth(item).powi(2) + 1e-12)
+    }
+
+    /// Sorts anew the largest poor subtrees within these.
+    fn mend(&mut self, surface: &Surface, subtrees: &[Item]) -> usize {
+        let (mut poor, mut open) = (Vec::new(), subtrees.to_vec());
+        while let Some(item) = open.pop() {
+            if item.level() == 0 {
+                continue;
+            }
+            if self.crowding(item) > CROWDING_LIMIT * self.levels[item.level()].built_crowding[item.index()] + 1.0 {
+                poor.push(item);
+            } else if item.level() > 1 {
+                open.extend(self.children(item));
+            }
+        }
+        if !poor.is_empty() {
+            self.rebuild(surface, &poor);
+        }
+        poor.len()
+    }
+
+    /// False if the triangles clearly enclose a positive volume. It is far cheaper than the volume in `f64`.
+    pub fn may_be_inside_out(&self) -> bool {
+        self.six_volumes <= f64::from(crate::limits::BOUND_SLACK)
+    }
+
+    /// Follows a move of some vertices. Returns how many subtrees were sorted anew; or nothing, and does nothing, if so
+    /// many have moved, or so far, that everything should be refitted.
+    pub fn refit_some(&mut self, surface: &Surface, vertices: &[u32]) -> Option<usize> {
+        let outside = |&vertex: &u32| self.local(surface.vertex(vertex)).length_squared() > ROOM * ROOM;
+        if 8 * vertices.len() > surface.vertices.len() || vertices.iter().any(outside) {
+            return None;
+        }
+        let (packs, mut worn) = self.grow_boxes(surface, vertices);
+        dispatch!(Level::new(), simd => self.grow_cones(simd, &packs));
+        // A worn subtree covers those within it.
+        worn.sort_unstable_by_key(|&item| (self.packs_of(item).start, std::cmp::Reverse(item.level())));
+        worn.dedup_by(|later, kept| self.packs_of(*kept).contains(&self.packs_of(*later).start));
+        for &item in &worn {
+            self.fit(item);
+            dispatch!(Level::new(), simd => self.tighten(simd, item));
+        }
+        Some(self.mend(surface, &worn))
+    }
+
+    /// Moves the corners in their packs. Returns those packs, and the subtrees that are worn out.
+    fn grow_boxes(&mut self, surface: &Surface, vertices: &[u32]) -> (Vec<u32>, Vec<Item>) {
+        let (mut packs, mut worn) = (Vec::with_capacity(3 * vertices.len()), Vec::new());
+        for &vertex in vertices {
+            let point = self.local(surface.vertex(vertex));
+            let star = surface.star(vertex);
+            // The item of each level that last took this point.
+            let mut grown = [usize::MAX; super::MAX_LEVELS];
+            for corner in star {
+                let slot = self.slot(corner / 3);
+                let pack = slot / 8;
+                let copies = if slot + 1 == self.slots.len() { 7 } else { slot % 8 };
+                for at in slot % 8..=copies {
+                    set_lane(&mut self.packs[pack].corners[(corner % 3) as usize], at, point);
+                }
+                if self.moved[pack] == 0 {
+                    packs.push(pack as u32);
+                }
+                self.moved[pack] |= 1 << (slot % 8);
+                for (level, all) in self.levels.iter_mut().enumerate() {
+                    let index = pack >> (3 * level);
+                    if std::mem::replace(&mut grown[level], index) == index {
+                        break;
+                    }
+                    all.nodes[index / 8].grow(index % 8, point);
+                    if level > 0 {
+                        let (before, limit) = (all.wear[index] as usize, (8 * WEAR_LIMIT) << (3 * level));
+                        all.wear[index] = all.wear[index].saturating_add(star.len() as u32);
+                        if before < limit && before + star.len() >= limit {
+                            worn.push(Item::new(level, index));
+                        }
+                    }
+                }
+            }
+        }
+        (packs, worn)
+    }
+
+    /// Widens the cones of the packs that border on moved triangles. Bordering is mutual, except at rims and hubs,
+    /// where the cones hold every direction anyway.
+    #[inline(always)]
+    fn grow_cones<S: Simd>(&mut self, simd: S, packs: &[u32]) {
+        let mut wider = Vec::new();
+        for &pack in packs {
+            let pack = pack as usize;
+            self.packs[pack].update_normals(simd);
+            let lanes = u32::from(std::mem::take(&mut self.moved[pack]));
+            for at in self.ring_starts[pack]..self.ring_starts[pack + 1] {
+                let other = (self.rings[at as usize] >> 8) as usize;
+                let node = &mut self.levels[0].nodes[other / 8];
+                let axis = Wide::splat(simd, lane(&node.cone_axis, other % 8));
+                let cosine = chosen(simd, self.packs[pack].cosines(simd, axis), lanes).reduce_min().max(-1.0);
+                if cosine < node.cone_cos[other % 8] {
+                    node.cone_cos[other % 8] = cosine;
+                    if wider.last() != Some(&(other / 8)) {
+                        wider.push(other / 8);
+                    }
+                }
+            }
+        }
+        for index in wider {
+            self.widen_upwards(simd, 1, index);
+        }
+    }
+
+    #[inline(always)]
+    fn widen_upwards<S: Simd>(&mut self, simd: S, mut level: usize, mut index: usize) {
+        while level < self.levels.len() && self.fit_cone(simd, Item::new(level, index)) {
+            (level, index) = (level + 1, index / 8);
+        }
+    }
+
+    /// Shrinks the bounds of a subtree, on the axes that it has, after those within it were fitted.
+    #[inline(always)]
+    fn tighten<S: Simd>(&mut self, simd: S, item: Item) {
+        let (packs, at) = (self.packs_of(item), item.index() % 8);
+        let all = &mut self.levels[item.level()];
+        let node = &mut all.nodes[item.index() / 8];
+        let (low, high) = node.extent(simd, at, &self.packs[packs]);
+        let middle = 0.5 * (low + high);
+        let center = (0..3).map(|k| middle[k] * lane(&node.axes[k], at)).sum();
+        set_lane(&mut node.center, at, center);
+        set_lane(&mut node.half, at, 0.5 * (high - low));
+        all.wear[item.index()] = 0;
+        self.widen_upwards(simd, item.level(), item.index());
+    }
+}

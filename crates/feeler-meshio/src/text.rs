@@ -1,0 +1,203 @@
+//! Lines, words and numbers of the text formats, in any of the usual encodings and line endings.
+
+use crate::{Place, ReadError};
+use std::borrow::Cow;
+
+/// Takes off a byte-order mark, and turns UTF-16 into UTF-8. Only names and comments can hold anything but ASCII, so
+/// other encodings need nothing.
+pub(crate) fn decode(mut bytes: &[u8]) -> Cow<'_, [u8]> {
+    let (units, unit): (_, fn([u8; 2]) -> u16) = match bytes {
+        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
+        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
+        [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] => (bytes, u16::from_le_bytes),
+        [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => (bytes, u16::from_be_bytes),
+        _ => {
+            while let Some(rest) = bytes.strip_prefix(BYTE_ORDER_MARK) {
+                bytes = rest;
+            }
+            return Cow::Borrowed(bytes);
+        }
+    };
+    let characters = char::decode_utf16(units.as_chunks().0.iter().map(|&pair| unit(pair)));
+    Cow::Owned(characters.map(|character| character.unwrap_or('?')).collect::<String>().into_bytes())
+}
+
+const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+
+pub(crate) fn is(word: &[u8], keyword: &str) -> bool {
+    word.eq_ignore_ascii_case(keyword.as_bytes())
+}
+
+/// A word as a message shows it: quoted, escaped and short.
+pub(crate) fn shown(word: &[u8]) -> String {
+    format!("{:?}", String::from_utf8_lossy(&word[..word.len().min(40)]))
+}
+
+/// The words of one line, up to a `#`.
+#[derive(Clone)]
+pub(crate) struct Words<'a> {
+    rest: &'a [u8],
+    pub place: Place,
+}
+
+/// How many bytes of blank start the text. A no-break space is one, and so is the mark of a file joined to another.
+#[inline]
+fn blank(text: &[u8]) -> usize {
+    match text {
+        [0..=b' ', ..] => 1,
+        [0xc2, 0xa0, ..] => 2,
+        [0xef, 0xbb, 0xbf, ..] => 3,
+        _ => 0,
+    }
+}
+
+impl<'a> Iterator for Words<'a> {
+    type Item = &'a [u8];
+
+    #[inline]
+    fn next(&mut self) -> Option<&'a [u8]> {
+        loop {
+            match (blank(self.rest), self.rest) {
+                (0, [b'\\', after @ ..]) if after.is_empty() || blank(after) > 0 => self.rest = after,
+                (0, _) => break,
+                (count, _) => self.rest = &self.rest[count..],
+            }
+        }
+        let ends = |at: &usize| match self.rest[*at] {
+            b'#' => true,
+            b'\\' => *at > 0 && blank(&self.rest[*at + 1..]) > 0,
+            _ => blank(&self.rest[*at..]) > 0,
+        };
+        let (word, rest) = self.rest.split_at((0..self.rest.len()).find(ends).unwrap_or(self.rest.len()));
+        self.rest = rest;
+        (!word.is_empty()).then_some(word)
+    }
+}
+
+/// The lines of a text.
+pub(crate) struct Lines<'a> {
+    pub rest: &'a [u8],
+    number: usize,
+    continued: bool,
+    words: Words<'a>,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
+        Self { rest: text, number: 0, continued: false, words: Words { rest: &[], place: Place::Line(1) } }
+    }
+
+    /// Lets a backslash at the end of a line join it to the next.
+    pub fn continued(self) -> Self {
+        Self { continued: true, ..self }
+    }
+
+    /// The line that was read last.
+    pub fn place(&self) -> Place {
+        Place::Line(self.number.max(1))
+    }
+
+    fn physical(&mut self) -> &'a [u8] {
+        let end = self.rest.iter().position(|&byte| byte == b'\n' || byte == b'\r').unwrap_or(self.rest.len());
+        let (line, rest) = self.rest.split_at(end);
+        self.rest = rest.strip_prefix(b"\r\n").unwrap_or(rest.get(1..).unwrap_or_default());
+        self.number += 1;
+        line
+    }
+
+    /// The next line that holds a word.
+    pub fn next_filled(&mut self) -> Option<Words<'a>> {
+        while !self.rest.is_empty() {
+            let (start, place) = (self.rest, Place::Line(self.number + 1));
+            let mut line = self.physical();
+            let mut length = line.len();
+            while self.continued
+                && line.trim_ascii_end().ends_with(b"\\")
+                && !line.contains(&b'#')
+                && !self.rest.is_empty()
+            {
+                let before = start.len() - self.rest.len();
+                line = self.physical();
+                length = before + line.len();
+            }
+            let words = Words { rest: &start[..length], place };
+            if words.clone().next().is_some() {
+                return Some(words);
+            }
+        }
+        None
+    }
+
+    /// The next word, on whichever line it is.
+    pub fn word(&mut self) -> Option<&'a [u8]> {
+        self.words.next().or_else(|| {
+            self.words = self.next_filled()?;
+            self.words.next()
+        })
+    }
+
+    /// What [`Lines::word`] has left of its line.
+    pub fn peek_line(&self) -> Words<'a> {
+        self.words.clone()
+    }
+
+    /// Takes what [`Lines::word`] has left of its line.
+    pub fn rest_of_line(&mut self) -> Words<'a> {
+        Words { rest: std::mem::take(&mut self.words.rest), place: self.words.place }
+    }
+}
+
+/// Reads coordinates, and notes how precisely they are written.
+#[derive(Default)]
+pub(crate) struct Numbers {
+    /// The most significant digits of any.
+    pub digits: usize,
+    /// Whether one had a decimal point, and whether one had a decimal comma.
+    pub marks: [bool; 2],
+}
+
+impl Numbers {
+    pub fn coordinate(&mut self, word: Option<&[u8]>, place: Place) -> Result<f64, ReadError> {
+        let word = word.ok_or_else(|| place.error("a vertex needs three coordinates"))?;
+        let value = std::str::from_utf8(word).ok().and_then(|text| text.parse().ok().or_else(|| respelled(text)));
+        let value: f64 = value.ok_or_else(|| place.error(format!("the coordinate {} is not a number", shown(word))))?;
+        if !value.is_finite() || value.abs() > feeler_mesh::internal::MAX_COORDINATE {
+            return Err(place.error(format!("the coordinate {} is not a finite number within 1e30", shown(word))));
+        }
+        let mut digits = 0;
+        for &byte in word.iter().take_while(|byte| !byte.is_ascii_alphabetic()) {
+            digits += usize::from(byte.is_ascii_digit() && (digits > 0 || byte != b'0'));
+            self.marks = [self.marks[0] | (byte == b'.'), self.marks[1] | (byte == b',')];
+        }
+        if self.marks == [true; 2] {
+            return Err(
+                place.error(format!("at {}, the file mixes decimal points with commas; use points", shown(word)))
+            );
+        }
+        self.digits = self.digits.max(digits);
+        Ok(value)
+    }
+}
+
+/// Numbers as other locales, Fortran and word processors write them.
+#[cold]
+fn respelled(text: &str) -> Option<f64> {
+    if text.ends_with(',') {
+        return None;
+    }
+    text.replace(',', ".").replace(['d', 'D'], "e").replace('\u{2212}', "-").parse().ok()
+}
+
+/// A whole number, which may be written with a fraction of zero.
+pub(crate) fn integer(word: &[u8]) -> Option<i64> {
+    let text = std::str::from_utf8(word).ok()?;
+    let whole = |value: &f64| value.fract() == 0.0 && value.abs() < 1e18;
+    text.parse().ok().or_else(|| text.parse().ok().filter(whole).map(|value| value as i64))
+}
+
+/// A number of things.
+pub(crate) fn count(word: Option<&[u8]>, what: &str, place: Place) -> Result<usize, ReadError> {
+    let word = word.ok_or_else(|| place.error(format!("the number of {what} is missing")))?;
+    let value = integer(word).and_then(|value| usize::try_from(value).ok());
+    value.ok_or_else(|| place.error(format!("{} is not a number of {what}", shown(word))))
+}
