@@ -33,6 +33,15 @@ impl Bounds {
         self.radius
     }
 
+    #[inline]
+    pub fn placed(&self, frame: &Frame) -> Self {
+        Self {
+            obb: self.obb.placed(frame),
+            normals: Zone { axis: frame.vector(self.normals.axis), ..self.normals },
+            ..*self
+        }
+    }
+
     /// How far `other` lies outside the region that the normals of this node sweep, if that is positive. A contact
     /// needs the other point to be in that region.
     #[inline]

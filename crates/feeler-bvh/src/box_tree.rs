@@ -15,7 +15,10 @@ impl BoxTree {
     pub fn new(boxes: impl IntoIterator<Item = Aabb>) -> Self {
         let leaf = |aabb: Aabb| {
             let real = aabb.size().is_finite() && aabb.size().min_element() >= 0.0;
-            let obb = Obb::from_local(&Frame::IDENTITY, &if real { aabb } else { Aabb::from_points([Frame::IDENTITY.origin]) });
+            let obb = Obb::from_local(
+                &Frame::IDENTITY,
+                &if real { aabb } else { Aabb::from_points([Frame::IDENTITY.origin]) },
+            );
             Leaf { bounds: Bounds::new(obb, Zone::ALL, if real { Mask::FACE } else { Mask::NONE }, 0.0), group: 0 }
         };
         Self(Tree::new(&boxes.into_iter().map(leaf).collect::<Vec<_>>()))

@@ -25,7 +25,7 @@ impl Verdict {
     pub const OPEN: Self = Self { far: 0.0, idle: 0.0, rest: f64::INFINITY };
 
     #[inline]
-    fn is_open(&self, threshold: f64) -> bool {
+    pub fn is_open(&self, threshold: f64) -> bool {
         self.far <= threshold && self.idle_slack(threshold) <= 0.0
     }
 
@@ -247,8 +247,11 @@ impl Front {
         }
         if quiet {
             let (verdict, threshold) = (search.test(a, b, reach), search.threshold());
-            if verdict.idle_slack(threshold).max(verdict.far - threshold) > FRAMES_TO_CLOSE * self.motion.last_step(reach) {
-                self.entries[first_child as usize].first_child = std::mem::replace(&mut self.free[children as usize], first_child);
+            if verdict.idle_slack(threshold).max(verdict.far - threshold)
+                > FRAMES_TO_CLOSE * self.motion.last_step(reach)
+            {
+                self.entries[first_child as usize].first_child =
+                    std::mem::replace(&mut self.free[children as usize], first_child);
                 self.entries[index].children = 0;
                 return self.store(index, verdict, threshold);
             }

@@ -121,7 +121,9 @@ impl Tree {
         // Candidates: the model's axes, the largest box's, and a slab across the mean normal along the longest chord.
         let origin = largest.obb.frame.origin;
         let centers = || all().map(|bounds| bounds.obb.frame.origin);
-        let farthest = |from: DVec3| centers().fold(from, |far, p| if p.distance_squared(from) > far.distance_squared(from) { p } else { far });
+        let farthest = |from: DVec3| {
+            centers().fold(from, |far, p| if p.distance_squared(from) > far.distance_squared(from) { p } else { far })
+        };
         let chord = farthest(farthest(origin)) - farthest(origin);
         let slab = |along| Frame::from_z_and_x(origin, normals.axis, along);
         let rod = Frame::from_z_and_x(origin, chord.normalize_or(DVec3::Z), largest.obb.frame.z);
@@ -151,14 +153,17 @@ impl Tree {
         };
         let mut best = (f64::INFINITY, 0, 0.0);
         for by in 0..4 {
-            let (low, high) = items.iter().map(|item| key(&item.1, by)).fold((f64::MAX, f64::MIN), |(l, h), k| (l.min(k), h.max(k)));
+            let (low, high) =
+                items.iter().map(|item| key(&item.1, by)).fold((f64::MAX, f64::MIN), |(l, h), k| (l.min(k), h.max(k)));
             let step = (high - low) / BINS as f64;
             let mut bins = [(0, Aabb::EMPTY); BINS];
             for (_, aabb) in &items {
                 let bin = &mut bins[(((key(aabb, by) - low) / step) as usize).min(BINS - 1)];
                 *bin = (bin.0 + 1, bin.1.union(aabb));
             }
-            let total = |bins: &[(usize, Aabb)]| bins.iter().fold((0, Aabb::EMPTY), |sum, bin| (sum.0 + bin.0, sum.1.union(&bin.1)));
+            let total = |bins: &[(usize, Aabb)]| {
+                bins.iter().fold((0, Aabb::EMPTY), |sum, bin| (sum.0 + bin.0, sum.1.union(&bin.1)))
+            };
             for cut in (1..BINS).filter(|&cut| bins[cut].0 > 0) {
                 let sum = cost(&total(&bins[..cut])) + cost(&total(&bins[cut..]));
                 if sum < best.0 {

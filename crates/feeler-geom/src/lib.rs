@@ -20,9 +20,9 @@ mod pose;
 #[allow(missing_docs)]
 mod pyramid;
 #[allow(missing_docs)]
-mod ring;
-#[allow(missing_docs)]
 mod random;
+#[allow(missing_docs)]
+mod ring;
 #[allow(missing_docs)]
 mod roots;
 #[allow(missing_docs)]
@@ -41,11 +41,11 @@ pub mod internal {
     pub use crate::frame::Frame;
     pub use crate::obb::Obb;
     pub use crate::pyramid::{Pyramid, spherical_hull};
-    pub use crate::ring::Ring;
-    pub use crate::zone::{Zone, angle};
     pub use crate::random::Rng;
+    pub use crate::ring::Ring;
     pub use crate::roots::{bracketed_newton, quadratic_roots};
     pub use crate::surfaces::{Canonical, Form, Jet2};
+    pub use crate::zone::{Zone, angle};
     pub use glam::{DMat2, DVec4};
 
     /// A pose from parts known to be finite, with a rotation known to be of unit length.

@@ -74,7 +74,8 @@ impl Pyramid {
         // A side turns about a line that a corner is nearer to than the side's middle is, so it must turn further.
         let turn = (angle.sin() / DVec2::new(self.cos.y, self.cos.x)).min(DVec2::ONE).map(f64::asin);
         let half_angles = self.tan.map(f64::atan) + turn;
-        (angle < 1.0 && half_angles.max_element() < MIN_COS.acos()).then(|| Self::new(self.axes, half_angles.map(f64::tan)))
+        (angle < 1.0 && half_angles.max_element() < MIN_COS.acos())
+            .then(|| Self::new(self.axes, half_angles.map(f64::tan)))
     }
 
     /// The opposite directions.
@@ -119,7 +120,9 @@ mod tests {
 
     fn bundle(rng: &mut Rng, middle: DVec3) -> Vec<DVec3> {
         let (long, spread) = (rng.direction() * 0.5, rng.range(0.0, 0.2));
-        (0..1 + rng.below(20)).map(|_| (middle + long * rng.range(-1.0, 1.0) + rng.in_cube(spread)).normalize()).collect()
+        (0..1 + rng.below(20))
+            .map(|_| (middle + long * rng.range(-1.0, 1.0) + rng.in_cube(spread)).normalize())
+            .collect()
     }
 
     fn holds(cone: &Pyramid, direction: DVec3) -> bool {

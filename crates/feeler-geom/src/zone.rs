@@ -100,7 +100,9 @@ mod tests {
 
     #[test]
     fn the_rough_arccosine_keeps_its_promise() {
-        assert!((-1000..=1000).map(|i| f64::from(i) / 1000.0).all(|x| (rough_acos(x) - x.acos()).abs() < 0.9 * ACOS_ERROR));
+        assert!(
+            (-1000..=1000).map(|i| f64::from(i) / 1000.0).all(|x| (rough_acos(x) - x.acos()).abs() < 0.9 * ACOS_ERROR)
+        );
     }
 
     fn zone_with_members(rng: &mut Rng) -> (Zone, Vec<DVec3>) {

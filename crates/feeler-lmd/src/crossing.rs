@@ -49,7 +49,9 @@ impl<C: Fn(f64) -> Jet1> Walk<'_, '_, C> {
                 }
             }
             // Also beside a station that meets: the tolerance is for the gap, and a shallow root is far along.
-            if let Some(next) = next.filter(|next| gap * next.reading.gap < 0.0 && (gap - next.reading.gap).abs() > 2.0 * tolerance) {
+            if let Some(next) =
+                next.filter(|next| gap * next.reading.gap < 0.0 && (gap - next.reading.gap).abs() > 2.0 * tolerance)
+            {
                 least = 0.0;
                 let (below, above) = if gap < 0.0 { (here, next) } else { (next, here) };
                 let start = here.t + (next.t - here.t) * gap / (gap - next.reading.gap);

@@ -122,7 +122,8 @@ impl<'a> Field<'a> {
     /// The gap where the field has this value.
     #[inline]
     pub fn gap_of(&self, value: f64) -> f64 {
-        self.radius().map_or(value, |radius| (2.0 * value * 1f64.copysign(radius)).max(0.0).sqrt().copysign(radius) - radius)
+        self.radius()
+            .map_or(value, |radius| (2.0 * value * 1f64.copysign(radius)).max(0.0).sqrt().copysign(radius) - radius)
     }
 
     /// The value where the gap is this much, or the greatest that the field takes.
@@ -136,8 +137,12 @@ impl<'a> Field<'a> {
     #[inline]
     pub fn smooth_within(&self, point: DVec3) -> f64 {
         match self {
-            Self::Canonical(Carrier { core: Core::Circle(circle, _), .. }) => circle.frame.local_point(point).truncate().length(),
-            Self::Canonical(Carrier { core: Core::Cone(cone), .. }) => cone.frame.local_point(point).truncate().length(),
+            Self::Canonical(Carrier { core: Core::Circle(circle, _), .. }) => {
+                circle.frame.local_point(point).truncate().length()
+            }
+            Self::Canonical(Carrier { core: Core::Cone(cone), .. }) => {
+                cone.frame.local_point(point).truncate().length()
+            }
             _ => f64::INFINITY,
         }
     }
@@ -184,7 +189,13 @@ pub(crate) fn read_canonical(carrier: &Carrier, point: DVec3) -> Reading {
             let out = local.truncate().normalize_or(DVec2::X);
             let (gap, normal) = (cone.side * (rho * cone.cos - local.z * cone.sin), cone.normal(out));
             let round = cone.frame.vector(out.perp().extend(0.0));
-            Reading::signed(gap, normal, (point - normal * gap).into(), [round, DVec3::ZERO], [cone.side * cone.cos / rho, 0.0, 0.0])
+            Reading::signed(
+                gap,
+                normal,
+                (point - normal * gap).into(),
+                [round, DVec3::ZERO],
+                [cone.side * cone.cos / rho, 0.0, 0.0],
+            )
         }
     }
 }
@@ -204,7 +215,8 @@ fn read_span(span: &Span, t: &mut f64, jet: &mut Jet1, point: DVec3, evaluations
             let speed_sq = near.dt.length_squared();
             let stiffness = speed_sq - (point - near.point).dot(near.dtt);
             let foot = Foot { point: near.point, parameters: DVec2::new(*t + step, 0.0) };
-            return (stiffness > FOCAL_MARGIN * speed_sq).then(|| Reading::tube(point, foot, near.dt, 1.0 / stiffness, 0.0));
+            return (stiffness > FOCAL_MARGIN * speed_sq)
+                .then(|| Reading::tube(point, foot, near.dt, 1.0 / stiffness, 0.0));
         }
         *t = Some(*t + step).filter(|t| (t - middle).abs() <= MAX_STRAY * width)?;
         *jet = span.extended_jet(*t);
@@ -229,7 +241,8 @@ pub(crate) fn determinant([uu, uv, vv]: [f64; 3]) -> f64 {
 /// Solves a symmetric system of two equations.
 #[inline(always)]
 pub(crate) fn solve_symmetric(matrix: [f64; 3], right: DVec2) -> DVec2 {
-    DVec2::new(matrix[2] * right.x - matrix[1] * right.y, matrix[0] * right.y - matrix[1] * right.x) / determinant(matrix)
+    DVec2::new(matrix[2] * right.x - matrix[1] * right.y, matrix[0] * right.y - matrix[1] * right.x)
+        / determinant(matrix)
 }
 
 #[inline(always)]
@@ -261,7 +274,10 @@ fn read_patch(patch: &Patch, uv: &mut DVec2, jet: &mut Jet2, point: DVec3, evalu
             let second = [normal.dot(near.duu), normal.dot(near.duv), normal.dot(near.dvv)];
             let column = |unit: DVec2| {
                 let x = solve_symmetric(forms[1], unit);
-                -solve_symmetric(forms[0], DVec2::new(second[0] * x.x + second[1] * x.y, second[1] * x.x + second[2] * x.y))
+                -solve_symmetric(
+                    forms[0],
+                    DVec2::new(second[0] * x.x + second[1] * x.y, second[1] * x.x + second[2] * x.y),
+                )
             };
             let (in_u, in_v) = (column(DVec2::X), column(DVec2::Y));
             let foot = Foot { point: point - normal * gap, parameters: *uv + step };

@@ -155,7 +155,9 @@ impl Face {
         let uv = self.surface.parameters(point);
         let between = |value: f64, low: f64, high: f64| low - tolerance <= value && value <= high + tolerance;
         let along = match self.surface.form {
-            Form::Plane => return (between(uv.x, self.low.x, self.high.x) && between(uv.y, self.low.y, self.high.y)).then_some(uv),
+            Form::Plane => {
+                return (between(uv.x, self.low.x, self.high.x) && between(uv.y, self.low.y, self.high.y)).then_some(uv);
+            }
             Form::Cylinder { .. } | Form::Cone { .. } => between(uv.y, self.low.y, self.high.y),
             Form::Sphere { radius } | Form::Torus { minor: radius, .. } => {
                 angle_within(uv.y, [self.low.y, self.high.y], tolerance / radius).is_some()
@@ -184,7 +186,9 @@ impl Geometry {
     pub fn range(&self) -> [DVec2; 2] {
         match self {
             Self::Point(_) => [DVec2::ZERO; 2],
-            Self::Segment(_, range) | Self::Arc(_, range) | Self::Span(Span { range, .. }) => range.map(|t| DVec2::new(t, 0.0)),
+            Self::Segment(_, range) | Self::Arc(_, range) | Self::Span(Span { range, .. }) => {
+                range.map(|t| DVec2::new(t, 0.0))
+            }
             Self::Face(Face { low, high, .. }) | Self::Patch(Patch { low, high, .. }) => [*low, *high],
         }
     }
@@ -223,7 +227,9 @@ impl Geometry {
             Self::Segment(line, [start, end]) => {
                 Some(line.parameter(point)).filter(|t| (start - tolerance..=end + tolerance).contains(t)).map(along)
             }
-            Self::Arc(circle, range) => angle_within(circle.parameter(point), *range, tolerance / circle.radius).map(along),
+            Self::Arc(circle, range) => {
+                angle_within(circle.parameter(point), *range, tolerance / circle.radius).map(along)
+            }
             Self::Span(span) => {
                 let t = known.x.clamp(span.range[0], span.range[1]);
                 (t == known.x || span.jet(t).point.distance(point) <= tolerance).then_some(along(t))

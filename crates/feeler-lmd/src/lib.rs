@@ -11,6 +11,8 @@ mod pair;
 mod sampled;
 #[allow(missing_docs)]
 mod task;
+#[allow(missing_docs)]
+mod view;
 
 /// Plumbing for the sister crates. It is no part of the API and may change in any release.
 #[doc(hidden)]
@@ -18,4 +20,5 @@ pub mod internal {
     pub use crate::geometry::{Face, Geometry, Patch, Span, SpanCurve};
     pub use crate::pair::solve;
     pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Sink, Task};
+    pub use crate::view::View;
 }

@@ -60,7 +60,9 @@ fn canonical_rank(geometry: &Geometry) -> Option<(u8, bool)> {
 fn probes_freeform(first: &Geometry, second: &Geometry) -> bool {
     match (first, second) {
         (Geometry::Span(a), Geometry::Span(b)) => a.obb.half.x <= b.obb.half.x,
-        (Geometry::Patch(a), Geometry::Patch(b)) => a.obb.half.truncate().min_element() <= b.obb.half.truncate().min_element(),
+        (Geometry::Patch(a), Geometry::Patch(b)) => {
+            a.obb.half.truncate().min_element() <= b.obb.half.truncate().min_element()
+        }
         (Geometry::Patch(_), _) => second.dimension() != 1,
         (_, Geometry::Patch(_)) => first.dimension() == 1,
         _ => matches!(first, Geometry::Span(_)),
@@ -85,7 +87,11 @@ pub fn solve(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task, sink:
         }
         far = far.max(canonical::crossings(&mut pair));
     }
-    Outcome { verdict: Verdict { far: (far - task.tolerance).max(0.0), ..Verdict::OPEN }, evaluations: 0, complete: true }
+    Outcome {
+        verdict: Verdict { far: (far - task.tolerance).max(0.0), ..Verdict::OPEN },
+        evaluations: 0,
+        complete: true,
+    }
 }
 
 impl Pair<'_> {

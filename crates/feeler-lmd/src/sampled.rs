@@ -57,8 +57,14 @@ struct Scanner<'a, F> {
 
 /// Scans from `left` to `right`. There is no answer if `f` fails somewhere, or is too rough. Maxima are only
 /// polished if `maxima` is set.
-pub(crate) fn scan(f: &mut impl FnMut(f64) -> Option<Sample>, [left, right]: [Sample; 2], ceiling: f64, maxima: bool) -> Option<Scan> {
-    let found = Scan { turns: Turns::new(), flat: false, lowest: left.value.min(right.value), least_slope: f64::INFINITY };
+pub(crate) fn scan(
+    f: &mut impl FnMut(f64) -> Option<Sample>,
+    [left, right]: [Sample; 2],
+    ceiling: f64,
+    maxima: bool,
+) -> Option<Scan> {
+    let found =
+        Scan { turns: Turns::new(), flat: false, lowest: left.value.min(right.value), least_slope: f64::INFINITY };
     let mut scanner = Scanner { f, ceiling, maxima, samples: 0, found };
     scanner.interval(&left, &right, 0)?;
     Some(scanner.found)
@@ -70,7 +76,8 @@ impl<F: FnMut(f64) -> Option<Sample>> Scanner<'_, F> {
         let half = 0.5 * (right.t - left.t);
         let middle = (self.f)(left.t + half).filter(|_| self.samples <= MAX_SAMPLES)?;
         self.found.lowest = self.found.lowest.min(middle.value);
-        let level = |sample: &Sample| sample.slope.abs() <= sample.noise && sample.bend.abs() * half <= 8.0 * sample.noise;
+        let level =
+            |sample: &Sample| sample.slope.abs() <= sample.noise && sample.bend.abs() * half <= 8.0 * sample.noise;
         if level(left) && level(&middle) && level(right) {
             self.found.flat |= depth == 0;
             self.found.least_slope = 0.0;
@@ -141,7 +148,8 @@ mod tests {
 
     #[test]
     fn two_minima_a_thousandth_apart_are_both_found() {
-        let found = turns([-0.7, 1.0], |t| [0.25 * t.powi(4) - 0.5e-6 * t * t, t.powi(3) - 1e-6 * t, 3.0 * t * t - 1e-6]);
+        let found =
+            turns([-0.7, 1.0], |t| [0.25 * t.powi(4) - 0.5e-6 * t * t, t.powi(3) - 1e-6 * t, 3.0 * t * t - 1e-6]);
         let kinds: Vec<_> = found.turns.iter().map(|turn| turn.1).collect();
         assert_eq!(kinds, [Turn::Minimum, Turn::Maximum, Turn::Minimum]);
         assert!((found.turns[0].0 + 1e-3).abs() < 1e-12 && (found.turns[2].0 - 1e-3).abs() < 1e-12);

@@ -47,15 +47,24 @@ impl Objective {
         let (branch, side) = (if far_side { -1.0 } else { 1.0 }, 1f64.copysign(target.radius));
         let (origin, axis, weights, tube) = match &target.core {
             Core::Plane(Frame { origin, z, .. }) => (origin, z, [0.0, 0.0, 1.0, 0.0], None),
-            Core::Cone(cone) => (&cone.frame.origin, &cone.frame.z, [0.0, cone.side * branch * cone.cos, -cone.side * cone.sin, 0.0], None),
+            Core::Cone(cone) => (
+                &cone.frame.origin,
+                &cone.frame.z,
+                [0.0, cone.side * branch * cone.cos, -cone.side * cone.sin, 0.0],
+                None,
+            ),
             Core::Line(line) => (&line.origin, &line.direction, [side, 0.0, 0.0, 0.0], Some((0.0, target.radius))),
-            Core::Circle(Circle { frame, radius }, _) => {
-                (&frame.origin, &frame.z, [side, -2.0 * side * branch * radius, 0.0, side], Some((branch * radius, target.radius)))
-            }
+            Core::Circle(Circle { frame, radius }, _) => (
+                &frame.origin,
+                &frame.z,
+                [side, -2.0 * side * branch * radius, 0.0, side],
+                Some((branch * radius, target.radius)),
+            ),
             Core::Point(_) => unreachable!("a point probes a circle"),
         };
         let (x, y) = axis.any_orthonormal_pair();
-        let spokes: [DVec3; 3] = [circle.frame.origin - origin, circle.frame.x * circle.radius, circle.frame.y * circle.radius];
+        let spokes: [DVec3; 3] =
+            [circle.frame.origin - origin, circle.frame.x * circle.radius, circle.frame.y * circle.radius];
         let across = spokes.map(|spoke| DVec2::new(spoke.dot(x), spoke.dot(y)));
         Self {
             radius: circle.radius.abs(),
@@ -77,7 +86,9 @@ impl Objective {
     #[inline(always)]
     fn gap_at(&self, rho: f64, z: f64) -> f64 {
         let [_, b, c, d] = self.weights;
-        self.tube.map_or(b * rho + c * z, |(major, minor)| ((rho - major).powi(2) + d.abs() * z * z).sqrt().copysign(minor) - minor)
+        self.tube.map_or(b * rho + c * z, |(major, minor)| {
+            ((rho - major).powi(2) + d.abs() * z * z).sqrt().copysign(minor) - minor
+        })
     }
 
     /// The signed distance of the circle's point from the target.
@@ -99,7 +110,8 @@ impl Objective {
         let ([near, far], lift) = (self.rho_range(), self.z1.length());
         let Some((major, _)) = self.tube else {
             let [_, b, c, _] = self.weights;
-            let (middle, sway) = (self.gap_at(0.5 * (near + far), self.z0), 0.5 * (far - near) * b.abs() + lift * c.abs());
+            let (middle, sway) =
+                (self.gap_at(0.5 * (near + far), self.z0), 0.5 * (far - near) * b.abs() + lift * c.abs());
             return [middle - sway, middle + sway];
         };
         let inner = self.gap_at(major.max(near).min(far), (self.z0.abs() - lift).max(0.0));
@@ -163,12 +175,21 @@ impl Objective {
         let w = DVec2::from_angle(t);
         let (gap, (slope, bend)) = (self.gap(w), self.derivatives(w));
         let value = self.tube.map_or(gap, |(_, minor)| (gap + minor).powi(2).copysign(minor));
-        Sample { t, value, slope, bend, noise: flat_slope * self.steepness(w) + 64.0 * f64::EPSILON * self.q0 * self.weights[0].abs() }
+        Sample {
+            t,
+            value,
+            slope,
+            bend,
+            noise: flat_slope * self.steepness(w) + 64.0 * f64::EPSILON * self.q0 * self.weights[0].abs(),
+        }
     }
 
     /// The largest slope of the gap at a few points, or of its change, per unit of length and in units of the noise.
     fn is_level(&self, slope: f64) -> bool {
-        [0.3, 1.9, 3.1, 4.4, 5.3].iter().map(|&t| self.sample(t, slope)).all(|at| at.slope.abs().max(0.25 * at.bend.abs()) <= at.noise)
+        [0.3, 1.9, 3.1, 4.4, 5.3]
+            .iter()
+            .map(|&t| self.sample(t, slope))
+            .all(|at| at.slope.abs().max(0.25 * at.bend.abs()) <= at.noise)
     }
 }
 
@@ -187,10 +208,15 @@ pub(super) fn critical_points(objective: &Objective, wanted: &Wanted, found: &mu
     // Where the slope vanishes the harmonic's sine is small, so its cosine outweighs the rest of the bend.
     let ruled = 4.0 * (bounds[0] * bounds[0] + bounds[1] * bounds[1]) < strength * strength;
     let level = |slope: f64| {
-        if ruled { strength + bounds[0] <= 0.5 * slope * objective.steepness(DVec2::X) } else { objective.is_level(0.5 * slope) }
+        if ruled {
+            strength + bounds[0] <= 0.5 * slope * objective.steepness(DVec2::X)
+        } else {
+            objective.is_level(0.5 * slope)
+        }
     };
     let [start, end] = wanted.range;
-    let flat = level(wanted.flat_slope) || (ruled && strength <= 64.0 * f64::EPSILON * objective.q0 * objective.weights[0].abs());
+    let flat = level(wanted.flat_slope)
+        || (ruled && strength <= 64.0 * f64::EPSILON * objective.q0 * objective.weights[0].abs());
     if flat || (wanted.quasi_slope > 0.0 && level(2.0 * wanted.quasi_slope)) {
         // A true minimum takes the place of the sample nearest to it, so that the samples keep their numbers.
         let count = ((end - start) / TAU * f64::from(wanted.samples) - 1e-6).ceil().max(1.0);
@@ -237,7 +263,13 @@ fn isolated(objective: &Objective, wanted: &Wanted, highest: Option<DVec2>, foun
 }
 
 /// `ends` hold a parameter and the slope there.
-fn interval(objective: &Objective, wanted: &Wanted, ends: [(f64, f64); 2], depth: u32, found: &mut dyn FnMut(DVec2, u32)) {
+fn interval(
+    objective: &Objective,
+    wanted: &Wanted,
+    ends: [(f64, f64); 2],
+    depth: u32,
+    found: &mut dyn FnMut(DVec2, u32),
+) {
     let [(start, first_slope), (end, last_slope)] = ends;
     let (middle, half) = (0.5 * (start + end), 0.5 * (end - start));
     let w = DVec2::from_angle(middle);

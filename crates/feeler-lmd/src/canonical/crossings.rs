@@ -32,8 +32,12 @@ pub(crate) fn crossings(pair: &mut Pair<'_>) -> f64 {
                 let on_probe = |sign: f64| line.probe + line.direction * (sign * probe.radius);
                 // Within the disc the probe is before or behind the target, which the rest of the circle is not.
                 let inside = |point: DVec3| probe_face.holds(place.local_point(point), task.tolerance).is_some();
-                let on_target = |sign: f64| target_face.holds(line.target + line.direction * (sign * target.radius), task.tolerance);
-                if (inside(on_probe(1.0)) || inside(on_probe(-1.0))) && (on_target(1.0).is_some() || on_target(-1.0).is_some()) {
+                let on_target = |sign: f64| {
+                    target_face.holds(line.target + line.direction * (sign * target.radius), task.tolerance)
+                };
+                if (inside(on_probe(1.0)) || inside(on_probe(-1.0)))
+                    && (on_target(1.0).is_some() || on_target(-1.0).is_some())
+                {
                     cuts.extend(section(&probe, line.probe, line.direction).filter(|_| line.sample <= 2));
                 }
             });
@@ -50,7 +54,9 @@ pub(crate) fn crossings(pair: &mut Pair<'_>) -> f64 {
 fn section(probe: &Carrier, core: DVec3, direction: DVec3) -> Option<Circle> {
     let (center, axis, radius) = match &probe.core {
         Core::Point(_) => (core, direction.try_normalize()?.any_orthonormal_vector(), probe.radius.abs()),
-        Core::Circle(circle, _) => (core, circle.frame.z.cross(core - circle.frame.origin).try_normalize()?, probe.radius.abs()),
+        Core::Circle(circle, _) => {
+            (core, circle.frame.z.cross(core - circle.frame.origin).try_normalize()?, probe.radius.abs())
+        }
         Core::Line(line) => (core, line.direction, probe.radius.abs()),
         Core::Cone(cone) => {
             let center = cone.frame.origin + cone.frame.z * cone.frame.z.dot(core - cone.frame.origin);
@@ -91,7 +97,8 @@ fn segment(pair: &mut Pair<'_>, line: &Line, [start, end]: [f64; 2], target: &Ca
     let mut stations: Stations = smallvec![start];
     // The line's point nearest to an axis, its distance from it there, and how fast it moves across it.
     let pass = |origin: DVec3, axis: DVec3| {
-        let (offset, speed) = ((line.origin - origin).reject_from_normalized(axis), line.direction.reject_from_normalized(axis));
+        let (offset, speed) =
+            ((line.origin - origin).reject_from_normalized(axis), line.direction.reject_from_normalized(axis));
         let t = -offset.dot(speed) / speed.length_squared();
         (t, (offset + speed * t).length(), speed.length())
     };
@@ -129,7 +136,8 @@ fn torus_stations(line: &Line, core: &Circle, minor: f64, range: [f64; 2], stati
     let shift = line.parameter(core.frame.origin);
     let (origin, direction) = (core.frame.local_point(line.point(shift)), core.frame.local_vector(line.direction));
     let major_sq = core.radius * core.radius;
-    let linear = origin.length_squared() + major_sq - minor * minor - 2.0 * major_sq * direction.truncate().length_squared();
+    let linear =
+        origin.length_squared() + major_sq - minor * minor - 2.0 * major_sq * direction.truncate().length_squared();
     let constant = -2.0 * major_sq * origin.truncate().dot(direction.truncate());
     let cubic = |s: f64| ((s * s + linear) * s + constant, 3.0 * s * s + linear);
     let [start, end] = range.map(|t| t - shift);

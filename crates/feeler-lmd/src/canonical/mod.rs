@@ -69,9 +69,13 @@ impl Carrier {
                 let (frame, side) = (face.surface.frame, face.side);
                 match face.surface.form {
                     Form::Plane => (Core::Plane(Frame { y: frame.y * side, z: frame.z * side, ..frame }), 0.0),
-                    Form::Cylinder { radius } => (Core::Line(Line { origin: frame.origin, direction: frame.z }), side * radius),
+                    Form::Cylinder { radius } => {
+                        (Core::Line(Line { origin: frame.origin, direction: frame.z }), side * radius)
+                    }
                     Form::Sphere { radius } => (Core::Point(frame.origin), side * radius),
-                    Form::Torus { major, minor } => (Core::Circle(Circle { frame, radius: major }, [face.low.x, face.high.x]), side * minor),
+                    Form::Torus { major, minor } => {
+                        (Core::Circle(Circle { frame, radius: major }, [face.low.x, face.high.x]), side * minor)
+                    }
                     Form::Cone { radius, sin, cos } => {
                         let frame = Frame { origin: frame.origin - frame.z * (radius * cos / sin), ..frame };
                         (Core::Cone(Cone { frame, sin, cos, side }), 0.0)

@@ -33,7 +33,13 @@ struct Finder<'a> {
 /// Calls `found` with the common normals that can hold a minimum, or with `all` of them, and gives a lower bound of the
 /// distance between the carriers. The probe's rank is not above the target's.
 #[inline]
-pub(super) fn common_normals(probe: &Carrier, target: &Carrier, task: &Task, all: bool, found: &mut dyn FnMut(Normal)) -> f64 {
+pub(super) fn common_normals(
+    probe: &Carrier,
+    target: &Carrier,
+    task: &Task,
+    all: bool,
+    found: &mut dyn FnMut(Normal),
+) -> f64 {
     let mut finder = Finder { probe, target, task, all: all || probe.radius < 0.0, found };
     match (&probe.core, &target.core) {
         (Core::Point(point), _) => {
@@ -86,7 +92,8 @@ fn rulings(cone: &Cone, axis: DVec3, height: f64) -> Option<[DVec2; 2]> {
     let local = cone.frame.local_vector(axis);
     let (flat, wanted) = (local.truncate(), (height * cone.side + cone.sin * local.z) / cone.cos);
     let spare = flat.length_squared() - wanted * wanted;
-    (spare > 0.0).then(|| [1.0, -1.0].map(|sign| (flat * wanted + flat.perp() * (sign * spare.sqrt())) / flat.length_squared()))
+    (spare > 0.0)
+        .then(|| [1.0, -1.0].map(|sign| (flat * wanted + flat.perp() * (sign * spare.sqrt())) / flat.length_squared()))
 }
 
 /// `count` unit vectors evenly round a circle, numbered from 1.
@@ -108,7 +115,8 @@ impl Finder<'_> {
     fn between(&mut self, probe: DVec3, target: DVec3, tangents: [DVec3; 2], sample: u32) {
         let girth = self.probe.radius.abs().max(self.target.radius.abs());
         let apart = probe.distance(target);
-        let parallel = tangents[0].cross(tangents[1]).length_squared() <= 1e-14 * tangents[0].length_squared() * tangents[1].length_squared();
+        let parallel = tangents[0].cross(tangents[1]).length_squared()
+            <= 1e-14 * tangents[0].length_squared() * tangents[1].length_squared();
         if !(parallel && apart < self.task.flat_slope * girth) {
             let direction = common_normal(target, probe, tangents, self.task.tolerance);
             let direction = if direction == DVec3::ZERO && girth > 0.0 { (probe - target) / apart } else { direction };
@@ -121,7 +129,8 @@ impl Finder<'_> {
                 || {
                     // The golden spiral spreads them evenly over the sphere.
                     let height = 1.0 - (2.0 * f64::from(k) - 1.0) / f64::from(count);
-                    (DVec2::from_angle(f64::from(k) * PI * (3.0 - 5f64.sqrt())) * (1.0 - height * height).sqrt()).extend(height)
+                    (DVec2::from_angle(f64::from(k) * PI * (3.0 - 5f64.sqrt())) * (1.0 - height * height).sqrt())
+                        .extend(height)
                 },
                 |tangent| Frame::from_z_and_x(DVec3::ZERO, tangent, DVec3::X).vector(out.extend(0.0)),
             );
@@ -164,7 +173,9 @@ impl Finder<'_> {
     fn point(&mut self, point: DVec3, tangent: DVec3, sample: u32, rings: bool) {
         match &self.target.core {
             Core::Point(other) => self.between(point, *other, [tangent, DVec3::ZERO], sample),
-            Core::Line(line) => self.between(point, line.point(line.parameter(point)), [tangent, line.direction], sample),
+            Core::Line(line) => {
+                self.between(point, line.point(line.parameter(point)), [tangent, line.direction], sample)
+            }
             Core::Plane(plane) => {
                 let target = point - plane.z * plane.z.dot(point - plane.origin);
                 (self.found)(Normal { probe: point, target, direction: plane.z, sample });
@@ -190,7 +201,13 @@ impl Finder<'_> {
         for far_side in &[false, true][..if all && has_far_side { 2 } else { 1 }] {
             let objective = Objective::new(circle, target, *far_side);
             let quasi_slope = if self.probe.radius == 0.0 { self.task.quasi_slope } else { 0.0 };
-            let wanted = Wanted { range, maxima: all, flat_slope: self.task.flat_slope, quasi_slope, samples: self.task.samples };
+            let wanted = Wanted {
+                range,
+                maxima: all,
+                flat_slope: self.task.flat_slope,
+                quasi_slope,
+                samples: self.task.samples,
+            };
             let whole = circle::critical_points(&objective, &wanted, &mut |at, sample| {
                 let jet = circle.jet_at(at.x, at.y);
                 let gap = objective.gap(at) - self.probe.radius;
@@ -202,7 +219,9 @@ impl Finder<'_> {
                 }
             });
             if !whole {
-                least = range.iter().fold(least, |least, &t| least.min(objective.gap(DVec2::from_angle(t)) - self.probe.radius));
+                least = range
+                    .iter()
+                    .fold(least, |least, &t| least.min(objective.gap(DVec2::from_angle(t)) - self.probe.radius));
             }
         }
         if all { 0.0 } else { least }

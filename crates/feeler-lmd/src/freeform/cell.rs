@@ -24,7 +24,11 @@ impl Shape {
     #[inline]
     pub fn scaled(&self, size: DVec2) -> Self {
         let [uu, uv, vv] = self.hessian;
-        Self { value: self.value, gradient: self.gradient * size, hessian: [uu * size.x * size.x, uv * size.x * size.y, vv * size.y * size.y] }
+        Self {
+            value: self.value,
+            gradient: self.gradient * size,
+            hessian: [uu * size.x * size.x, uv * size.x * size.y, vv * size.y * size.y],
+        }
     }
 }
 
@@ -58,7 +62,8 @@ impl Cell {
             let (corner, step) = (&samples[k], PLACES[k] - PLACES[4]);
             let (first, last) = (apply(center.hessian, step), apply(corner.hessian, step));
             let rise = 0.5 * (center.gradient + corner.gradient).dot(step) + (first - last).dot(step) / 12.0;
-            value_surprise = value_surprise.max((corner.value - center.value - rise).abs() - 64.0 * f64::EPSILON * center.value.abs());
+            value_surprise = value_surprise
+                .max((corner.value - center.value - rise).abs() - 64.0 * f64::EPSILON * center.value.abs());
             corner.gradient - center.gradient - 0.5 * (first + last)
         });
         let pad = 2.0 * surprises.iter().fold(DVec2::ZERO, |most, surprise| most.max(surprise.abs()));
@@ -69,7 +74,9 @@ impl Cell {
     #[inline]
     pub fn bulge(&self, direction: DVec2) -> f64 {
         let center = apply(self.samples[4].hessian, direction);
-        let change = self.samples[..4].iter().fold(DVec2::ZERO, |most, corner| most.max((apply(corner.hessian, direction) - center).abs()));
+        let change = self.samples[..4]
+            .iter()
+            .fold(DVec2::ZERO, |most, corner| most.max((apply(corner.hessian, direction) - center).abs()));
         let surprise = self.surprises.iter().fold(0.0, |most, surprise| surprise.dot(direction).abs().max(most));
         // An eighth of the second derivatives, which are at most twice the change over half the cell.
         0.25 * WIDENING * change.element_sum() + surprise + self.value_surprise * direction.abs().max_element()
@@ -132,7 +139,9 @@ impl Cell {
                 let (corner, inward) = (&self.samples[k], 1.0 - 2.0 * PLACES[k]);
                 let mixed = (sign * inward.x * inward.y * twist[0]).min(sign * inward.x * inward.y * twist[1]).min(0.0);
                 let slope = sign * corner.gradient * inward;
-                sign * corner.value + least(slope.x, sign * in_u[side] + mixed) + least(slope.y, sign * in_v[side] + mixed)
+                sign * corner.value
+                    + least(slope.x, sign * in_u[side] + mixed)
+                    + least(slope.y, sign * in_v[side] + mixed)
             });
             sign * (quarters.fold(f64::MAX, f64::min) - self.value_surprise)
         };
@@ -141,7 +150,9 @@ impl Cell {
 
     /// The axis along which the Hessian changes most.
     pub fn roughest_axis(&self) -> usize {
-        let change = |a: usize, b: usize| (0..3).map(|k| (self.samples[a].hessian[k] - self.samples[b].hessian[k]).abs()).sum::<f64>();
+        let change = |a: usize, b: usize| {
+            (0..3).map(|k| (self.samples[a].hessian[k] - self.samples[b].hessian[k]).abs()).sum::<f64>()
+        };
         usize::from(change(0, 2) + change(1, 3) + self.pad.y > change(0, 1) + change(2, 3) + self.pad.x)
     }
 }

@@ -87,7 +87,8 @@ impl Search<'_, '_> {
             let stations: SmallVec<[f64; 18]> = [ends[0].t].into_iter().chain(inner).chain([ends[1].t]).collect();
             let (probe, place) = (self.pair.probe, self.pair.place);
             let curve = |t| probe.curve_jet(t).placed(place);
-            far = Walk { curve, field: &mut self.field, evaluations: &mut self.evaluations }.meetings(self.pair, &stations)?;
+            far = Walk { curve, field: &mut self.field, evaluations: &mut self.evaluations }
+                .meetings(self.pair, &stations)?;
         } else if highest < 0.0 && turns.is_empty() {
             far = -highest;
         }
@@ -102,7 +103,12 @@ impl Search<'_, '_> {
         for t in minima.chain(at_ends.map(|end| end.t)).chain(flat.then_some(middle.t)) {
             let jet = self.end(t).jet;
             let reading = self.field.at(jet.point, &mut self.evaluations)?;
-            self.curve_minimum(Foot { point: jet.point, parameters: DVec2::new(t, 0.0) }, jet.dt, &reading, u32::from(flat));
+            self.curve_minimum(
+                Foot { point: jet.point, parameters: DVec2::new(t, 0.0) },
+                jet.dt,
+                &reading,
+                u32::from(flat),
+            );
         }
         Some(())
     }

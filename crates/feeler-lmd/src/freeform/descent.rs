@@ -48,7 +48,16 @@ pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
         let tangents = [a.du, a.dv, -b.du, -b.dv];
         let mut gradient = tangents.map(|tangent| tangent.dot(apart));
         let mut hessian = tangents.map(|row| tangents.map(|column| row.dot(column)));
-        for (i, j, second) in [(0, 0, a.duu), (0, 1, a.duv), (1, 0, a.duv), (1, 1, a.dvv), (2, 2, -b.duu), (2, 3, -b.duv), (3, 2, -b.duv), (3, 3, -b.dvv)] {
+        for (i, j, second) in [
+            (0, 0, a.duu),
+            (0, 1, a.duv),
+            (1, 0, a.duv),
+            (1, 1, a.dvv),
+            (2, 2, -b.duu),
+            (2, 3, -b.duv),
+            (3, 2, -b.duv),
+            (3, 3, -b.dvv),
+        ] {
             hessian[i][j] += second.dot(apart);
         }
         for i in 0..4 {
@@ -58,8 +67,10 @@ pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
                 (hessian[i][i], gradient[i]) = (1.0, 0.0);
             }
         }
-        let next = solve_definite(hessian, gradient).map(|step| [0, 1, 2, 3].map(|i| (x[i] - step[i]).max(low[i]).min(high[i])));
-        let lower = |next: &([f64; 4], [Jet2; 2])| next.1[0].point.distance(next.1[1].point) <= apart.length() * (1.0 + 1e-14);
+        let next = solve_definite(hessian, gradient)
+            .map(|step| [0, 1, 2, 3].map(|i| (x[i] - step[i]).max(low[i]).min(high[i])));
+        let lower =
+            |next: &([f64; 4], [Jet2; 2])| next.1[0].point.distance(next.1[1].point) <= apart.length() * (1.0 + 1e-14);
         let Some((next, there)) = next.map(|next| (next, jets(next))).filter(lower) else {
             damping = 10.0 * damping.max(1e-5);
             continue;
@@ -72,13 +83,22 @@ pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
     }
     let feet = [0, 1].map(|k| Foot { point: at[k].point, parameters: DVec2::new(x[2 * k], x[2 * k + 1]) });
     let (apart, tolerance) = (feet[0].point - feet[1].point, search.pair.task.tolerance);
-    let across = |tangent: &DVec3| tangent.dot(apart).abs() <= tangent.length() * (ALIGNED * apart.length() + 1e-3 * tolerance);
+    let across =
+        |tangent: &DVec3| tangent.dot(apart).abs() <= tangent.length() * (ALIGNED * apart.length() + 1e-3 * tolerance);
     let mut normal = common_normal(feet[1].point, feet[0].point, [at[0].du, at[1].du], tolerance);
     if let Geometry::Patch(patch) = target {
         normal = patch.surface.normal(feet[1].parameters).unwrap_or_default() * patch.side;
         if search.pair.task.crossings && apart.length() <= tolerance {
             let tangent = at[0].du.normalize_or_zero();
-            let found = Meeting { point: feet[0].point, parameters: [DVec2::ZERO; 2], face: 0, normal, tangent, through: false, behind: None };
+            let found = Meeting {
+                point: feet[0].point,
+                parameters: [DVec2::ZERO; 2],
+                face: 0,
+                normal,
+                tangent,
+                through: false,
+                behind: None,
+            };
             search.pair.meeting(feet[0], feet[1], found);
         }
     }
@@ -87,7 +107,8 @@ pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
         _ => true,
     };
     let square = |tangent: &DVec3| tangent.dot(normal).abs() <= 1e3 * ALIGNED * tangent.length();
-    let critical = facing && [at[0].du, at[0].dv, at[1].du, at[1].dv].iter().all(|tangent| across(tangent) && square(tangent));
+    let critical =
+        facing && [at[0].du, at[0].dv, at[1].du, at[1].dv].iter().all(|tangent| across(tangent) && square(tangent));
     if search.pair.task.minima {
         search.pair.critical(feet[0], feet[1], if critical { normal } else { DVec3::ZERO }, 0);
     }

@@ -55,7 +55,11 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     let tolerance = search.pair.task.tolerance;
     let Verdict { far, idle, rest } = search.verdict;
     let verdict = Verdict { far: (far - tolerance).max(0.0), idle, rest: rest - tolerance };
-    Outcome { verdict: if search.complete { verdict } else { Verdict::OPEN }, evaluations: search.evaluations, complete: search.complete }
+    Outcome {
+        verdict: if search.complete { verdict } else { Verdict::OPEN },
+        evaluations: search.evaluations,
+        complete: search.complete,
+    }
 }
 
 impl Search<'_, '_> {
@@ -143,7 +147,12 @@ impl Search<'_, '_> {
     fn curve_minimum(&mut self, probe: Foot, tangent: DVec3, reading: &Reading, sample: u32) {
         let normal = match self.pair.target.dimension() {
             2 => reading.normal,
-            _ => crate::pair::common_normal(reading.foot.point, probe.point, [tangent, reading.tangent()], self.pair.task.tolerance),
+            _ => crate::pair::common_normal(
+                reading.foot.point,
+                probe.point,
+                [tangent, reading.tangent()],
+                self.pair.task.tolerance,
+            ),
         };
         self.pair.critical(probe, reading.foot, normal, sample);
     }

@@ -105,7 +105,10 @@ impl Probe<'_, '_, '_> {
         let mut center = self.node(low + 0.5 * size);
         let axes = self.search.axes();
         let nodes = || corners.iter().chain([&center]);
-        let bend = |node: &Node| axes.local_vector(node.jet.duu).abs() * size.x * size.x + axes.local_vector(node.jet.dvv).abs() * size.y * size.y;
+        let bend = |node: &Node| {
+            axes.local_vector(node.jet.duu).abs() * size.x * size.x
+                + axes.local_vector(node.jet.dvv).abs() * size.y * size.y
+        };
         let bulge = nodes().map(bend).fold(DVec3::ZERO, DVec3::max) / 6.0;
         let points = Aabb::from_points(nodes().map(|node| axes.local_point(node.jet.point)));
         let sides = [center.jet.du * size.x, center.jet.dv * size.y];
@@ -148,15 +151,23 @@ impl Probe<'_, '_, '_> {
         let reads = [self.read(first)?, self.read(second)?, self.read(third)?, self.read(fourth)?, middle];
         let cell = Cell::new(reads.map(|read| read.shape.scaled(size)));
         let [mut lowest, highest] = cell.values().map(|value| self.search.field.gap_of(value));
-        let (steepness, stiffness) = reads.iter().fold((0.0, 0.0), |(a, b), read| (read.steepness.max(a), read.stiffness.max(b)));
+        let (steepness, stiffness) =
+            reads.iter().fold((0.0, 0.0), |(a, b), read| (read.steepness.max(a), read.stiffness.max(b)));
         let nodes = || corners.iter().chain([&*center]);
         let length = |direction: DVec2| {
-            nodes().map(|node| (node.jet.du * (size.x * direction.x) + node.jet.dv * (size.y * direction.y)).length_squared()).fold(0.0, f64::max).sqrt()
+            nodes()
+                .map(|node| {
+                    (node.jet.du * (size.x * direction.x) + node.jet.dv * (size.y * direction.y)).length_squared()
+                })
+                .fold(0.0, f64::max)
+                .sqrt()
         };
         let noise = self.noise(steepness, stiffness);
         let forgiven = noise * (1.0 + self.patch.kink / task.flat_slope);
         let slopes = cell.trial_directions().map(|direction| (cell.least_slope(direction), direction));
-        let least_slope = slopes.iter().filter(|trial| trial.0 > 0.0).map(|trial| trial.0 / length(trial.1)).fold(0.0, f64::max) - forgiven;
+        let least_slope =
+            slopes.iter().filter(|trial| trial.0 > 0.0).map(|trial| trial.0 / length(trial.1)).fold(0.0, f64::max)
+                - forgiven;
         open.minima &= least_slope <= 0.0 && lowest <= task.gaps[1] && highest >= task.gaps[0];
         let unsure = |lowest: f64| lowest <= task.tolerance && highest >= -task.tolerance;
         let gaps = reads.map(|read| read.gap);
@@ -221,7 +232,8 @@ impl Probe<'_, '_, '_> {
             let next = within_unit_square(place, free, gradient, hessian);
             let step = next - place;
             let moved = step.abs().max_element();
-            let left = gradient + DVec2::new(hessian[0] * step.x + hessian[1] * step.y, hessian[1] * step.x + hessian[2] * step.y);
+            let left = gradient
+                + DVec2::new(hessian[0] * step.x + hessian[1] * step.y, hessian[1] * step.x + hessian[2] * step.y);
             // The minimum is beyond a side once it is much farther beyond than the last step could change.
             let beyond = (free - next).abs().max_element() > 4.0 * moved && !left.abs().cmple(forgiven).all();
             if beyond && moved < 0.05 {
@@ -259,7 +271,11 @@ impl Probe<'_, '_, '_> {
         let range = [(range[0] - 0.02).max(0.0), (range[1] + 0.02).min(1.0)];
         let (center, ceiling) = (&cell.samples[4], self.search.field.value_of(self.search.reach()));
         // The floor's last point, and how it shifts across as it goes along.
-        let mut last = (0.5, 0.5 - center.gradient[across] / center.hessian[2 * across], -center.hessian[1] / center.hessian[2 * across]);
+        let mut last = (
+            0.5,
+            0.5 - center.gradient[across] / center.hessian[2 * across],
+            -center.hessian[1] / center.hessian[2 * across],
+        );
         let mut floor = |probe: &mut Self, t: f64| {
             let mut place = DVec2::splat(t);
             place[across] = (last.1 + last.2 * (t - last.0)).clamp(-0.25, 1.25);
@@ -274,7 +290,16 @@ impl Probe<'_, '_, '_> {
                 if shift.abs() <= 1e-4 {
                     last = (t, place[across], drift);
                     let (slope, bend) = (gradient[along] + hessian[1] * shift, hessian[2 * along] + hessian[1] * drift);
-                    return Some((Sample { t, value: value + 0.5 * gradient[across] * shift, slope, bend, noise: forgiven[along] }, place));
+                    return Some((
+                        Sample {
+                            t,
+                            value: value + 0.5 * gradient[across] * shift,
+                            slope,
+                            bend,
+                            noise: forgiven[along],
+                        },
+                        place,
+                    ));
                 }
             }
             None
@@ -282,7 +307,8 @@ impl Probe<'_, '_, '_> {
         let ends = [floor(self, range[0])?.0, floor(self, range[1])?.0];
         let scan = sampled::scan(&mut |t| floor(self, t).map(|found| found.0), ends, ceiling, false)?;
         let minima = scan.turns.iter().filter(|turn| turn.1 == Turn::Minimum).map(|turn| turn.0);
-        let at_ends = ends.iter().filter(|end| end.slope.abs() <= end.noise && end.bend > 0.0 && !scan.flat).map(|end| end.t);
+        let at_ends =
+            ends.iter().filter(|end| end.slope.abs() <= end.noise && end.bend > 0.0 && !scan.flat).map(|end| end.t);
         for t in minima.chain(at_ends).chain(scan.flat.then_some(0.5 * (range[0] + range[1]))).filter(|_| wanted) {
             floor(self, t)?;
             let place = floor(self, t)?.1;
@@ -310,7 +336,8 @@ impl Probe<'_, '_, '_> {
                 }
                 let (below, above) = if gaps[from] < 0.0 { (0.0, 1.0) } else { (1.0, 0.0) };
                 share = bracketed_newton(below, above, gaps[from] / (gaps[from] - gaps[to]), 1e-6, |share| {
-                    self.at(start + step * share).map_or((0.0, 0.0), |(jet, at)| (at.gap, at.normal.dot(jet.du * step.x + jet.dv * step.y)))
+                    self.at(start + step * share)
+                        .map_or((0.0, 0.0), |(jet, at)| (at.gap, at.normal.dot(jet.du * step.x + jet.dv * step.y)))
                 });
             }
             let uv = start + step * share;
@@ -318,7 +345,15 @@ impl Probe<'_, '_, '_> {
             let outward = jet.du.cross(jet.dv).normalize_or_zero();
             let tangent = reading.normal.reject_from_normalized(outward).normalize_or(jet.du.normalize_or_zero());
             let through = behind.is_some() && gaps.iter().any(|&gap| gap > tolerance);
-            let found = Meeting { point: jet.point, parameters: [uv; 2], face: 0, normal: reading.normal, tangent, through, behind };
+            let found = Meeting {
+                point: jet.point,
+                parameters: [uv; 2],
+                face: 0,
+                normal: reading.normal,
+                tangent,
+                through,
+                behind,
+            };
             if reading.gap.abs() <= tolerance {
                 self.search.pair.meeting(Foot { point: jet.point, parameters: uv }, reading.foot, found);
             }

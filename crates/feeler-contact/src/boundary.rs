@@ -1,0 +1,98 @@
+//! A body as the generic pipeline sees it: a hierarchy whose leaves are pieces of its vertices, edges and faces.
+//!
+//! Everything is in the body's own frame. Nodes and pieces may be stored, or made on the fly in a [`Scratch`].
+
+use crate::FeatureKind;
+use crate::star::Star;
+use feeler_bvh::internal::{Bounds, Children};
+use feeler_geom::internal::{Pyramid, Ring};
+use feeler_geom::{DVec2, DVec3};
+use feeler_lmd::internal::Geometry;
+use smallvec::SmallVec;
+
+/// A leaf.
+///
+/// Every edge has one, also if it is concave, and its mask then is only `WIRE`; so has every vertex, with `NONE` if it
+/// can hold no contact. A sheet's face has one for each side, and only one of them has `FACE` and `BULGE`. A face that
+/// goes all round a cylinder, cone, sphere or torus needs cuts: curves in it with only `WIRE`, which every loop round it
+/// crosses.
+#[derive(Clone, Debug)]
+pub struct Piece {
+    pub geometry: Geometry,
+    /// Holds the outward normals.
+    pub pyramid: Option<Pyramid>,
+    /// Holds the piece.
+    pub ring: Option<Ring>,
+    /// Whether it belongs to a two-sided sheet, and not to the skin of a volume.
+    pub sheet: bool,
+}
+
+/// Room for a node that is made on the fly.
+#[derive(Clone, Debug, Default)]
+pub struct Scratch {
+    pub bounds: Option<Bounds>,
+    pub piece: Option<Piece>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Node<'a> {
+    pub bounds: &'a Bounds,
+    /// A leaf has one.
+    pub piece: Option<&'a Piece>,
+}
+
+/// A place on a body, as a [`Feature`](crate::Feature) reports it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Site {
+    pub kind: FeatureKind,
+    pub id: u64,
+    pub parameters: DVec2,
+}
+
+/// A point of a piece that is within its trims.
+#[derive(Clone, Copy, Debug)]
+pub struct Located {
+    pub site: Site,
+    pub tolerance: f64,
+    /// Whether it is on a face's border, within tolerance.
+    pub border: bool,
+    /// Anything that the body wants back in [`Boundary::star`].
+    pub member: u32,
+}
+
+/// A few points of one connected part of a boundary, far from each other.
+pub type ShellPoints = SmallVec<[(DVec3, Site); 8]>;
+
+/// Where a point is, as seen from the nearest point of a boundary.
+#[derive(Clone, Copy, Debug)]
+pub struct Depth {
+    /// Negative inside. Rounding is not taken off.
+    pub distance: f64,
+    pub site: Site,
+    pub tolerance: f64,
+}
+
+pub trait Boundary: Sync {
+    fn root(&self) -> u32;
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a>;
+    fn children(&self, node: u32) -> Children;
+    /// Checks a point of the leaf's geometry against its trims, forgiving the tolerance. A patch's parameters may lie
+    /// anywhere on its surface.
+    fn locate(&self, leaf: u32, point: DVec3, parameters: DVec2) -> Option<Located>;
+    /// Fills the clear `star` with what leaves the located point. `towards` is the outward normal that will be tried,
+    /// or zero; an apex needs it to pick the one ruling that matters.
+    fn star(&self, leaf: u32, point: DVec3, located: &Located, towards: DVec3, star: &mut Star);
+    /// One entry for each connected part; there is at least one, and none is empty.
+    fn shells(&self) -> &[ShellPoints];
+    /// Whether any shell bounds material.
+    fn has_inside(&self) -> bool;
+    /// The body is all that lies within this distance of the boundary or inside it: a cable's radius.
+    fn rounding(&self) -> f64 {
+        0.0
+    }
+    /// Whether `point` is inside, given its nearest point on the boundary. Without an answer, that is read from the
+    /// `outward` of the star there.
+    fn contains(&self, _point: DVec3, _nearest: &crate::projection::Projection) -> Option<bool> {
+        None
+    }
+}

@@ -1,0 +1,181 @@
+//! The options of a query, and the short forms that ask once.
+
+use crate::body::Culling;
+use crate::{Contact, Gap, Report, Shape, Tracker};
+use feeler_geom::Pose;
+
+/// Several seconds of work, and a thousand times what the hardest pair of real parts has needed.
+const DEFAULT_BUDGET: u64 = 200_000_000;
+const MAX_CONFORMAL_POINTS: usize = 64;
+
+/// What to ask about two shapes. Options are checked when the query runs.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Query {
+    pub(crate) cutoff: Option<f64>,
+    pub(crate) margins: [f64; 2],
+    pub(crate) angle: f64,
+    pub(crate) max_depth: f64,
+    pub(crate) conformal_points: usize,
+    pub(crate) accuracy: f64,
+    pub(crate) budget: u64,
+    pub(crate) parallel: bool,
+    pub(crate) culling: Culling,
+}
+
+/// Why a query has no answer.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum QueryError {
+    /// An option is out of its range.
+    #[error("{option} is {value}, but must be {expected}")]
+    BadOption {
+        /// Which option.
+        option: &'static str,
+        /// Its value.
+        value: f64,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// The search ran out of its budget.
+    #[error("the search ran out of its budget; the distance is from {lower_bound} to {upper_bound}")]
+    Incomplete {
+        /// The distance is no less than this.
+        lower_bound: f64,
+        /// The distance is no more than this, which may be infinite.
+        upper_bound: f64,
+    },
+}
+
+impl Default for Query {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// Checks a length that may be zero.
+pub(crate) fn check_length(option: &'static str, value: f64) -> Result<(), QueryError> {
+    let expected = "a finite number that is not negative";
+    if (0.0..1e100).contains(&value) { Ok(()) } else { Err(QueryError::BadOption { option, value, expected }) }
+}
+
+impl Query {
+    /// Asks for the distance and the state, without contacts.
+    pub const fn new() -> Self {
+        Self {
+            cutoff: None,
+            margins: [0.0; 2],
+            angle: 0.0,
+            max_depth: 0.0,
+            conformal_points: 8,
+            accuracy: 0.0,
+            budget: DEFAULT_BUDGET,
+            parallel: true,
+            culling: Culling::ALL,
+        }
+    }
+
+    /// Asks also for every contact whose gap is no more than `max_distance`.
+    pub const fn within(max_distance: f64) -> Self {
+        Self { cutoff: Some(max_distance), ..Self::new() }
+    }
+
+    /// Takes a margin for each shape off the gaps of contacts, before the cut-off applies. The points, the distance
+    /// and the state stay those of the bare shapes.
+    pub const fn margins(self, a: f64, b: f64) -> Self {
+        Self { margins: [a, b], ..self }
+    }
+
+    /// Widens the normal cones of edges and vertices by an angle in radians, up to 45°, so that a resting body keeps
+    /// its contacts as it rocks.
+    pub const fn angle(self, radians: f64) -> Self {
+        Self { angle: radians, ..self }
+    }
+
+    /// Keeps contacts until the bare shapes penetrate by this much. It should be well under their wall thickness and
+    /// their radii of curvature. The default is 0.
+    pub const fn max_depth(self, depth: f64) -> Self {
+        Self { max_depth: depth, ..self }
+    }
+
+    /// The most points that span one line or area of equal gaps: from 3 to 64, and 8 by default.
+    pub const fn conformal_points(self, count: usize) -> Self {
+        Self { conformal_points: count, ..self }
+    }
+
+    /// Allows the distance to be overstated by this much, for a faster search. The state and the contacts stay exact.
+    /// The default is 0, which leaves only rounding.
+    pub const fn accuracy(self, length: f64) -> Self {
+        Self { accuracy: length, ..self }
+    }
+
+    /// Gives up after about this many [steps](crate::Work::steps), and says so. The default is 200 million.
+    pub const fn budget(self, steps: u64) -> Self {
+        Self { budget: steps, ..self }
+    }
+
+    /// Whether a heavy frame may use rayon's threads, as it does by default. The answer is the same either way. Turn it
+    /// off on a thread that must never wait for another.
+    pub const fn parallel(self, allowed: bool) -> Self {
+        Self { parallel: allowed, ..self }
+    }
+
+    /// The cut-off that was given to [`Self::within`].
+    pub const fn max_distance(&self) -> Option<f64> {
+        self.cutoff
+    }
+
+    /// The farthest that the bare shapes can be apart at a contact: the cut-off plus both margins.
+    pub fn reach(&self) -> Option<f64> {
+        self.cutoff.map(|cutoff| cutoff + self.margins[0] + self.margins[1])
+    }
+
+    /// Checks the options.
+    pub fn validate(&self) -> Result<(), QueryError> {
+        check_length("the maximum distance", self.cutoff.unwrap_or(0.0))?;
+        check_length("the margin of A", self.margins[0])?;
+        check_length("the margin of B", self.margins[1])?;
+        check_length("the maximum depth", self.max_depth)?;
+        check_length("the accuracy", self.accuracy)?;
+        if !(0.0..=std::f64::consts::FRAC_PI_4).contains(&self.angle) {
+            let value = self.angle.to_degrees();
+            return Err(QueryError::BadOption { option: "the angle in degrees", value, expected: "from 0 to 45" });
+        }
+        if !(3..=MAX_CONFORMAL_POINTS).contains(&self.conformal_points) {
+            let value = self.conformal_points as f64;
+            return Err(QueryError::BadOption {
+                option: "the count of conformal points",
+                value,
+                expected: "from 3 to 64",
+            });
+        }
+        Ok(())
+    }
+
+    /// Asks once. A search that runs out of its budget is no error here: see [`Report::complete`].
+    pub fn run(&self, a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Report, QueryError> {
+        Tracker::new(a, b, *self).update(pose_a, pose_b).cloned()
+    }
+}
+
+/// The query with some ways of saving work switched off, to test and to measure them.
+pub fn with_culling(query: Query, culling: Culling) -> Query {
+    Query { culling, ..query }
+}
+
+/// The distance between two shapes, with its witness points and their state.
+pub fn distance(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Gap, QueryError> {
+    let Report { gap, complete, lower_bound, .. } = Query::new().run(a, pose_a, b, pose_b)?;
+    if complete { Ok(gap) } else { Err(QueryError::Incomplete { lower_bound, upper_bound: gap.distance }) }
+}
+
+/// Every local minimum of the distance between two shapes that is no more than `max_distance`, nearest first.
+pub fn contacts(
+    a: &Shape,
+    pose_a: Pose,
+    b: &Shape,
+    pose_b: Pose,
+    max_distance: f64,
+) -> Result<Vec<Contact>, QueryError> {
+    Tracker::new(a, b, Query::within(max_distance)).contacts(pose_a, pose_b).map(<[Contact]>::to_vec)
+}

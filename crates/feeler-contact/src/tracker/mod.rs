@@ -1,0 +1,227 @@
+//! Queries frame after frame.
+
+mod ids;
+mod parts;
+mod tidy;
+
+use crate::body::{Known, Minimum, Request};
+use crate::contact::Origin;
+use crate::query::check_length;
+use crate::{Contact, Curvature, Gap, Query, QueryError, Report, Shape, Work};
+use feeler_geom::Pose;
+use feeler_geom::internal::Frame;
+use parts::PartSearch;
+
+/// Asks one query about two shapes again and again. It remembers which parts were far apart and by how much, so a small
+/// motion costs little, and it gives each contact an id that lasts. Any jump is allowed: the answers are always those
+/// of a fresh query. Once its buffers have grown to fit the scene, a frame on one thread does not allocate.
+pub struct Tracker {
+    shapes: [Shape; 2],
+    query: Query,
+    search: PartSearch,
+    tidy: tidy::Tidy,
+    ids: ids::Ids,
+    /// The latest contacts, unless `report` has them.
+    contacts: Vec<Contact>,
+    report: Option<Report>,
+    in_report: bool,
+    known: Vec<Known>,
+}
+
+/// A minimum in the world frame, and the parts that it is between.
+#[derive(Clone, Copy, Debug)]
+struct Placed {
+    minimum: Minimum,
+    parts: [u32; 2],
+}
+
+impl Placed {
+    #[inline]
+    fn new(mut minimum: Minimum, parts: [u32; 2], frame: &Frame) -> Self {
+        minimum.normal = frame.vector(minimum.normal);
+        minimum.points = minimum.points.map(|point| frame.point(point));
+        minimum.curvatures =
+            minimum.curvatures.map(|bend| Curvature { direction: frame.vector(bend.direction), ..bend });
+        Self { minimum, parts }
+    }
+}
+
+impl Tracker {
+    /// A tracker for two shapes, of which it keeps handles.
+    pub fn new(a: &Shape, b: &Shape, query: Query) -> Self {
+        Self {
+            shapes: [a.clone(), b.clone()],
+            query,
+            search: PartSearch::default(),
+            tidy: tidy::Tidy::default(),
+            ids: ids::Ids::default(),
+            contacts: Vec::new(),
+            report: None,
+            in_report: false,
+            known: Vec::new(),
+        }
+    }
+
+    /// The two shapes.
+    pub fn shapes(&self) -> &[Shape; 2] {
+        &self.shapes
+    }
+
+    /// The two shapes, to deform or replace. Contacts keep their ids. A shape of which the tracker holds the only
+    /// handle is deformed in place.
+    pub fn shapes_mut(&mut self) -> &mut [Shape; 2] {
+        &mut self.shapes
+    }
+
+    /// The options.
+    pub fn query(&self) -> Query {
+        self.query
+    }
+
+    /// Changes the options from the next frame on.
+    pub fn set_query(&mut self, query: Query) {
+        self.query = query;
+    }
+
+    /// What the last frame cost.
+    pub fn work(&self) -> Work {
+        self.search.work
+    }
+
+    /// The distance, the state and the contacts. A search that runs out of its budget is no error here: see
+    /// [`Report::complete`].
+    pub fn update(&mut self, pose_a: Pose, pose_b: Pose) -> Result<&Report, QueryError> {
+        let request = self.request(self.query.reach(), Some(f64::INFINITY))?;
+        self.search.run(&self.shapes, [pose_a, pose_b], &request);
+        let gap = self.search.gap(&self.shapes).ok_or_else(|| self.incomplete())?;
+        self.publish([pose_a, pose_b]);
+        let mut contacts = self.report.take().map(|report| report.contacts).unwrap_or_default();
+        std::mem::swap(&mut contacts, &mut self.contacts);
+        self.in_report = true;
+        let lower_bound =
+            self.search.unsearched.map_or(gap.distance - self.query.accuracy, |far| far.min(gap.distance)).max(0.0);
+        Ok(self.report.insert(Report {
+            gap,
+            contacts,
+            complete: self.search.unsearched.is_none(),
+            lower_bound,
+            work: self.search.work,
+        }))
+    }
+
+    /// The contacts alone, nearest first. It is faster than [`Self::update`], since it looks neither beyond the cut-off
+    /// nor for overlaps: bodies that penetrate deeper than [`Query::max_depth`] may have no contact.
+    pub fn contacts(&mut self, pose_a: Pose, pose_b: Pose) -> Result<&[Contact], QueryError> {
+        let request = self.request(self.query.reach(), None)?;
+        self.search.run(&self.shapes, [pose_a, pose_b], &request);
+        if self.search.unsearched.is_some() {
+            return Err(self.incomplete());
+        }
+        self.publish([pose_a, pose_b]);
+        Ok(&self.contacts)
+    }
+
+    /// The distance and the state, unless the shapes are separated by more than `range`. Shapes that are farther apart
+    /// cost little.
+    pub fn gap_within(&mut self, pose_a: Pose, pose_b: Pose, range: f64) -> Result<Option<Gap>, QueryError> {
+        check_length("the range", if range == f64::INFINITY { 0.0 } else { range })?;
+        let request = self.request(None, Some(range))?;
+        self.search.run(&self.shapes, [pose_a, pose_b], &request);
+        if self.search.unsearched.is_some() { Err(self.incomplete()) } else { Ok(self.search.gap(&self.shapes)) }
+    }
+
+    /// Moves the latest contacts to new poses by local search alone. They keep their ids and may end, but a new one is
+    /// only found right beside them. It never waits for a thread, and after [`Self::reserve`] never allocates, so it
+    /// suits a servo loop that another tracker feeds through [`Self::adopt`].
+    pub fn follow(&mut self, pose_a: Pose, pose_b: Pose) -> Result<&[Contact], QueryError> {
+        let request = Request { parallel: false, ..self.request(self.query.reach(), None)? };
+        self.recall();
+        self.search.follow(&self.shapes, [pose_a, pose_b], &request, &self.contacts, &mut self.known);
+        self.publish([pose_a, pose_b]);
+        Ok(&self.contacts)
+    }
+
+    /// Takes the contacts of another tracker for the same two shapes as the latest, with their ids. Contacts of other
+    /// shapes are left out.
+    pub fn adopt(&mut self, contacts: &[Contact]) {
+        self.recall();
+        let shapes = self.shapes.each_ref().map(Shape::lineage);
+        self.contacts.clear();
+        self.contacts.extend(contacts.iter().filter(|contact| contact.origin.shapes == shapes).cloned());
+        self.ids.adopt(&self.contacts);
+    }
+
+    /// Makes room for this many contacts, so that [`Self::follow`] and [`Self::adopt`] need not allocate.
+    pub fn reserve(&mut self, contacts: usize) {
+        // Several pairs of pieces may find the same contact.
+        let found = 8 * contacts;
+        self.recall();
+        self.search.reserve(&self.shapes, found);
+        self.tidy.reserve(found);
+        self.ids.reserve(contacts);
+        self.contacts.reserve(contacts);
+        self.known.reserve(contacts);
+    }
+
+    fn request(&self, cutoff: Option<f64>, range: Option<f64>) -> Result<Request, QueryError> {
+        self.query.validate()?;
+        let Query { max_depth: depth, angle, accuracy, budget, parallel, culling, .. } = self.query;
+        Ok(Request {
+            cutoff,
+            depth,
+            angle,
+            samples: self.query.conformal_points as u32,
+            range,
+            accuracy,
+            budget,
+            parallel,
+            culling,
+        })
+    }
+
+    fn incomplete(&self) -> QueryError {
+        let upper_bound = self.search.gap(&self.shapes).map_or(f64::INFINITY, |gap| gap.distance);
+        QueryError::Incomplete { lower_bound: self.search.unsearched.unwrap_or(0.0).min(upper_bound), upper_bound }
+    }
+
+    /// Takes the latest contacts back from the report.
+    fn recall(&mut self) {
+        if let Some(report) = self.report.as_mut().filter(|_| self.in_report) {
+            std::mem::swap(&mut report.contacts, &mut self.contacts);
+        }
+        self.in_report = false;
+    }
+
+    /// Turns what the search has found into the latest contacts.
+    fn publish(&mut self, poses: [Pose; 2]) {
+        self.recall();
+        self.contacts.clear();
+        let ([a, b], margin) = (&self.shapes, self.query.margins[0] + self.query.margins[1]);
+        let frames = poses.map(Frame::from);
+        for &index in self.tidy.run(&mut self.search.minima, self.query.conformal_points) {
+            let Placed { minimum, parts } = &self.search.minima[index as usize];
+            self.contacts.push(Contact {
+                id: 0,
+                gap: minimum.gap - margin,
+                kind: minimum.kind,
+                normal: minimum.normal,
+                point_a: minimum.points[0],
+                point_b: minimum.points[1],
+                local_a: frames[0].local_point(minimum.points[0]),
+                local_b: frames[1].local_point(minimum.points[1]),
+                feature_a: a.feature(parts[0], minimum.sites[0]),
+                feature_b: b.feature(parts[1], minimum.sites[1]),
+                curvature_a: minimum.curvatures[0],
+                curvature_b: minimum.curvatures[1],
+                origin: Origin { shapes: [a.lineage(), b.lineage()], leaves: minimum.leaves, sample: minimum.sample },
+            });
+        }
+        self.ids.assign(&mut self.contacts, &frames, &self.shapes);
+    }
+}
+
+impl std::fmt::Debug for Tracker {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Tracker").field("shapes", &self.shapes).field("query", &self.query).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,185 @@
+//! From two shapes to the pairs of their parts, nearest first, each with an engine that is kept while it is in use.
+
+use super::Placed;
+use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
+use crate::traversal::Traversal;
+use crate::{Contact, Gap, Shape, State, Work};
+use feeler_bvh::internal::box_gap;
+use feeler_geom::Pose;
+use feeler_geom::internal::Frame;
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+/// An engine that has rested this many frames is dropped.
+const REST: u64 = 256;
+
+struct Slot {
+    engine: Box<dyn Engine>,
+    last_used: u64,
+}
+
+#[derive(Default)]
+pub(super) struct PartSearch {
+    engines: BTreeMap<[u32; 2], Slot>,
+    /// Follows contacts between parts that have no engine yet.
+    spare: Option<Box<Traversal>>,
+    revisions: Option<[u64; 2]>,
+    frame: u64,
+    /// Pairs of nodes by the bits of their gap, which order as gaps do.
+    open: BinaryHeap<Reverse<(u64, [u32; 2])>>,
+    found: Findings,
+    /// In the world frame, with its parts.
+    nearest: Option<(Nearest, [u32; 2])>,
+    pub minima: Vec<Placed>,
+    pub unsearched: Option<f64>,
+    pub work: Work,
+}
+
+fn bodies(shapes: &[Shape; 2], parts: [u32; 2]) -> Option<[&dyn Body; 2]> {
+    Some([&*shapes[0].parts().get(parts[0] as usize)?.body, &*shapes[1].parts().get(parts[1] as usize)?.body])
+}
+
+fn poses_of(shapes: &[Shape; 2], parts: [u32; 2], poses: [Pose; 2]) -> [Pose; 2] {
+    [0, 1].map(|k| shapes[k].parts()[parts[k] as usize].at(poses[k]))
+}
+
+fn new_slot([a, b]: [&dyn Body; 2]) -> Slot {
+    Slot { engine: a.engine(b).unwrap_or_else(|| Box::new(Traversal::default())), last_used: 0 }
+}
+
+impl PartSearch {
+    fn begin(&mut self, shapes: &[Shape; 2]) {
+        let revisions = shapes.each_ref().map(Shape::revision);
+        if self.revisions.replace(revisions).is_some_and(|before| before != revisions) {
+            self.engines.retain(|&parts, slot| bodies(shapes, parts).is_some_and(|[a, b]| slot.engine.reshaped(a, b)));
+        }
+        self.minima.clear();
+        (self.nearest, self.unsearched, self.work) = (None, None, Work::default());
+    }
+
+    pub fn reserve(&mut self, shapes: &[Shape; 2], minima: usize) {
+        self.begin(shapes);
+        self.minima.reserve(minima);
+        self.found.minima.reserve(minima);
+        self.spare.get_or_insert_default();
+        if let Some(pair) = bodies(shapes, [0, 0]) {
+            self.engines.entry([0, 0]).or_insert_with(|| new_slot(pair));
+        }
+    }
+
+    pub fn run(&mut self, shapes: &[Shape; 2], poses: [Pose; 2], request: &Request) {
+        self.begin(shapes);
+        self.frame += 1;
+        if request.cutoff.is_none() && request.range.is_none() {
+            return;
+        }
+        if shapes.iter().all(|shape| shape.part_count() == 1) {
+            return self.run_pair(shapes, [0, 0], poses, request);
+        }
+        let (trees, b_in_a) = (shapes.each_ref().map(Shape::tree), Frame::from(poses[1].relative_to(poses[0])));
+        self.open.clear();
+        self.open.push(Reverse((0, shapes.each_ref().map(Shape::root))));
+        while let Some(Reverse((bits, nodes))) = self.open.pop() {
+            let (far, range) = (f64::from_bits(bits), self.range(request));
+            if far > request.cutoff.into_iter().chain(range).fold(f64::MIN, f64::max) {
+                break;
+            }
+            if self.work.steps() > request.budget && (self.nearest.is_some() || range != Some(f64::INFINITY)) {
+                self.unsearched = Some(self.unsearched.map_or(far, |other| other.min(far)));
+                break;
+            }
+            let radius = |k: usize| if trees[k].is_leaf(nodes[k]) { -1.0 } else { trees[k].bounds(nodes[k]).radius() };
+            let side = usize::from(radius(1) > radius(0));
+            if radius(side) < 0.0 {
+                let budget = request.budget.saturating_sub(self.work.steps());
+                self.run_pair(shapes, nodes, poses, &Request { range, budget, ..*request });
+            }
+            for &child in trees[side].children(nodes[side]).iter() {
+                let pair = [0, 1].map(|k| if k == side { child } else { nodes[k] });
+                let gap = box_gap(&trees[0].bounds(pair[0]).obb, &trees[1].bounds(pair[1]).obb, &b_in_a);
+                self.work.tests += 1;
+                self.open.push(Reverse((gap.max(far).to_bits(), pair)));
+            }
+        }
+        if self.frame.is_multiple_of(REST) {
+            self.engines.retain(|_, slot| slot.last_used + REST > self.frame);
+        }
+    }
+
+    /// How near a pair of parts must be to change the distance or the state. Nothing changes an overlap.
+    fn range(&self, request: &Request) -> Option<f64> {
+        match &self.nearest {
+            Some((nearest, _)) if nearest.state == State::Overlapping => None,
+            Some((nearest, _)) => Some((nearest.distance - request.accuracy).max(0.0)),
+            None => request.range,
+        }
+    }
+
+    fn run_pair(&mut self, shapes: &[Shape; 2], parts: [u32; 2], poses: [Pose; 2], request: &Request) {
+        let Some([a, b]) = bodies(shapes, parts) else { return };
+        let slot = self.engines.entry(parts).or_insert_with(|| new_slot([a, b]));
+        let [pose_a, pose_b] = poses_of(shapes, parts, poses);
+        slot.last_used = self.frame;
+        self.found.clear();
+        slot.engine.run(a, b, pose_b.relative_to(pose_a), request, &mut self.found);
+        let frame = self.collect(parts, pose_a);
+        self.unsearched = self.unsearched.into_iter().chain(self.found.unsearched).reduce(f64::min);
+        let worse =
+            |new: &Nearest| self.nearest.is_none_or(|(old, _)| new.state > old.state || new.distance < old.distance);
+        if let Some(nearest) =
+            self.found.nearest.filter(|new| request.range.is_some_and(|range| new.distance <= range) && worse(new))
+        {
+            self.nearest = Some((Nearest { points: nearest.points.map(|point| frame.point(point)), ..nearest }, parts));
+        }
+    }
+
+    fn collect(&mut self, parts: [u32; 2], pose_a: Pose) -> Frame {
+        let frame = Frame::from(pose_a);
+        self.minima.extend(self.found.minima.iter().map(|&minimum| Placed::new(minimum, parts, &frame)));
+        self.work += self.found.work;
+        frame
+    }
+
+    pub fn follow(
+        &mut self,
+        shapes: &[Shape; 2],
+        poses: [Pose; 2],
+        request: &Request,
+        latest: &[Contact],
+        known: &mut Vec<Known>,
+    ) {
+        self.begin(shapes);
+        let parts_of = |contact: &Contact| [contact.feature_a.part_index as u32, contact.feature_b.part_index as u32];
+        let ours = |contact: &&Contact| contact.origin.shapes == shapes.each_ref().map(Shape::lineage);
+        for (index, first) in latest.iter().enumerate().filter(|(_, contact)| ours(contact)) {
+            let parts = parts_of(first);
+            let Some([a, b]) =
+                bodies(shapes, parts).filter(|_| latest[..index].iter().all(|seen| parts_of(seen) != parts))
+            else {
+                continue;
+            };
+            let own = poses_of(shapes, parts, [Pose::IDENTITY; 2]).map(|pose| pose.inverse());
+            known.clear();
+            known.extend(latest[index..].iter().filter(|contact| parts_of(contact) == parts).map(|contact| Known {
+                leaves: contact.origin.leaves,
+                points: [own[0].transform_point(contact.local_a), own[1].transform_point(contact.local_b)],
+            }));
+            let engine: &mut dyn Engine = match self.engines.get_mut(&parts) {
+                Some(slot) => &mut *slot.engine,
+                None => &mut **self.spare.get_or_insert_default(),
+            };
+            let [pose_a, pose_b] = poses_of(shapes, parts, poses);
+            self.found.clear();
+            engine.follow(a, b, pose_b.relative_to(pose_a), request, known, &mut self.found);
+            self.collect(parts, pose_a);
+        }
+    }
+
+    pub fn gap(&self, shapes: &[Shape; 2]) -> Option<Gap> {
+        let (Nearest { distance, state, points: [point_a, point_b], sites, depth }, parts) = self.nearest?;
+        let [feature_a, feature_b] = [0, 1].map(|k| shapes[k].feature(parts[k], sites[k]));
+        // One pair's depth says nothing of the move that parts compounds.
+        let depth = depth.filter(|_| shapes.iter().all(|shape| shape.part_count() == 1));
+        Some(Gap { distance, state, point_a, point_b, feature_a, feature_b, depth })
+    }
+}

@@ -1,0 +1,262 @@
+//! Takes what the pair solvers find, and keeps what passes the trims, the normal cones and the curvatures.
+
+use super::Scene;
+use super::cull::Tested;
+use crate::body::Minimum;
+use crate::boundary::{Located, Scratch, Site};
+use crate::star::Star;
+use crate::verdict::{Judgement, Leeway, judge};
+use crate::{ContactKind, Curvature, Work};
+use feeler_bvh::internal::Verdict;
+use feeler_geom::{DVec2, DVec3};
+use feeler_lmd::internal::{Critical, Meeting, Sink, Task, solve};
+
+/// A pair of boundary points, in A's frame.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Closest {
+    pub distance: f64,
+    pub points: [DVec3; 2],
+    pub sites: [Site; 2],
+    pub leaves: [u32; 2],
+    pub tolerance: f64,
+}
+
+impl Closest {
+    #[inline]
+    pub fn new(points: [DVec3; 2], located: [Located; 2], leaves: [u32; 2], scene: &Scene<'_>) -> Self {
+        let tolerance = located[0].tolerance + located[1].tolerance + scene.noise;
+        Self {
+            distance: points[0].distance(points[1]),
+            points,
+            sites: located.map(|located| located.site),
+            leaves,
+            tolerance,
+        }
+    }
+}
+
+/// What a frame has found so far.
+#[derive(Default)]
+pub(super) struct Collector {
+    /// Pairs farther apart than this cannot be the nearest.
+    range: f64,
+    pub closest: Option<Closest>,
+    /// A point where the boundaries meet, with the tolerance there.
+    pub touch: Option<(DVec3, [Site; 2], f64)>,
+    /// A point of both bodies.
+    pub overlap: Option<(DVec3, [Site; 2])>,
+    pub minima: Vec<Minimum>,
+    /// A lower bound of the distance of the pairs that a solver gave up on.
+    pub unfinished: Option<f64>,
+    pub work: Work,
+    pub stars: [Star; 2],
+}
+
+pub(super) struct Receiver<'a> {
+    pub scene: &'a Scene<'a>,
+    pub found: &'a mut Collector,
+    pub leaves: [u32; 2],
+    pub sheets: [bool; 2],
+    dimensions: [usize; 2],
+}
+
+impl Collector {
+    pub fn begin(&mut self, range: f64) {
+        self.minima.clear();
+        (self.range, self.closest, self.touch, self.overlap, self.unfinished) = (range, None, None, None, None);
+        self.work = Work::default();
+    }
+
+    /// Starts a share of the work of `main`.
+    pub fn branch_from(&mut self, main: &Self) {
+        self.begin(main.range);
+        self.closest = main.closest;
+    }
+
+    /// Takes back a share of the work in which the boundaries did not meet.
+    pub fn join(&mut self, share: &mut Self) {
+        share.closest.into_iter().for_each(|closest| self.offer(closest));
+        self.minima.append(&mut share.minima);
+        self.unfinished = self.unfinished.into_iter().chain(share.unfinished).reduce(f64::min);
+        self.work += share.work;
+    }
+
+    #[inline]
+    pub fn offer(&mut self, pair: Closest) {
+        if self.closest.is_none_or(|closest| pair.distance < closest.distance) {
+            self.closest = Some(pair);
+            self.range = self.range.min(pair.distance);
+        }
+    }
+
+    /// Nodes farther apart than this hold nothing of interest.
+    #[inline]
+    pub fn threshold(&self, scene: &Scene<'_>) -> f64 {
+        let range = match (&self.overlap, &self.touch) {
+            (None, None) if self.range >= 0.0 => {
+                (self.range - scene.request.accuracy).max(scene.rounding.min(self.range))
+            }
+            (None, Some(_)) => 0.0,
+            _ => f64::NEG_INFINITY,
+        };
+        if scene.request.cutoff.is_some() { range.max(scene.gaps[1]).max(-scene.gaps[0]) } else { range }
+    }
+
+    /// Searches a pair of leaves for what the tests have left.
+    #[inline]
+    pub fn solve(
+        &mut self,
+        scene: &Scene<'_>,
+        leaves: [u32; 2],
+        tested: Tested,
+        reach: f64,
+        scratch: &mut [Scratch; 2],
+    ) -> Verdict {
+        let [first, second] = scratch;
+        let (a, b) = (scene.bodies[0].node(leaves[0], first), scene.bodies[1].node(leaves[1], second));
+        let (Some(first), Some(second)) = (a.piece, b.piece) else { return Verdict::OPEN };
+        let tolerance = a.bounds.tolerance + b.bounds.tolerance + scene.noise;
+        let task = Task {
+            minima: tested.averted <= 0.0,
+            crossings: tested.can_cross && tested.far <= 0.0 && self.overlap.is_none(),
+            gaps: [scene.gaps[0] - tolerance, self.threshold(scene) + tolerance],
+            tolerance,
+            flat_slope: scene.leeway.flat_slope,
+            quasi_slope: scene.leeway.quasi_slope,
+            samples: scene.request.samples,
+            reach,
+        };
+        if !(task.minima || task.crossings) {
+            return tested.verdict();
+        }
+        let dimensions = [first.geometry.dimension(), second.geometry.dimension()];
+        let mut receiver = Receiver { scene, found: self, leaves, sheets: [first.sheet, second.sheet], dimensions };
+        let outcome = solve(&first.geometry, &second.geometry, &scene.frames, &task, &mut receiver);
+        self.work.solves += 1;
+        self.work.evaluations += u64::from(outcome.evaluations);
+        if !outcome.complete {
+            self.unfinished = Some(self.unfinished.map_or(tested.far, |other| other.min(tested.far)));
+        }
+        let far = outcome.verdict.far.max(tested.far);
+        if task.minima && (task.crossings || !tested.can_cross) {
+            return Verdict { far, ..outcome.verdict };
+        }
+        let (averted, rest) =
+            if task.minima { (outcome.verdict.idle, outcome.verdict.rest) } else { (tested.averted, f64::INFINITY) };
+        Verdict { rest, ..Tested { far, averted, ..tested }.verdict() }
+    }
+
+    /// The nearest pair is a minimum, whatever a sloppy model's normal cones say of it.
+    pub fn include_closest(&mut self, scene: &Scene<'_>) {
+        let apart = self.touch.is_none() && self.overlap.is_none();
+        let Some(pair) =
+            self.closest.filter(|pair| apart && pair.tolerance < pair.distance && pair.distance <= scene.gaps[1])
+        else {
+            return;
+        };
+        if self
+            .minima
+            .iter()
+            .any(|minimum| minimum.gap > 0.0 && minimum.gap <= pair.distance + 1e-9 * pair.distance + 1e3 * scene.noise)
+        {
+            return;
+        }
+        let normal = (pair.points[1] - pair.points[0]) / pair.distance;
+        let sharp =
+            Curvature { direction: normal.any_orthonormal_vector(), along: f64::INFINITY, across: f64::INFINITY };
+        // A gap that is off by the tolerance puts the points off by about this much.
+        let slop = 2.0 * (pair.tolerance * pair.distance).sqrt();
+        let Closest { distance: gap, points, sites, leaves, .. } = pair;
+        self.minima.push(Minimum {
+            gap,
+            kind: ContactKind::Isolated,
+            normal,
+            points,
+            sites,
+            curvatures: [sharp; 2],
+            slop,
+            region: None,
+            sample: 0,
+            leaves,
+        });
+    }
+}
+
+impl Receiver<'_> {
+    /// Each body's point in its own frame, and its place there, if both are within their trims.
+    #[inline]
+    pub fn locate(&self, points: [DVec3; 2], parameters: [DVec2; 2]) -> Option<([DVec3; 2], [Located; 2])> {
+        let own = [points[0], self.scene.seen_by(1, points[1])];
+        let locate = |k: usize| self.scene.bodies[k].locate(self.leaves[k], own[k], parameters[k]);
+        Some((own, [locate(0)?, locate(1)?]))
+    }
+
+    #[inline]
+    fn judge(
+        &mut self,
+        own: [DVec3; 2],
+        located: &[Located; 2],
+        normal: DVec3,
+        gap: f64,
+        leeway: &Leeway,
+    ) -> Option<Judgement> {
+        let (scene, stars) = (self.scene, &mut self.found.stars);
+        let normals = [normal, -scene.frames[1].vector(normal)];
+        // The sharper piece is the one whose cone can fail.
+        let first = usize::from(self.dimensions[1] < self.dimensions[0]);
+        for k in [first, 1 - first] {
+            stars[k].clear();
+            scene.bodies[k].star(self.leaves[k], own[k], &located[k], normals[k], &mut stars[k]);
+            // The other star's slack is yet to come, and is never this large.
+            if k == first && stars[k].miss(normals[k]) > 0.02 + stars[k].slack + leeway.quasi_slope {
+                return None;
+            }
+        }
+        judge([&stars[0], &stars[1]], &scene.frames[0], normal, gap, leeway)
+    }
+}
+
+impl Sink for Receiver<'_> {
+    fn critical(&mut self, found: &Critical) {
+        let scene = self.scene;
+        let nearer = found.gap.abs() <= self.found.range * (1.0 + 1e-12);
+        let wanted = scene.request.cutoff.is_some() && found.normal != DVec3::ZERO;
+        if !(nearer || wanted && (found.gap <= scene.gaps[1] || found.reversible)) {
+            return;
+        }
+        let Some((own, located)) = self.locate(found.points, found.parameters) else { return };
+        let pair = Closest::new(found.points, located, self.leaves, scene);
+        if nearer {
+            self.found.offer(pair);
+        }
+        // Samples of a level gap are level by the solver's measure, which for a small cell is looser than the judge's.
+        let level = found.sample > 0 && scene.request.angle == 0.0;
+        let leeway = Leeway { flat_slope: scene.leeway.flat_slope * if level { 100.0 } else { 1.0 }, ..scene.leeway };
+        for sign in &[1.0, -1.0][..usize::from(wanted) << usize::from(found.reversible)] {
+            let (normal, gap) = (found.normal * sign, found.gap * sign);
+            if gap < scene.gaps[0] - pair.tolerance || gap > scene.gaps[1].max(pair.tolerance) {
+                continue;
+            }
+            if let Some(Judgement { kind, region, curvatures, slide }) = self.judge(own, &located, normal, gap, &leeway)
+            {
+                let (slop, Closest { points, sites, leaves, .. }) = (slide + 2.0 * pair.tolerance, pair);
+                self.found.minima.push(Minimum {
+                    gap,
+                    kind,
+                    normal,
+                    points,
+                    sites,
+                    curvatures,
+                    slop,
+                    region,
+                    sample: found.sample,
+                    leaves,
+                });
+            }
+        }
+    }
+
+    fn meeting(&mut self, found: &Meeting) {
+        self.examine(found);
+    }
+}

@@ -1,0 +1,236 @@
+//! Whether a pair of points with a common normal is a minimum, from the stars at both.
+//!
+//! To first order, the normal must lie in both normal cones. Then only what is tangent to the plane of contact can
+//! still lead downhill, and each pair of such rays and fans is judged by relative curvature. With gap g, and curvatures
+//! k taken away from that plane, a surface is seen from the other point with curvature k / (1 + g k).
+
+use crate::contact::{ContactKind, Curvature};
+use crate::star::{Fan, Star};
+use feeler_geom::internal::Frame;
+use feeler_geom::{DVec2, DVec3};
+use smallvec::SmallVec;
+
+/// What is forgiven.
+#[derive(Clone, Copy, Debug)]
+pub struct Leeway {
+    /// The slope that rounding alone can make.
+    pub flat_slope: f64,
+    /// The sine of the query's angle.
+    pub quasi_slope: f64,
+    /// The size of the smaller body, which gives flat things a scale of curvature.
+    pub size: f64,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Judgement {
+    pub kind: ContactKind,
+    pub region: Option<[u64; 2]>,
+    /// In A's frame.
+    pub curvatures: [Curvature; 2],
+    /// How far the minimum may slide for the angles that were forgiven.
+    pub slide: f64,
+}
+
+/// A slope of ε all round a circle goes with a relative curvature of up to 4 ε times its own; this leaves room.
+const FLAT_FACTOR: f64 = 16.0;
+/// No minimum is taken to slide farther than this share of the size.
+const MAX_SLIDE: f64 = 1e-3;
+
+/// A ray or fan that lies in the plane of contact, in that plane's coordinates.
+#[derive(Clone, Copy)]
+struct Tangent<'a> {
+    fan: Option<&'a Fan>,
+    /// A ray's direction.
+    direction: DVec2,
+    /// `[xx, xy, yy]` of a fan; a ray's curvature thrice.
+    curvature: [f64; 3],
+    /// Whether it is tangent without the query's angle.
+    strict: bool,
+    key: u64,
+}
+
+struct Side<'a> {
+    /// The axes of the plane of contact, in this body's frame.
+    axes: [DVec3; 2],
+    slack: f64,
+    tangents: SmallVec<[Tangent<'a>; 6]>,
+}
+
+fn eigenvalues([xx, xy, yy]: [f64; 3]) -> [f64; 2] {
+    let spread = DVec2::new(0.5 * (xx - yy), xy).length();
+    [0.5 * (xx + yy) - spread, 0.5 * (xx + yy) + spread]
+}
+
+/// The unit eigenvector of the lower eigenvalue.
+fn least_direction(form: [f64; 3]) -> DVec2 {
+    let ([xx, xy, yy], [low, _]) = (form, eigenvalues(form));
+    if xx > yy { DVec2::new(xy, low - xx) } else { DVec2::new(low - yy, xy) }.normalize_or(DVec2::X)
+}
+
+/// `K (I + gap K)⁻¹`.
+fn offset([xx, xy, yy]: [f64; 3], gap: f64) -> [f64; 3] {
+    let product = xx * yy - xy * xy;
+    let scale = 1.0 / (1.0 + gap * (xx + yy + gap * product));
+    [(xx + gap * product) * scale, xy * scale, (yy + gap * product) * scale]
+}
+
+impl<'a> Side<'a> {
+    #[inline]
+    fn new(star: &'a Star, normal: DVec3, axes: [DVec3; 2], leeway: &Leeway) -> Self {
+        let slack = star.slack + 2.0 * leeway.flat_slope;
+        let wide = slack + leeway.quasi_slope;
+        let mut tangents = SmallVec::new();
+        for ray in star.rays.iter().filter(|ray| ray.direction.dot(normal).abs() <= wide) {
+            let direction = DVec2::from(axes.map(|axis| axis.dot(ray.direction))).normalize();
+            let strict = ray.direction.dot(normal).abs() <= slack;
+            tangents.push(Tangent {
+                fan: None,
+                direction,
+                curvature: [-ray.bend.dot(normal); 3],
+                strict,
+                key: ray.key,
+            });
+        }
+        for fan in &star.fans {
+            let sin_sq = if star.is_smooth() { 0.0 } else { fan.normal.cross(normal).length_squared() };
+            if sin_sq <= wide * wide {
+                let [x, y] = axes.map(|axis| fan.curvature * axis * 1f64.copysign(fan.normal.dot(normal)));
+                let curvature = [x.dot(axes[0]), x.dot(axes[1]), y.dot(axes[1])];
+                tangents.push(Tangent {
+                    fan: Some(fan),
+                    direction: DVec2::ZERO,
+                    curvature,
+                    strict: sin_sq <= slack * slack,
+                    key: fan.key,
+                });
+            }
+        }
+        Self { axes, slack: wide, tangents }
+    }
+
+    #[inline]
+    fn holds(&self, fan: &Fan, direction: DVec2) -> bool {
+        fan.holds(self.axes[0] * direction.x + self.axes[1] * direction.y, self.slack)
+    }
+
+    fn curvature(&self, star: &Star, axes: [DVec3; 2]) -> Curvature {
+        let spatial = |direction: DVec2| axes[0] * direction.x + axes[1] * direction.y;
+        let on_edge = matches!(star.rays[..], [a, b] if a.direction == -b.direction);
+        match self.tangents.first() {
+            Some(face) if star.is_smooth() => {
+                let [along, across] = eigenvalues(face.curvature);
+                Curvature { direction: spatial(least_direction(face.curvature)), along, across }
+            }
+            Some(edge) if on_edge && edge.fan.is_none() => {
+                Curvature { direction: spatial(edge.direction), along: edge.curvature[0], across: f64::INFINITY }
+            }
+            _ => Curvature { direction: axes[0], along: f64::INFINITY, across: f64::INFINITY },
+        }
+    }
+}
+
+/// The least relative curvature along a direction that both can follow, if there is one.
+#[inline]
+fn relative(sides: &[Side<'_>; 2], a: &Tangent<'_>, b: &Tangent<'_>, gap: f64) -> Option<f64> {
+    let ray_on_fan = |ray: &Tangent<'_>, face: &Tangent<'_>, fan: &Fan, side: &Side<'_>| {
+        let ([xx, xy, yy], w) = (offset(face.curvature, gap), ray.direction);
+        side.holds(fan, w).then(|| ray.curvature[0] + xx * w.x * w.x + 2.0 * xy * w.x * w.y + yy * w.y * w.y)
+    };
+    match (a.fan, b.fan) {
+        (None, None) => {
+            let (sin, (first, second)) = (a.direction.perp_dot(b.direction), (a.curvature[0], b.curvature[0]));
+            let parallel = first + second + gap * first * second;
+            let crossed = if sin.abs() <= sides[0].slack + sides[1].slack {
+                parallel
+            } else {
+                (sin * sin + gap * parallel) / gap.abs()
+            };
+            (a.direction.dot(b.direction) > 0.0).then_some(crossed)
+        }
+        (None, Some(fan)) => ray_on_fan(a, b, fan, &sides[1]),
+        (Some(fan), None) => ray_on_fan(b, a, fan, &sides[0]),
+        (Some(first), Some(second)) => {
+            let seen = offset(b.curvature, gap);
+            let sum = [0, 1, 2].map(|k| a.curvature[k] + seen[k]);
+            let ([low, high], way) = (eigenvalues(sum), least_direction(sum));
+            let shared = |w: DVec2| sides[0].holds(first, w) && sides[1].holds(second, w);
+            // Otherwise the least is along a side of a fan, which is a ray. Only where all directions are alike
+            // must the fans themselves be asked.
+            let any = || {
+                [first.middle(), second.middle()]
+                    .iter()
+                    .zip(sides)
+                    .any(|(w, side)| shared(side.axes.map(|axis| axis.dot(*w)).into()))
+            };
+            if shared(way) || shared(-way) { Some(low) } else { any().then_some(high) }
+        }
+    }
+}
+
+/// Judges the pair whose stars are `stars`, each in its own body's frame. `normal` leads from A to B, in A's frame.
+#[inline]
+pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway: &Leeway) -> Option<Judgement> {
+    let normals = [normal, -b_in_a.local_vector(normal)];
+    let slack = stars[0].slack + stars[1].slack + leeway.flat_slope;
+    let mut quasi = false;
+    for (star, normal) in stars.iter().zip(normals) {
+        // Inside a face the solver has taken the normal from the surface, and only its side can be wrong.
+        let miss = if star.is_smooth() && star.outward.dot(normal) >= 0.0 { 0.0 } else { star.miss(normal) };
+        if miss > slack + leeway.quasi_slope {
+            return None;
+        }
+        quasi |= miss > slack;
+    }
+    let axes: [DVec3; 2] = normal.any_orthonormal_pair().into();
+    let sides = [
+        Side::new(stars[0], normals[0], axes, leeway),
+        Side::new(stars[1], normals[1], axes.map(|axis| b_in_a.local_vector(axis)), leeway),
+    ];
+    let (mut conformal, mut least, mut region) = (false, f64::INFINITY, None::<(usize, [u64; 2])>);
+    let flat = FLAT_FACTOR * leeway.flat_slope;
+    // `value` is a relative curvature, and `scale` the size of those that it came from.
+    let mut weigh = |value: f64, scale: f64, pair: [Option<&Tangent<'_>>; 2]| {
+        let strict = !quasi && pair.iter().flatten().all(|tangent| tangent.strict);
+        let forgiven = FLAT_FACTOR * if strict { slack } else { slack + leeway.quasi_slope };
+        if value < -forgiven * scale {
+            // What is only nearly tangent falls away before it turns down, unless it is an edge that the point is in.
+            return (!strict && pair.iter().flatten().any(|tangent| !tangent.strict)).then_some(());
+        }
+        conformal |= strict && value.abs() <= flat * scale;
+        least = if strict { least.min(value.abs()) } else { least };
+        let rank = pair.iter().flatten().map(|tangent| if tangent.fan.is_some() { 3 } else { 1 }).sum();
+        let keys = pair.map(|tangent| tangent.map_or(u64::MAX, |tangent| tangent.key));
+        if value <= (flat + 4.0 * leeway.quasi_slope) * scale && region.is_none_or(|best| (rank, keys) > best) {
+            region = Some((rank, keys));
+        }
+        Some(())
+    };
+    let magnitude = |tangent: &Tangent<'_>| tangent.curvature[0].abs().max(tangent.curvature[2].abs());
+    let focus = |tangent: &Tangent<'_>| {
+        let [low, high] =
+            if tangent.fan.is_some() { eigenvalues(tangent.curvature) } else { [tangent.curvature[0]; 2] };
+        1.0 + (gap * low).min(gap * high)
+    };
+    for (index, side) in sides.iter().enumerate() {
+        for tangent in side.tangents.iter().filter(|tangent| focus(tangent) < 0.5) {
+            let alone = [0, 1].map(|k| (k == index).then_some(tangent));
+            weigh(focus(tangent) / gap.abs(), 1.0 / gap.abs(), alone)?;
+        }
+    }
+    let regular = |tangent: &&Tangent<'_>| focus(tangent) > flat;
+    for a in sides[0].tangents.iter().filter(regular) {
+        for b in sides[1].tangents.iter().filter(regular) {
+            if let Some(value) = relative(&sides, a, b, gap) {
+                weigh(value, magnitude(a) + magnitude(b) + 1.0 / leeway.size, [Some(a), Some(b)])?;
+            }
+        }
+    }
+    let kind = match (quasi, conformal) {
+        (true, _) => ContactKind::Quasi,
+        (false, true) => ContactKind::Conformal,
+        (false, false) => ContactKind::Isolated,
+    };
+    let slide = if conformal { 0.0 } else { (2.0 * slack / least).min(MAX_SLIDE * leeway.size) };
+    let curvatures = [0, 1].map(|k| sides[k].curvature(stars[k], axes));
+    Some(Judgement { kind, region: region.map(|best| best.1), curvatures, slide })
+}
