@@ -1,0 +1,192 @@
+//! What a STEP file holds: solids in their places, with names.
+
+use feeler_brep::Solid;
+use feeler_geom::{Aabb, Pose};
+use rayon::prelude::*;
+use std::collections::HashMap;
+use std::sync::Arc;
+
+/// The bodies of a STEP file in their places, in millimetres. A file of one part is an assembly of one instance.
+///
+/// It holds at least one instance. Repeated parts share their [`Solid`].
+#[derive(Clone, Debug)]
+pub struct Assembly {
+    instances: Vec<Instance>,
+    solids: Vec<Solid>,
+    header: Arc<Header>,
+}
+
+/// What holds for the whole file.
+#[derive(Debug)]
+pub(crate) struct Header {
+    pub unit: String,
+    pub schema: String,
+    pub tolerance: Option<f64>,
+    pub warnings: Vec<String>,
+}
+
+/// One body in one place.
+#[derive(Clone, Debug)]
+pub struct Instance {
+    pub(crate) path: Arc<str>,
+    pub(crate) name: Arc<str>,
+    pub(crate) pose: Pose,
+    pub(crate) entity: u64,
+    pub(crate) solid: Solid,
+    pub(crate) solid_index: usize,
+}
+
+/// Why a path selects nothing in an [`Assembly`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SelectError {
+    /// No part or sub-assembly has the path.
+    #[error("no part has the path {path:?}; some that exist are {examples:?}")]
+    #[non_exhaustive]
+    NotFound {
+        /// The path that was asked for.
+        path: String,
+        /// A few paths that exist, the likeliest first.
+        examples: Vec<String>,
+    },
+    /// The path leaves out its first steps, and what is left fits in several places.
+    #[error("the path {path:?} fits several parts, such as {examples:?}")]
+    #[non_exhaustive]
+    Ambiguous {
+        /// The path that was asked for.
+        path: String,
+        /// A few of the paths that it fits.
+        examples: Vec<String>,
+    },
+}
+
+/// How many paths an error offers.
+const EXAMPLES: usize = 4;
+
+impl Instance {
+    /// Where it is in the tree, such as `gearbox/cover/bolt:3`. No other instance has the same path.
+    ///
+    /// Each step is the name of the occurrence if the file gives a telling one, and else that of the product.
+    /// Neighbours of one name are numbered from `:1`. A part of several bodies has a last step for the body.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// The name of the product that the body belongs to, which may be empty.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What takes the solid into the frame of the file. Scaling and mirroring are part of the solid.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// The body in its own frame.
+    pub fn solid(&self) -> &Solid {
+        &self.solid
+    }
+
+    /// Which of [`Assembly::solids`] it is an instance of.
+    pub fn solid_index(&self) -> usize {
+        self.solid_index
+    }
+
+    /// The number of the body's entity in the file.
+    pub fn entity(&self) -> u64 {
+        self.entity
+    }
+}
+
+impl Assembly {
+    /// Numbers the distinct solids anew, in the order of their first instances.
+    pub(crate) fn new(mut instances: Vec<Instance>, header: Arc<Header>) -> Self {
+        let (mut solids, mut numbers) = (Vec::new(), HashMap::new());
+        for instance in &mut instances {
+            instance.solid_index = *numbers.entry(instance.solid_index).or_insert_with(|| {
+                solids.push(instance.solid.clone());
+                solids.len() - 1
+            });
+        }
+        instances.shrink_to_fit();
+        Self { instances, solids, header }
+    }
+
+    /// Every placed body, solid or sheet. Those of one sub-assembly follow one another.
+    pub fn instances(&self) -> &[Instance] {
+        &self.instances
+    }
+
+    /// The distinct bodies, each in its own frame.
+    pub fn solids(&self) -> &[Solid] {
+        &self.solids
+    }
+
+    /// The instance with exactly this path.
+    pub fn instance(&self, path: &str) -> Option<&Instance> {
+        self.instances.iter().find(|instance| instance.path() == path)
+    }
+
+    /// The part or sub-assembly at a path, with its paths and poses unchanged. The first steps of the path may be left
+    /// out where the rest fits in one place only.
+    pub fn select(&self, path: &str) -> Result<Self, SelectError> {
+        let wanted = path.trim_matches('/');
+        // The start of an instance's path that ends with the wanted steps.
+        let fit = |instance: &'_ Instance, anywhere: bool| {
+            let starts =
+                [0].into_iter().chain(instance.path.match_indices('/').map(|(at, _)| at + 1).filter(|_| anywhere));
+            let ends_step = |rest: &str| rest.is_empty() || rest.starts_with('/');
+            let mut fitting =
+                starts.filter(|&start| instance.path[start..].strip_prefix(wanted).is_some_and(ends_step));
+            fitting.next().map(|start| start + wanted.len())
+        };
+        for anywhere in [false, true] {
+            let found: Vec<_> =
+                self.instances.iter().filter_map(|one| Some((one, &one.path[..fit(one, anywhere)?]))).collect();
+            let mut places: Vec<&str> = found.iter().map(|found| found.1).collect();
+            places.dedup();
+            match places.len() {
+                0 => {}
+                1 => {
+                    return Ok(Self::new(found.into_iter().map(|found| found.0.clone()).collect(), self.header.clone()));
+                }
+                _ => {
+                    let examples = places.into_iter().take(EXAMPLES).map(str::to_owned).collect();
+                    return Err(SelectError::Ambiguous { path: path.to_owned(), examples });
+                }
+            }
+        }
+        let last_step = wanted.rsplit('/').next().unwrap_or_default().to_lowercase();
+        let (alike, others): (Vec<&str>, Vec<&str>) =
+            self.instances.iter().map(Instance::path).partition(|path| path.to_lowercase().contains(&last_step));
+        let examples =
+            (if alike.is_empty() { others } else { alike }).into_iter().take(EXAMPLES).map(str::to_owned).collect();
+        Err(SelectError::NotFound { path: path.to_owned(), examples })
+    }
+
+    /// The smallest box that holds all instances, to a millionth of the size of each.
+    pub fn bounding_box(&self) -> Aabb {
+        let boxes = self.instances.par_iter().map(|instance| instance.solid.bounding_box(instance.pose));
+        boxes.reduce(|| Aabb::EMPTY, |a, b| a.union(&b))
+    }
+
+    /// The unit of length that the file gives its first body, such as `millimetre` or `inch`.
+    pub fn unit(&self) -> &str {
+        &self.header.unit
+    }
+
+    /// The schema that the file names, such as `CONFIG_CONTROL_DESIGN` (AP203) or `AUTOMOTIVE_DESIGN` (AP214).
+    pub fn schema(&self) -> &str {
+        &self.header.schema
+    }
+
+    /// The largest distance, in millimetres, that the file declares to be negligible for one of its bodies.
+    pub fn tolerance(&self) -> Option<f64> {
+        self.header.tolerance
+    }
+
+    /// What was repaired, assumed or left out, one sentence each.
+    pub fn warnings(&self) -> &[String] {
+        &self.header.warnings
+    }
+}
