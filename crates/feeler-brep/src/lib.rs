@@ -11,6 +11,7 @@ mod primitives;
 #[allow(missing_docs)]
 mod raw;
 mod recipes;
+mod shape;
 mod solid;
 #[allow(missing_docs)]
 mod trim;

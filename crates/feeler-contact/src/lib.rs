@@ -56,5 +56,5 @@ pub mod internal {
     pub use crate::verdict::{Judgement, Leeway, judge};
     pub use crate::wire::Wire;
     pub use feeler_bvh::internal::{Bounds, Children, Leaf, Mask, Tree};
-    pub use feeler_lmd::internal::{FLAT_SLOPE, Face, Geometry, Patch, Span, SpanCurve};
+    pub use feeler_lmd::internal::{Cell, FLAT_SLOPE, Face, Geometry, Patch, Span, SpanCurve, cut_curve, cut_surface};
 }

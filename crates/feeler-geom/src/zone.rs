@@ -65,7 +65,7 @@ impl Zone {
     }
 
     /// The share of the sphere that the zone covers, times two.
-    fn area(&self) -> f64 {
+    pub fn area(&self) -> f64 {
         self.low.cos() - self.high.cos()
     }
 

@@ -156,7 +156,8 @@ impl Face {
         let between = |value: f64, low: f64, high: f64| low - tolerance <= value && value <= high + tolerance;
         let along = match self.surface.form {
             Form::Plane => {
-                return (between(uv.x, self.low.x, self.high.x) && between(uv.y, self.low.y, self.high.y)).then_some(uv);
+                return (between(uv.x, self.low.x, self.high.x) && between(uv.y, self.low.y, self.high.y))
+                    .then_some(uv);
             }
             Form::Cylinder { .. } | Form::Cone { .. } => between(uv.y, self.low.y, self.high.y),
             Form::Sphere { radius } | Form::Torus { minor: radius, .. } => {

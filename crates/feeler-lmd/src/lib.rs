@@ -2,6 +2,8 @@
 
 mod canonical;
 mod crossing;
+#[allow(missing_docs)]
+mod cut;
 mod field;
 mod freeform;
 #[allow(missing_docs)]
@@ -17,6 +19,7 @@ mod view;
 /// Plumbing for the sister crates. It is no part of the API and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::cut::{Cell, cut_curve, cut_surface};
     pub use crate::geometry::{Face, Geometry, Patch, Span, SpanCurve};
     pub use crate::pair::solve;
     pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Sink, Task};

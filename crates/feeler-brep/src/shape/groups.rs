@@ -1,0 +1,141 @@
+//! Supermaximal faces and edges (Crozet 2.3): neighbours on one carrier are solved once, and what parts them is gone.
+
+use crate::carrier::{Curve, Surface};
+use crate::model::{Edge, Face, Model};
+use feeler_geom::DVec3;
+use feeler_geom::internal::Form;
+use std::f64::consts::TAU;
+
+pub(super) struct Groups {
+    pub faces: Vec<Vec<usize>>,
+    /// Without seams, and without the edges inside a group of faces.
+    pub edges: Vec<Vec<usize>>,
+    pub of_face: Vec<usize>,
+    pub of_edge: Vec<Option<usize>>,
+    /// For each vertex, the edges that end there and which end of theirs it is.
+    pub ends: Vec<Vec<(usize, usize)>>,
+    /// For each vertex, whether a group of edges ends there.
+    pub is_corner: Vec<bool>,
+}
+
+/// Merged carriers stand for each other, so they must agree far better than any gap that matters: to this share of
+/// the tolerance, or to the model's resolution.
+const SAME: f64 = 0.01;
+
+/// The turn of `angle` that is nearest to `near`.
+#[inline]
+pub(super) fn nearest_turn(angle: f64, near: f64) -> f64 {
+    angle + TAU * ((near - angle) / TAU).round()
+}
+
+struct Forest(Vec<usize>);
+
+impl Forest {
+    fn root(&mut self, mut item: usize) -> usize {
+        while self.0[item] != item {
+            self.0[item] = self.0[self.0[item]];
+            item = self.0[item];
+        }
+        item
+    }
+
+    fn join(&mut self, a: usize, b: usize) {
+        let (a, b) = (self.root(a), self.root(b));
+        self.0[a.max(b)] = a.min(b);
+    }
+
+    /// The groups of the items that count, and the group of each.
+    fn groups(mut self, counts: impl Fn(usize) -> bool) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {
+        let (mut groups, mut of_item) = (Vec::<Vec<usize>>::new(), vec![None; self.0.len()]);
+        for item in (0..self.0.len()).filter(|&item| counts(item)) {
+            let group = of_item[self.root(item)].unwrap_or_else(|| {
+                groups.push(Vec::new());
+                groups.len() - 1
+            });
+            groups[group].push(item);
+            of_item[item] = Some(group);
+        }
+        (groups, of_item)
+    }
+}
+
+/// Whether both lie on one curved canonical surface, with the same side out. Planes are left apart: they cost next to
+/// nothing to solve, and smaller boxes cull better.
+fn same_surface(a: &Face, b: &Face, slack: f64) -> bool {
+    let (Surface::Canonical(first), Surface::Canonical(second)) = (&a.surface, &b.surface) else { return false };
+    let alike =
+        std::mem::discriminant(&first.form) == std::mem::discriminant(&second.form) && first.form != Form::Plane;
+    let [low, high] = b.trim.bounds();
+    let on_first = |u: f64, share: f64| {
+        first.signed_distance(second.point((u, low.y + share * (high.y - low.y)).into())).abs() <= slack
+    };
+    // A sphere's rectangle of parameters means nothing about another axis.
+    let coaxial = first.frame.z.cross(second.frame.z).length() < 1e-6;
+    alike
+        && coaxial
+        && a.reversed == b.reversed
+        && [0.0, 2.1, 4.2].iter().all(|&u| [0.0, 0.5, 1.0].iter().all(|&share| on_first(u, share)))
+}
+
+fn same_curve(a: &Edge, b: &Edge, slack: f64) -> bool {
+    let off = |point: DVec3| match (&a.curve, &b.curve) {
+        (Curve::Line(line), Curve::Line(_)) => line.point(line.parameter(point)).distance(point),
+        (Curve::Circle(circle), Curve::Circle(_)) => circle.point(circle.parameter(point)).distance(point),
+        _ => f64::INFINITY,
+    };
+    [0.0, 0.3, 0.7, 1.0].iter().all(|share| off(b.curve.point(b.range[0] + share * (b.range[1] - b.range[0]))) <= slack)
+}
+
+impl Groups {
+    pub fn new(model: &Model, tolerance: f64) -> Self {
+        let slack = model.resolution.max(SAME * tolerance);
+        let mut forest = Forest((0..model.faces.len()).collect());
+        for edge in &model.edges {
+            // Each joins the group's first, so that small differences cannot add up along a chain.
+            if let [a, b] = edge.uses[..] {
+                let (a, b) = (forest.root(a.face), forest.root(b.face));
+                if a != b && same_surface(&model.faces[a.min(b)], &model.faces[a.max(b)], slack) {
+                    forest.join(a, b);
+                }
+            }
+        }
+        let (faces, of_face) = forest.groups(|_| true);
+        let of_face: Vec<usize> = of_face.into_iter().flatten().collect();
+        let sides = |edge: usize| {
+            let mut sides: Vec<usize> = model.edges[edge].uses.iter().map(|used| of_face[used.face]).collect();
+            sides.sort_unstable();
+            sides
+        };
+        // The seam of a closed spline may be a crease, and so stays an edge.
+        let is_real = |edge: usize| match sides(edge)[..] {
+            [a, b] => a != b || matches!(model.faces[faces[a][0]].surface, Surface::Spline(_)),
+            [] => false,
+            _ => true,
+        };
+        let mut ends = vec![Vec::new(); model.vertices.len()];
+        for (index, edge) in model.edges.iter().enumerate() {
+            (0..2).for_each(|end| ends[edge.vertices[end]].push((index, end)));
+        }
+        let mut forest = Forest((0..model.edges.len()).collect());
+        let corner = |ends: &Vec<(usize, usize)>| match ends
+            .iter()
+            .map(|end| end.0)
+            .filter(|&edge| is_real(edge))
+            .collect::<Vec<_>>()[..]
+        {
+            [] => false,
+            [a, b] if sides(a) == sides(b) => {
+                let (a, b) = (forest.root(a), forest.root(b));
+                let smooth = same_curve(&model.edges[a.min(b)], &model.edges[a.max(b)], slack);
+                if smooth {
+                    forest.join(a, b);
+                }
+                !smooth
+            }
+            _ => true,
+        };
+        let is_corner = ends.iter().map(corner).collect();
+        let (edges, of_edge) = forest.groups(is_real);
+        Self { faces, edges, of_face, of_edge, ends, is_corner }
+    }
+}

@@ -1,0 +1,313 @@
+//! The corners of a solid with their stars: its vertices, and the apexes, poles and crossing creases inside faces.
+
+use super::edges::MAX_SLACK;
+use super::groups::nearest_turn;
+use super::stars::{edge_direction, shape_along, tangent_and_bend};
+use super::{Owner, Part, Skin, creases};
+use crate::carrier::Surface;
+use crate::model::Face;
+use crate::trim::Place;
+use feeler_contact::FeatureKind;
+use feeler_contact::internal::{Bounds, Fan, Geometry, Located, Mask, Piece, Ray, ShellPoints, Site, Star};
+use feeler_geom::internal::{Canonical, Form, Frame, Jet1, Obb, Pyramid, Zone, angle};
+use feeler_geom::{DMat3, DVec2, DVec3};
+use rayon::prelude::*;
+use std::f64::consts::TAU;
+
+/// Rays that stand for the directions out of a pole.
+const POLE_RAYS: u32 = 48;
+
+pub(super) struct Corner {
+    point: DVec3,
+    site: Site,
+    tolerance: f64,
+    outward: DVec3,
+    slack: f64,
+    rays: Vec<Ray>,
+    fans: Vec<Fan>,
+    /// The canonical faces whose apex it is, with their v there.
+    apexes: Vec<(usize, f64)>,
+    /// Whether some face has no single normal here.
+    singular: bool,
+    sheet: bool,
+}
+
+/// A side of a face's rectangle that is one point: the axis that runs along it, and a parameter pair on it with the
+/// step that leads into the face.
+struct Pole {
+    along: usize,
+    uv: DVec2,
+    inward: f64,
+}
+
+/// The pole of the face at `point`, if it has one. A sphere's are like any other of its points.
+fn pole(face: &Face, point: DVec3, tolerance: f64) -> Option<Pole> {
+    let [low, high] = face.trim.bounds();
+    if let Surface::Canonical(surface) = &face.surface {
+        let on_axis = surface.frame.local_point(point).truncate().length() <= tolerance;
+        let uv = surface.parameters(point);
+        let inward = 1f64.copysign(surface.profile(uv.y)[1].x);
+        return (on_axis && matches!(surface.form, Form::Cone { .. } | Form::Torus { .. })).then_some(Pole {
+            along: 0,
+            uv,
+            inward,
+        });
+    }
+    [(0, low, 1.0), (0, high, -1.0), (1, low, 1.0), (1, high, -1.0)].into_iter().find_map(|(along, uv, inward)| {
+        let at = |share: f64| face.surface.point(uv + DVec2::AXES[along] * (low.lerp(high, share) - uv));
+        [0.0, 0.37, 0.71, 1.0].iter().all(|&share| at(share).distance(point) <= tolerance).then_some(Pole {
+            along,
+            uv,
+            inward,
+        })
+    })
+}
+
+impl Pole {
+    /// The ray along the line of the face that leaves the pole at `t`, unless the trim leaves that out.
+    fn ray(&self, face: &Face, t: f64, key: u64) -> Option<Ray> {
+        let ([low, high], across) = (face.trim.bounds(), DVec2::AXES[1 - self.along]);
+        let uv = self.uv * across + DVec2::AXES[self.along] * t;
+        let near = uv + across * (high - low) * (1e-3 * self.inward);
+        if face.trim.classify(near, face.surface.point(near)) == Place::Outside {
+            return None;
+        }
+        let leaving = |uv: DVec2| {
+            let jet = face.surface.jet(uv);
+            let (dt, dtt) = if self.along == 0 { (jet.dv, jet.dvv) } else { (jet.du, jet.duu) };
+            Jet1 { point: jet.point, dt: dt * self.inward, dtt }
+        };
+        let jet = Some(leaving(uv))
+            .filter(|jet| jet.dt.length() > 1e-6 * leaving(near).dt.length())
+            .unwrap_or_else(|| leaving(uv.lerp(near, 1e-3)));
+        let (direction, bend) = tangent_and_bend(&jet);
+        Some(Ray { direction, bend, key })
+    }
+}
+
+impl Corner {
+    fn new(point: DVec3, site: Site, tolerance: f64) -> Self {
+        let (rays, fans, apexes) = Default::default();
+        Self {
+            point,
+            site,
+            tolerance,
+            outward: DVec3::ZERO,
+            slack: 0.0,
+            rays,
+            fans,
+            apexes,
+            singular: false,
+            sheet: true,
+        }
+    }
+
+    fn vertex(skin: &Skin, index: usize) -> Option<Self> {
+        let (model, vertex) = (skin.model(), &skin.model().vertices[index]);
+        if !skin.groups.is_corner[index] && vertex.lone_in.is_empty() {
+            return None;
+        }
+        let ends = &skin.groups.ends[index];
+        let tolerance =
+            ends.iter().map(|end| model.edges[end.0].tolerance).fold(skin.tolerance.max(vertex.tolerance), f64::max);
+        let mut corner = Self::new(
+            vertex.point,
+            Site { kind: FeatureKind::Vertex, id: vertex.id, parameters: DVec2::ZERO },
+            tolerance,
+        );
+        // For each face along each edge: whether the face is anticlockwise from the ray, the ray, and the face's shape.
+        let mut sides = Vec::new();
+        for &(edge, end) in ends {
+            let t = model.edges[edge].range[end];
+            let point = model.edges[edge].curve.point(t);
+            let (tangent, bend) = edge_direction(model, edge, point, t);
+            let direction = if end == 0 { tangent } else { -tangent };
+            corner.rays.push(Ray { direction, bend, key: skin.edge_key(edge) });
+            corner.slack = corner.slack.max(skin.slacks[edge] + vertex.tolerance * bend.length());
+            let uses = model.edges[edge].uses.iter();
+            sides.extend(uses.map(|used| {
+                (used.face, used.face_on_left == (end == 0), direction, shape_along(model, used, point, t, None))
+            }));
+        }
+        let mut faces: Vec<usize> = sides.iter().map(|side| side.0).chain(vertex.lone_in.iter().copied()).collect();
+        faces.sort_unstable();
+        faces.dedup();
+        for face in faces {
+            corner.sheet &= skin.is_sheet(face);
+            if let Some(pole) = pole(&model.faces[face], vertex.point, 4.0 * tolerance) {
+                corner.add_pole(skin, face, &pole);
+                continue;
+            }
+            for &(_, _, from, (normal, curvature)) in sides.iter().filter(|side| side.0 == face && side.1) {
+                // Beside a seam the same ray is on both sides, a whole turn apart.
+                let turn = |to: DVec3| {
+                    if to == from {
+                        TAU
+                    } else {
+                        (normal.dot(from.cross(to)).atan2(from.dot(to)) + 0.04).rem_euclid(TAU) - 0.04
+                    }
+                };
+                let ends = sides.iter().filter(|side| side.0 == face && !side.1);
+                let Some(&(_, _, to, (other, _))) = ends.min_by(|a, b| turn(a.2).total_cmp(&turn(b.2))) else {
+                    continue;
+                };
+                corner.fans.push(Fan {
+                    normal,
+                    sides: (to != from).then_some([from, to]),
+                    curvature,
+                    key: skin.face_key(face),
+                });
+                corner.outward += normal * if skin.is_sheet(face) { 0.0 } else { turn(to).max(1e-3) };
+                corner.slack = corner.slack.max(normal.dot(from).abs().max(normal.dot(to).abs()));
+                corner.singular |= angle(normal, other) > MAX_SLACK;
+            }
+        }
+        corner.slack = corner.slack.min(MAX_SLACK);
+        Some(corner)
+    }
+
+    /// The rays out of a pole, and fans between them. An apex gives its exact ray when the normal is known.
+    fn add_pole(&mut self, skin: &Skin, index: usize, pole: &Pole) {
+        let (face, key) = (&skin.model().faces[index], skin.face_key(index));
+        let [start, end] = face.trim.bounds().map(|uv| uv[pole.along]);
+        let places = (0..=POLE_RAYS).map(|step| start + (end - start) * f64::from(step) / f64::from(POLE_RAYS));
+        let rays: Vec<_> = places.map(|t| pole.ray(face, t, key | 1 << 62 | 1)).collect();
+        // Seen from outside, the rays go anticlockwise if `du × dv` does with the inward direction first.
+        let anticlockwise = (pole.inward > 0.0) ^ (pole.along == 0) ^ face.reversed;
+        let canonical = matches!(face.surface, Surface::Canonical(_));
+        for pair in rays.windows(2) {
+            let [Some(first), Some(second)] = [pair[usize::from(!anticlockwise)], pair[usize::from(anticlockwise)]]
+            else {
+                continue;
+            };
+            let Some(normal) = first.direction.cross(second.direction).try_normalize() else { continue };
+            self.outward += normal * if skin.is_sheet(index) { 0.0 } else { angle(first.direction, second.direction) };
+            let curvature = DMat3::IDENTITY * (-0.5 * normal.dot(first.bend + second.bend));
+            self.fans.extend((!canonical).then_some(Fan {
+                normal,
+                sides: Some([first.direction, second.direction]),
+                curvature,
+                key,
+            }));
+        }
+        if canonical {
+            self.apexes.push((index, pole.uv.y));
+        } else {
+            self.rays.extend(rays.into_iter().flatten());
+        }
+        self.singular = true;
+    }
+
+    pub fn located(&self) -> Located {
+        Located { site: self.site, tolerance: self.tolerance, border: false, member: 0 }
+    }
+
+    pub fn star(&self, skin: &Skin, towards: DVec3, star: &mut Star) {
+        (star.outward, star.slack) = (self.outward, self.slack);
+        star.rays.extend_from_slice(&self.rays);
+        star.fans.extend_from_slice(&self.fans);
+        for &(index, v) in &self.apexes {
+            let face = &skin.model().faces[index];
+            let Surface::Canonical(surface @ Canonical { frame, .. }) = &face.surface else { continue };
+            let ([low, high], local) = (face.trim.bounds(), frame.local_vector(towards));
+            let pole = Pole { along: 0, uv: DVec2::new(0.0, v), inward: 1f64.copysign(surface.profile(v)[1].x) };
+            star.rays.extend(pole.ray(
+                face,
+                nearest_turn(local.y.atan2(local.x), 0.5 * (low.x + high.x)),
+                skin.face_key(index) | 1 << 62 | 1,
+            ));
+        }
+    }
+
+    /// The normal cone's corners are normals of faces, or normal to two rays.
+    fn normal_cone(&self) -> Vec<DVec3> {
+        let mut star = Star { outward: self.outward, slack: self.slack, ..Star::default() };
+        star.rays.extend_from_slice(&self.rays);
+        star.fans.extend_from_slice(&self.fans);
+        let pairs = self.rays.iter().flat_map(|a| self.rays.iter().map(|b| a.direction.cross(b.direction)));
+        let across = pairs.filter(|cross| cross.length() > 1e-6).map(DVec3::normalize);
+        self.fans
+            .iter()
+            .map(|fan| fan.normal)
+            .chain(across)
+            .filter(|&normal| star.miss(normal) <= 4.0 * self.slack + 1e-5)
+            .collect()
+    }
+
+    pub fn part(&self, index: usize) -> Part {
+        let (mut normals, mut pyramid, mut mask) = (Zone::ALL, None, Mask::DOME);
+        if !(self.singular || self.sheet || self.rays.len() > 32) {
+            let (corners, slack) = (self.normal_cone(), 4.0 * self.slack + 1e-5);
+            let cone = Zone::around(corners.iter().map(|&normal| Zone::cone(normal, 0.0)), []).dilated(slack);
+            normals = if cone.high < 1.4 { cone } else { Zone::ALL };
+            pyramid = Pyramid::around(&corners).and_then(|pyramid| pyramid.dilated(slack));
+            mask = if corners.is_empty() { Mask::NONE } else { Mask::DOME };
+        }
+        let obb = Obb { frame: Frame { origin: self.point, ..Frame::IDENTITY }, half: DVec3::ZERO };
+        let piece = Piece { geometry: Geometry::Point(self.point), pyramid, ring: None, sheet: self.sheet };
+        Part { piece, bounds: Bounds::new(obb, normals, mask, self.tolerance), owner: Owner::Corner(index as u32) }
+    }
+
+    pub fn memory(&self) -> usize {
+        size_of::<Self>() + size_of_val(&self.rays[..]) + size_of_val(&self.fans[..])
+    }
+}
+
+pub(super) fn corners(skin: &Skin) -> Vec<Corner> {
+    let model = skin.model();
+    let vertices = (0..model.vertices.len()).into_par_iter().filter_map(|vertex| Corner::vertex(skin, vertex));
+    let in_faces = model.faces.par_iter().enumerate().flat_map_iter(|(index, face)| {
+        let places = if let Surface::Spline(spline) = &face.surface {
+            creases::crossings(spline, face.trim.bounds())
+        } else {
+            Vec::new()
+        };
+        places.into_iter().filter_map(move |uv| {
+            let (point, mut star) = (face.surface.point(uv), Star::default());
+            let Located { site, tolerance, .. } = skin.locate_on_faces(&[index], point, Some(uv))?;
+            creases::star(skin, index, uv, [true; 2], &mut star);
+            let (rays, fans, sheet) = (star.rays.to_vec(), star.fans.to_vec(), skin.is_sheet(index));
+            Some(Corner {
+                outward: star.outward,
+                slack: star.slack,
+                rays,
+                fans,
+                singular: true,
+                sheet,
+                ..Corner::new(point, site, tolerance)
+            })
+        })
+    });
+    vertices.chain(in_faces).collect()
+}
+
+/// For each shell, its points that are farthest along the diagonals of a cube.
+pub(super) fn shell_points(skin: &Skin) -> Vec<ShellPoints> {
+    let model = skin.model();
+    let diagonals: [DVec3; 8] = std::array::from_fn(|k| {
+        DVec3::new(0.9, 1.0, 1.1) * (DVec3::new((k & 1) as f64, (k >> 1 & 1) as f64, (k >> 2) as f64) - 0.5)
+    });
+    let mut shells = vec![ShellPoints::new(); model.shells.len()];
+    for face in &model.faces {
+        let inner = face
+            .trim
+            .interior_points()
+            .iter()
+            .map(|&uv| (face.surface.point(uv), Site { kind: FeatureKind::Face, id: face.id, parameters: uv }));
+        let on_edges = face.uses.iter().map(|used| &model.edges[used.edge]).flat_map(|edge| {
+            [0.0, 0.25, 0.5, 0.75].map(|share| edge.range[0] + share * (edge.range[1] - edge.range[0])).map(|t| {
+                (edge.curve.point(t), Site { kind: FeatureKind::Edge, id: edge.id, parameters: DVec2::new(t, 0.0) })
+            })
+        });
+        let best = &mut shells[face.shell];
+        for found in inner.chain(on_edges) {
+            best.resize(diagonals.len(), found);
+            best.iter_mut()
+                .zip(diagonals)
+                .filter(|(best, way)| way.dot(found.0 - best.0) > 0.0)
+                .for_each(|(best, _)| *best = found);
+        }
+    }
+    shells.retain(|shell| !shell.is_empty());
+    shells
+}
