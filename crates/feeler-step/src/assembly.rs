@@ -148,7 +148,10 @@ impl Assembly {
             match places.len() {
                 0 => {}
                 1 => {
-                    return Ok(Self::new(found.into_iter().map(|found| found.0.clone()).collect(), self.header.clone()));
+                    return Ok(Self::new(
+                        found.into_iter().map(|found| found.0.clone()).collect(),
+                        self.header.clone(),
+                    ));
                 }
                 _ => {
                     let examples = places.into_iter().take(EXAMPLES).map(str::to_owned).collect();

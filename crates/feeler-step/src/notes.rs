@@ -13,6 +13,10 @@ impl Notes {
         self.0.entry(remark.into()).or_default().insert(entity.number());
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn merge(&mut self, other: Self) {
         for (remark, entities) in other.0 {
             self.0.entry(remark).or_default().extend(entities);

@@ -165,7 +165,9 @@ impl Reader {
             Err(error) => return (Err(error), false),
         };
         let solid = if read.raw.shells.is_empty() {
-            read.notes.add("a body without faces was left out", body.entity);
+            if read.notes.is_empty() && read.skipped.is_empty() {
+                read.notes.add("a body without faces was left out", body.entity);
+            }
             None
         } else {
             match build(read.raw, BuildOptions { skip_bad_faces }).map_err(|error| located(file, body, &error)) {

@@ -1,6 +1,7 @@
 //! The geometry of ISO 10303-42, read into millimetres and radians and turned into the carriers that solids have.
 
 mod bspline;
+mod composite;
 mod conic;
 mod curve;
 mod fit;
@@ -13,9 +14,9 @@ mod surface;
 mod swept;
 
 pub(crate) use curve::{Basis, Curve, Segment};
-pub(crate) use recognise::recognise_surface;
+pub(crate) use recognise::{is_watertight, recognise_surface};
 pub(crate) use similarity::Similarity;
-pub(crate) use surface::{Carrier, Surface};
+pub(crate) use surface::{Border, Carrier, Surface};
 
 use crate::error::{ErrorKind, Result};
 use crate::limits::{MAX_DEFINITION_DEPTH, MAX_SEGMENTS};

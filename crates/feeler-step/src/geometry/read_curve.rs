@@ -2,9 +2,9 @@
 
 use super::conic::{Conic, ConicKind};
 use super::fit::{NO_FIT, fit_curve};
-use super::{Basis, Curve, Geometry, Segment, Surface, bspline, placement, too_many_segments};
+use super::{Basis, Curve, Geometry, Segment, Surface, bspline, placement};
 use crate::error::Result;
-use crate::limits::MAX_SEGMENTS;
+
 use crate::part21::{Entity, Field};
 use feeler_geom::internal::Line;
 use feeler_geom::{DVec2, DVec3};
@@ -127,39 +127,6 @@ impl Geometry {
             Some(Segment { basis: Basis::Line(line), range: [0.0, 1.0], offset: 0.0, rate: pair[0].distance(pair[1]) })
         };
         Curve::chain(points.windows(2).filter_map(segment)).ok_or_else(|| entity.invalid(NO_LENGTH))
-    }
-
-    fn composite(&mut self, entity: Entity) -> Result<Curve> {
-        let mut segments = Vec::new();
-        for part in entity.attributes("COMPOSITE_CURVE", 1).get(0, "segments").entities()? {
-            if part.which(&["COMPOSITE_CURVE_SEGMENT", "REPARAMETRISED_COMPOSITE_CURVE_SEGMENT"]).is_empty() {
-                return Err(part.misplaced("a segment of a composite curve"));
-            }
-            let own = part.attributes("COMPOSITE_CURVE_SEGMENT", 0);
-            let parent = own.get(2, "parent_curve");
-            if parent.entity()?.types().any(|name| name.ends_with("DEGENERATE_PCURVE")) {
-                continue;
-            }
-            let curve = self.curve(parent)?;
-            if !curve.is_bounded() {
-                return Err(parent.must_be("a bounded curve"));
-            }
-            let mut curve = if own.get(1, "same_sense").boolean()? { curve } else { curve.reversed() };
-            if let Some(own) = part.attributes_if("REPARAMETRISED_COMPOSITE_CURVE_SEGMENT", 3) {
-                let stretch = own.get(0, "param_length").number()? / (curve.range()[1] - curve.range()[0]);
-                if !(stretch.is_normal() && stretch > 0.0) {
-                    return Err(own.get(0, "param_length").must_be("above zero"));
-                }
-                for segment in &mut curve.segments {
-                    (segment.range, segment.rate) = (segment.range.map(|s| s * stretch), segment.rate / stretch);
-                }
-            }
-            segments.extend(curve.segments);
-            if segments.len() > MAX_SEGMENTS {
-                return Err(too_many_segments(entity));
-            }
-        }
-        Curve::chain(segments).ok_or_else(|| entity.invalid(NO_LENGTH))
     }
 
     /// The curve in a definitional representation. Its coordinates are parameters, so they are not converted.

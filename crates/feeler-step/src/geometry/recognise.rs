@@ -92,3 +92,15 @@ fn revolved(grid: [[DVec3; 3]; 3], size: f64, tolerance: f64) -> Option<Canonica
         if core.x.abs() <= tolerance { Form::Sphere { radius: minor } } else { Form::Torus { major: core.x, minor } };
     Some(Canonical { frame: Frame { origin: frame.origin + core.y * frame.z, ..frame }, form })
 }
+
+/// Whether each side of a spline meets the opposite one or shrinks to a point.
+pub(crate) fn is_watertight(spline: &NurbsSurface) -> bool {
+    let near = EXACT * Aabb::from_points(spline.control_points().iter().copied()).size().length();
+    let [low, high] = spline.domain();
+    [DVec2::X, DVec2::Y].into_iter().all(|across| {
+        let side = |end: f64| SPREAD.map(|at| spline.point(low + (high - low) * (end * across + at * (1.0 - across))));
+        let [first, last] = [0.0, 1.0].map(side);
+        let same = |a: [DVec3; 3], b: [DVec3; 3]| a.iter().zip(b).all(|(a, b)| a.distance(b) <= near);
+        same(first, last) || (same(first, [first[0]; 3]) && same(last, [last[0]; 3]))
+    })
+}

@@ -30,6 +30,17 @@ impl Carrier {
     }
 }
 
+/// What is known of where a face lies on its surface.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Border {
+    /// Points of its bounds.
+    pub points: Vec<DVec3>,
+    /// How far they may lie from the surface, because the face is on an offset of it.
+    pub slack: f64,
+    /// The parameters of some point of it, if the file gives any.
+    pub parameters: Option<DVec2>,
+}
+
 #[derive(Clone, Debug)]
 pub(crate) enum Surface {
     /// The canonical surface at `rates` times the file's parameters. Its numbers may still be degenerate.
@@ -195,29 +206,26 @@ impl Surface {
         }
     }
 
-    /// A carrier that covers the face whose border runs through these points.
-    pub fn carrier(&self, entity: Entity, border: &[DVec3], notes: &mut Notes) -> Result<Carrier> {
-        self.carrier_near(entity, border, 0.0, notes)
-    }
-
-    /// The border lies up to `slack` from this surface, because the face is on an offset of it.
-    fn carrier_near(&self, entity: Entity, border: &[DVec3], slack: f64, notes: &mut Notes) -> Result<Carrier> {
+    /// A carrier that covers the face.
+    pub fn carrier(&self, entity: Entity, mut border: Border, notes: &mut Notes) -> Result<Carrier> {
         let carrier = match self {
             Self::Elementary { canonical, .. } => regular(*canonical),
             Self::Spline(spline) => Ok(Carrier { surface: brep::Surface::Spline(spline.clone()), flipped: false }),
-            Self::Extrusion { curve, step } => swept::extrusion(curve, step.normalize(), border, slack),
-            Self::Revolution { curve, axis, .. } => swept::revolution(curve, axis, border, slack),
+            Self::Extrusion { curve, step } => swept::extrusion(curve, step.normalize(), &border),
+            Self::Revolution { curve, axis, .. } => swept::revolution(curve, axis, &border),
             Self::Offset { basis, distance } => {
-                let basis = basis.carrier_near(entity, border, slack + distance.abs(), notes)?;
-                offset(basis, *distance, |remark| notes.add(remark, entity))
+                border.slack += distance.abs();
+                offset(basis.carrier(entity, border, notes)?, *distance, |remark| notes.add(remark, entity))
             }
-            Self::Trimmed { basis, extent, .. } => {
-                Ok(basis.carrier_near(entity, border, slack, notes)?.flipped_if(extent.element_product() < 0.0))
+            Self::Trimmed { basis, corner, extent } => {
+                border.parameters = Some(*corner + 0.5 * *extent);
+                Ok(basis.carrier(entity, border, notes)?.flipped_if(extent.element_product() < 0.0))
             }
             Self::Replica { parent, by } => {
                 let back = by.inverse();
-                let border: Vec<DVec3> = border.iter().map(|&point| back.point(point)).collect();
-                let parent = parent.carrier_near(entity, &border, slack * back.scale.abs(), notes)?;
+                border.points.iter_mut().for_each(|point| *point = back.point(*point));
+                border.slack *= back.scale.abs();
+                let parent = parent.carrier(entity, border, notes)?;
                 let image = by.surface(&parent.surface).map_err(|error| error.to_string());
                 image.map(|image| image.flipped_if(parent.flipped != (by.scale < 0.0)))
             }

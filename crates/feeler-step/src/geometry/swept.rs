@@ -1,12 +1,10 @@
 //! Surfaces of extrusion and of revolution, as a canonical surface where they are one and else as an exact spline.
-//!
-//! `border` holds points of the face's border, which lie within `slack` of the surface.
 
 use super::conic::{Conic, ConicKind};
 use super::curve::{bisect, nearest};
 use super::surface::regular;
-use super::{Basis, Carrier, Curve, Segment};
-use feeler_brep::internal::Surface;
+use super::{Basis, Border, Carrier, Curve, Segment, Surface};
+use feeler_brep::internal as brep;
 use feeler_geom::internal::{Canonical, Form, Frame, Line};
 use feeler_geom::{Aabb, DVec2, DVec3};
 use feeler_nurbs::{NurbsError, NurbsSurface};
@@ -22,13 +20,13 @@ const NO_BORDER: &str = "it is infinite, and the face has no border";
 type Outcome = Result<Carrier, String>;
 
 fn spline(made: Result<NurbsSurface, NurbsError>) -> Outcome {
-    Ok(Carrier { surface: Surface::Spline(made.map_err(|error| error.to_string())?), flipped: false })
+    Ok(Carrier { surface: brep::Surface::Spline(made.map_err(|error| error.to_string())?), flipped: false })
 }
 
 /// The carrier of a canonical surface on which the file's surface has this normal at this point.
 fn oriented(canonical: Canonical, point: DVec3, normal: DVec3) -> Outcome {
     let mut carrier = regular(canonical)?;
-    if let Surface::Canonical(canonical) = &carrier.surface {
+    if let brep::Surface::Canonical(canonical) = &carrier.surface {
         carrier.flipped = canonical.normal(canonical.parameters(point)).dot(normal) < 0.0;
     }
     Ok(carrier)
@@ -53,7 +51,8 @@ fn reach(points: impl Iterator<Item = DVec3>, center: DVec3) -> f64 {
     (1.0 + MARGIN) * points.map(|point| point.distance(center)).fold(0.0, f64::max)
 }
 
-pub(super) fn extrusion(curve: &Curve, direction: DVec3, border: &[DVec3], slack: f64) -> Outcome {
+pub(super) fn extrusion(curve: &Curve, direction: DVec3, border: &Border) -> Outcome {
+    let (slack, border) = (border.slack, &border.points);
     let mut section = curve.clone();
     if let [segment] = curve.segments.as_slice() {
         let (point, normal) = (segment.point(0.0), segment.tangent(0.0).normalize().cross(direction));
@@ -109,10 +108,12 @@ pub(super) fn revolved_normal(curve: &Curve, axis: &Line, s: f64) -> DVec3 {
     (if beside.is_finite() { at(beside) } else { at(s) }).normalize()
 }
 
-pub(super) fn revolution(curve: &Curve, axis: &Line, border: &[DVec3], slack: f64) -> Outcome {
+pub(super) fn revolution(curve: &Curve, axis: &Line, border: &Border) -> Outcome {
     // Distances from a point of the axis are the same before and after turning.
-    let center = axis.point(border.first().map_or(0.0, |&point| axis.parameter(point)));
-    let curve = bounded(curve, center, reach(border.iter().copied(), center) + slack)?;
+    let center = axis.point(border.points.first().map_or(0.0, |&point| axis.parameter(point)));
+    let on_profile =
+        border.parameters.map(|uv| Surface::Revolution { curve: curve.clone(), axis: *axis, rate: 0.0 }.point(uv));
+    let curve = bounded(curve, center, reach(border.points.iter().copied(), center) + border.slack)?;
     let points: Vec<DVec3> = curve.samples().into_iter().map(|s| curve.point(s)).collect();
     let radial = |point: DVec3| point - axis.point(axis.parameter(point));
     let widest =
@@ -124,7 +125,11 @@ pub(super) fn revolution(curve: &Curve, axis: &Line, border: &[DVec3], slack: f6
     }
     let off_plane = points.iter().map(|&point| frame.local_point(point).y.abs()).fold(0.0, f64::max);
     // A curve that misses the axis by little more than rounding still has to be cut there.
-    let curve = if off_plane <= 1e3 * ALIGNED * size { side_of_face(curve, &frame, size, border) } else { curve };
+    let curve = if off_plane <= 1e3 * ALIGNED * size {
+        side_of_face(curve, &frame, size, &border.points, on_profile)
+    } else {
+        curve
+    };
     if let ([segment], true) = (curve.segments.as_slice(), off_plane <= ALIGNED * size)
         && let Some(canonical) = canonical_revolution(segment, &frame)
     {
@@ -152,8 +157,8 @@ pub(super) fn revolution(curve: &Curve, axis: &Line, border: &[DVec3], slack: f6
 }
 
 /// A curve in the frame's xz plane that crosses the axis sweeps a sheet on each side. This keeps the one that the face
-/// is on, or the first where they coincide.
-fn side_of_face(curve: Curve, frame: &Frame, size: f64, border: &[DVec3]) -> Curve {
+/// is on. Where the two coincide their normals are opposed, and `on_profile` decides, or else a seam along the curve.
+fn side_of_face(curve: Curve, frame: &Frame, size: f64, border: &[DVec3], on_profile: Option<DVec3>) -> Curve {
     let across = |s: f64| frame.local_point(curve.point(s)).x;
     let clear: Vec<f64> = curve.samples().into_iter().filter(|&s| across(s).abs() > 1e3 * ALIGNED * size).collect();
     let crossings = clear.windows(2).filter(|pair| across(pair[0]) * across(pair[1]) < 0.0);
@@ -173,7 +178,10 @@ fn side_of_face(curve: Curve, frame: &Frame, size: f64, border: &[DVec3]) -> Cur
             side.point(side.parameter(turned)).distance(turned)
         };
         let gaps = border.iter().step_by(border.len() / 16 + 1).map(gap);
-        (gaps.fold(0.0, f64::max) / (1e3 * ALIGNED * size)).round()
+        let touches = |point: &&DVec3| side.point(side.parameter(**point)).distance(**point) <= 1e3 * ALIGNED * size;
+        let witnesses = if on_profile.is_some() { on_profile.as_slice() } else { border };
+        let seen = witnesses.iter().step_by(witnesses.len() / 64 + 1).filter(touches).count();
+        (gaps.fold(0.0, f64::max) / (1e3 * ALIGNED * size)).round() + 0.5 / (1 + seen) as f64
     };
     let sides: Vec<Curve> = cuts.windows(2).filter_map(|pair| curve.between(pair[0], pair[1], true)).collect();
     nearest(sides.iter(), misfit).cloned().unwrap_or(curve)

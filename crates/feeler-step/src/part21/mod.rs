@@ -5,7 +5,7 @@ mod parser;
 mod source;
 mod strings;
 
-pub(crate) use entity::{Entity, Field};
+pub(crate) use entity::{Attributes, Entity, Field};
 pub(crate) use strings::Names;
 
 use crate::error::Result;

@@ -24,6 +24,18 @@ fn mentions(item: Entity, words: &[&str]) -> bool {
     item.types().flat_map(|name| name.split('_')).any(|word| words.contains(&word))
 }
 
+/// The numbers of the outer shells of a solid or a surface model, and of their faces.
+fn shells_and_faces(body: Entity) -> Vec<u64> {
+    let own =
+        body.attributes(if is_any(body, &[&SOLIDS]) { "MANIFOLD_SOLID_BREP" } else { body.which(&SURFACE_MODELS) }, 1);
+    let shells = own.get(0, "shells");
+    let shells = shells.entity().map_or_else(|_| shells.entities().unwrap_or_default(), |outer| vec![outer]);
+    let faces = shells
+        .iter()
+        .flat_map(|shell| shell.attributes("CONNECTED_FACE_SET", 1).get(0, "cfs_faces").entities().unwrap_or_default());
+    faces.chain(shells.iter().copied()).map(Entity::number).collect()
+}
+
 impl<'a> Walker<'a> {
     pub(super) fn body(&mut self, entity: Entity<'a>, units: Units) -> Link {
         let index = *self.bodies.entry((entity.number(), units.length.to_bits())).or_insert_with(|| {
@@ -46,6 +58,13 @@ impl<'a> Walker<'a> {
         }
         let is_exact = |item: Entity| is_any(item, &[&SOLIDS, &SURFACE_MODELS]);
         let exact: HashSet<u64> = found.iter().filter(|pair| is_exact(pair.1)).map(|pair| pair.0.number()).collect();
+        let is_bare = |item: Entity| is_any(item, &[&SHELLS, &FACES]);
+        if found.iter().any(|pair| is_bare(pair.1)) {
+            // A face or a shell may be listed beside the body that it belongs to.
+            let parts: HashSet<u64> =
+                found.iter().filter(|pair| is_exact(pair.1)).flat_map(|pair| shells_and_faces(pair.1)).collect();
+            found.retain(|pair| !parts.contains(&pair.1.number()));
+        }
         for (representation, item) in found {
             self.visit(item)?;
             let link = item.attributes(item.which(&TESSELLATIONS[..2]), 1).get(1, "link");
@@ -88,7 +107,7 @@ impl<'a> Walker<'a> {
 
     /// Notes an item without faces, and refuses one that has faces or volume in a form that is not read.
     fn leave_out(&mut self, item: Entity) -> Result<()> {
-        const SILENT: [&str; 6] = ["PLACEMENT", "OPERATOR", "DIRECTION", "STYLED", "COORDINATES", "ANNOTATION"];
+        const SILENT: [&str; 7] = ["TEXT", "PLACEMENT", "OPERATOR", "DIRECTION", "STYLED", "COORDINATES", "ANNOTATION"];
         const WIRE: [&str; 14] = [
             "CURVE",
             "PCURVE",

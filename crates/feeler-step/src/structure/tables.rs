@@ -79,7 +79,16 @@ impl<'a> Tables<'a> {
     pub fn read(file: &'a File) -> Result<Self> {
         let mut tables =
             Self { occurrences: file.entities_of(|name| OCCURRENCES.contains(&name)).collect(), ..Self::default() };
-        for link in file.entities_of(|name| name == "SHAPE_DEFINITION_REPRESENTATION") {
+        let (links, others): (Vec<_>, Vec<_>) =
+            file.entities_of(|name| name.ends_with("_DEFINITION_REPRESENTATION")).partition(|link| {
+                let property = link.attributes("PROPERTY_DEFINITION_REPRESENTATION", 0).get(0, "definition").entity();
+                property.map_or(link.is("SHAPE_DEFINITION_REPRESENTATION"), |property| {
+                    property.is("PRODUCT_DEFINITION_SHAPE")
+                })
+            });
+        for link in
+            links.into_iter().chain(others.into_iter().filter(|link| link.is("SHAPE_DEFINITION_REPRESENTATION")))
+        {
             tables.add_shape(link)?;
         }
         for &occurrence in &tables.occurrences {
@@ -113,6 +122,10 @@ impl<'a> Tables<'a> {
         let (property, representation) = (property.entity()?, representation.entity()?);
         let Some(owner) = subject(property)? else { return Ok(()) };
         if is_product_definition(owner) {
+            // Another property, such as a centroid or a bounding volume, is the shape only for want of a real one.
+            if !property.is("PRODUCT_DEFINITION_SHAPE") && self.shapes.contains_key(&owner.number()) {
+                return Ok(());
+            }
             self.products.push(owner);
             self.defining.insert(representation.number());
         } else if let Some(aspect) = owner.attributes_if("SHAPE_ASPECT", 0) {

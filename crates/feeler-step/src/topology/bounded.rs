@@ -73,7 +73,16 @@ impl Builder {
         if let Some(own) = entity.attributes_if("CURVE_BOUNDED_SURFACE", 1) {
             for boundary in own.get(1, "boundaries").list()? {
                 let curve = Some(self.geometry.curve(boundary)?).filter(Curve::is_bounded);
-                boundaries.push((boundary.entity()?, curve.ok_or_else(|| boundary.must_be("bounded curves"))?));
+                let (mut curve, boundary) =
+                    (curve.ok_or_else(|| boundary.must_be("bounded curves"))?, boundary.entity()?);
+                let basis = own.get(0, "basis_surface").entity()?;
+                if boundary.is("OUTER_BOUNDARY_CURVE")
+                    && surface.is_closed(0)
+                    && self.geometry.runs_anticlockwise(boundary, &curve, basis, &surface) == Some(false)
+                {
+                    curve = curve.reversed();
+                }
+                boundaries.push((boundary, curve));
             }
             let has_outer = boundaries.iter().any(|(boundary, _)| boundary.is("OUTER_BOUNDARY_CURVE"));
             natural = own.get(2, "implicit_outer").is("T") && !has_outer;
@@ -82,7 +91,7 @@ impl Builder {
             boundaries.push((entity, self.natural_boundary(entity, &surface)?));
         }
         let loops = self.boundary_loops(&boundaries)?;
-        let carrier = self.carrier(entity, &surface, &loops)?;
+        let carrier = self.carrier(entity, &surface, &loops, None)?;
         Ok(RawFace { id: entity.number(), surface: carrier.surface, same_sense: !carrier.flipped, loops })
     }
 

@@ -129,7 +129,7 @@ impl Builder {
 }
 
 /// The curve of an edge, and whether the edge runs its way.
-fn edge_geometry(edge: Entity<'_>, depth: usize) -> Result<(Field<'_>, bool)> {
+pub(super) fn edge_geometry(edge: Entity<'_>, depth: usize) -> Result<(Field<'_>, bool)> {
     if let Some(own) = edge.attributes_if("EDGE_CURVE", 3) {
         Ok((own.get(0, "edge_geometry"), own.get(1, "same_sense").boolean()?))
     } else if depth == MAX_DEFINITION_DEPTH {

@@ -2,10 +2,11 @@
 
 use super::{Builder, FACES, reverse, turned_over};
 use crate::error::Result;
-use crate::geometry::{Carrier, Surface, recognise_surface, too_deep};
+use crate::geometry::{Border, Carrier, Surface, is_watertight, recognise_surface, too_deep};
 use crate::limits::MAX_DEFINITION_DEPTH;
 use crate::part21::Entity;
 use feeler_brep::internal::{self as brep, RawFace, RawLoop};
+use feeler_geom::DVec2;
 
 impl Builder {
     /// The face, unless it is a facet without area.
@@ -43,7 +44,8 @@ impl Builder {
             Some(known) => known.clone(),
             None => {
                 let surface = self.geometry.surface_of(entity)?;
-                let carrier = self.carrier(entity, &surface, &loops)?;
+                let parameters = surface.needs_border().then(|| self.parameters_on(entity, &bounds)).flatten();
+                let carrier = self.carrier(entity, &surface, &loops, parameters)?;
                 if !surface.needs_border() {
                     self.carriers.insert(key, carrier.clone());
                 }
@@ -59,7 +61,13 @@ impl Builder {
     }
 
     /// The carrier of the face that these loops bound on a surface.
-    pub(super) fn carrier(&mut self, entity: Entity, surface: &Surface, loops: &[RawLoop]) -> Result<Carrier> {
+    pub(super) fn carrier(
+        &mut self,
+        entity: Entity,
+        surface: &Surface,
+        loops: &[RawLoop],
+        parameters: Option<DVec2>,
+    ) -> Result<Carrier> {
         let mut border = Vec::new();
         for bound in loops.iter().filter(|_| surface.needs_border()) {
             match bound {
@@ -69,17 +77,28 @@ impl Builder {
                 RawLoop::Vertex(vertex) => border.push(self.raw.vertices[*vertex].point),
             }
         }
-        let carrier = surface.carrier(entity, &border, &mut self.geometry.notes)?;
-        // A face without edges ends where its spline ends, so it has to keep that.
+        let carrier =
+            surface.carrier(entity, Border { points: border, slack: 0.0, parameters }, &mut self.geometry.notes)?;
+        // A face without edges ends where its spline ends, so it has to keep that unless the spline has no end.
         if let brep::Surface::Spline(spline) = &carrier.surface
             && self.options.recognise
-            && loops.iter().any(|bound| matches!(bound, RawLoop::Edges(_)))
+            && (loops.iter().any(|bound| matches!(bound, RawLoop::Edges(_))) || is_watertight(spline))
             && let Some(simpler) = recognise_surface(spline)
         {
             self.recognised = true;
             return Ok(Carrier { flipped: simpler.flipped != carrier.flipped, ..simpler });
         }
         Ok(carrier)
+    }
+
+    /// The parameters on a surface of the middle of the first edge, if the file gives its curve in those.
+    fn parameters_on(&mut self, surface: Entity, bounds: &[Entity]) -> Option<DVec2> {
+        let edge_loop = bounds.first()?.attributes("FACE_BOUND", 1).get(0, "bound").entity().ok()?;
+        let used = edge_loop.attributes("PATH", 1).get(0, "edge_list").list().ok()?.next()?.entity().ok()?;
+        let curve = super::edges::edge_geometry(used, 0).ok()?.0.entity().ok()?;
+        let path = self.geometry.parameter_curves(curve, surface).into_iter().next()?;
+        let middle = 0.5 * (path.range()[0] + path.range()[1]);
+        Some(path.point(if middle.is_finite() { middle } else { 0.0 }).truncate())
     }
 
     /// The bound, unless it is a polygon of fewer than three corners.
