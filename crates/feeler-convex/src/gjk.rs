@@ -5,11 +5,16 @@
 //! signs only if its bounds did not meet. It never stops for want of progress: near contact a step can gain less than
 //! rounding and still lead on to a large gain.
 
+use crate::newton::{self, Outcome};
 use crate::pair::{Pair, Source, largest};
 use crate::simplex::Simplex;
 use crate::thresholds::{MAX_EXACT_STEPS, MAX_PLAIN_STEPS};
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
+
+/// Steps before Newton's method is first tried on curved shapes, and between further attempts.
+const FIRST_ATTEMPT: u32 = 3;
+const BETWEEN_ATTEMPTS: u32 = 2;
 
 /// Points of the two cores, in A's frame, and what is proven about them.
 #[derive(Clone, Copy)]
@@ -72,6 +77,13 @@ impl Search {
         if let Some(seed) = seed {
             direction = self.resume(pair, seed).unwrap_or(direction);
         }
+        let mut next_attempt = if pair.smooth { FIRST_ATTEMPT } else { u32::MAX };
+        if let Some(seed) = seed.filter(|seed| pair.smooth && seed.count > 0) {
+            let features = [&seed.features[0][..seed.count], &seed.features[1][..seed.count]];
+            if let Outcome::Proven(nearest) = self.attempt(simd, pair, features, direction) {
+                return Some(nearest);
+            }
+        }
         let mut newest = self.simplex.point(0);
         let stop = 0.5 * pair.accuracy;
         let mut height = f64::NEG_INFINITY;
@@ -90,6 +102,15 @@ impl Search {
             newest = difference;
             self.push(difference, source);
             direction = self.simplex.reduce(difference);
+            if self.steps >= next_attempt && self.simplex.count() < 4 {
+                let count = self.simplex.count();
+                let of = |side: usize| [0, 1, 2].map(|k| self.sources[self.simplex.slot(k)].features[side]);
+                next_attempt = match self.attempt(simd, pair, [&of(0)[..count], &of(1)[..count]], direction) {
+                    Outcome::Proven(nearest) => return Some(nearest),
+                    Outcome::Crossing => self.steps + 4 * BETWEEN_ATTEMPTS,
+                    Outcome::Failed => self.steps + BETWEEN_ATTEMPTS,
+                };
+            }
             if cutoff.within > 0.0 && self.seems_within(direction, cutoff.within) {
                 let nearest = self.nearest(self.simplex.weights(), DVec3::ZERO, f64::NEG_INFINITY);
                 if nearest.upper <= cutoff.within {
@@ -104,6 +125,15 @@ impl Search {
             return Some(nearest);
         }
         Some(self.run_exactly(simd, pair))
+    }
+
+    /// Out of line, to keep the loop small for polytopes.
+    #[inline(never)]
+    fn attempt<S: Simd>(&mut self, simd: S, pair: &Pair, features: [&[u32]; 2], direction: DVec3) -> Outcome {
+        simd.vectorize(
+            #[inline(always)]
+            || newton::finish(simd, pair, features, direction, &mut self.steps),
+        )
     }
 
     #[inline(always)]

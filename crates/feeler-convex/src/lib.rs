@@ -36,6 +36,7 @@ mod error;
 mod exact;
 mod gjk;
 mod hull;
+mod newton;
 mod pair;
 mod query;
 mod shape;

@@ -3,7 +3,7 @@
 //! The point of that set nearest the origin is the shortest way from A to B, and the cores overlap where the set holds
 //! the origin. A direction `n` from A to B proves a distance of at least `n · (b - a)` for the lowest difference.
 
-use crate::body::Body;
+use crate::body::{Body, Core};
 use crate::thresholds::{CURVED_ACCURACY, MIN_LENGTH, ROUNDING};
 use fearless_simd::Simd;
 use feeler_geom::{DMat3, DVec3, Pose};
@@ -32,6 +32,8 @@ pub(crate) struct Pair<'a> {
     /// How far apart the bounds may stay.
     pub accuracy: f64,
     pub curved: bool,
+    /// Whether a core is curved, and the curvature of both is known.
+    pub smooth: bool,
 }
 
 impl<'a> Pair<'a> {
@@ -53,6 +55,7 @@ impl<'a> Pair<'a> {
             touch: 2.0 * rounding + ROUNDING * (margin + largest(pose_a.translation())),
             accuracy: if curved { CURVED_ACCURACY * scale + MIN_LENGTH } else { rounding },
             curved,
+            smooth: curved & !matches!(a.core, Core::Custom(..)) & !matches!(b.core, Core::Custom(..)),
         }
     }
 

@@ -1,0 +1,279 @@
+//! Newton's method on the separating direction, which finishes in a few steps what GJK approaches only linearly.
+//!
+//! A core is the hull of a few smooth *features*: vertices, rims, or a whole ellipsoid. GJK's simplex soon tells which
+//! are in contact. Let `w` be the difference between the support points of the first feature of each core for a unit
+//! direction `n`, and `E` the edges from there to the other features, at most two. Turning `n` by `δ` moves `w` by
+//! `-H δ`, where `H` sums the radii of curvature. At the answer every edge is level and a mean of the points lies along
+//! the direction, so to first order
+//!
+//! ```text
+//! (n + δ) · E = 0        and, across n,        w + Σ μ E = (H + (n · w) I) δ.
+//! ```
+//!
+//! A feature whose weight comes out negative is dropped, and one that reaches past the plane is added. None of this
+//! needs to be right: a result counts only if it passes the same two bounds as GJK's, and otherwise GJK goes on.
+
+use crate::body::{Core, ellipsoid, rim};
+use crate::gjk::Nearest;
+use crate::pair::{Pair, largest};
+use fearless_simd::Simd;
+use feeler_geom::{DMat3, DVec3};
+
+/// Convergence is quadratic, so an attempt that needs more has the wrong features.
+const MAX_STEPS: u32 = 10;
+/// The tangent of the largest turn, beyond which the linear model means little.
+const MAX_TURN: f64 = 0.5;
+/// The cosine within which a direction is near enough to a flat end to try that first.
+const FACING: f64 = 0.8;
+
+pub(crate) enum Outcome {
+    Proven(Nearest),
+    /// The features seem to cross, so further attempts would be wasted.
+    Crossing,
+    Failed,
+}
+
+/// The features of one core that are taken to be in contact.
+#[derive(Clone, Copy)]
+struct Side {
+    features: [u32; 3],
+    /// Their support points, in A's frame.
+    points: [DVec3; 3],
+    weights: [f64; 3],
+    len: usize,
+}
+
+impl Side {
+    #[inline(always)]
+    fn new(features: &[u32]) -> Self {
+        let mut side = Self { features: [features[0]; 3], points: [DVec3::ZERO; 3], weights: [1.0, 0.0, 0.0], len: 1 };
+        for &feature in &features[1..] {
+            side.add(feature);
+        }
+        side
+    }
+
+    #[inline(always)]
+    fn add(&mut self, feature: u32) -> bool {
+        let new = self.len < 3 && !self.features[..self.len].contains(&feature);
+        if new {
+            self.features[self.len] = feature;
+            self.len += 1;
+            self.weights = [[0.5, 0.5, 0.0], [1.0 / 3.0; 3]][self.len - 2];
+        }
+        new
+    }
+
+    /// Sets the weights of the edges' far ends.
+    #[inline(always)]
+    fn weigh(&mut self, shares: [f64; 2]) {
+        let (second, third) = (if self.len > 1 { shares[0] } else { 0.0 }, if self.len > 2 { shares[1] } else { 0.0 });
+        self.weights = [1.0 - second - third, second, third];
+    }
+
+    /// The feature with the lowest weight, and that weight.
+    #[inline(always)]
+    fn lightest(&self) -> (usize, f64) {
+        (1..self.len)
+            .fold((0, self.weights[0]), |low, k| if self.weights[k] < low.1 { (k, self.weights[k]) } else { low })
+    }
+
+    #[inline(always)]
+    fn remove(&mut self, k: usize) {
+        self.len -= 1;
+        (self.features[k], self.points[k]) = (self.features[self.len], self.points[self.len]);
+        self.weigh([0.5, 0.0]);
+    }
+
+    #[inline(always)]
+    fn mean(&self) -> DVec3 {
+        self.points[0] * self.weights[0] + self.points[1] * self.weights[1] + self.points[2] * self.weights[2]
+    }
+
+    /// The radii of curvature of the mean, for a unit direction in the core's own frame.
+    #[inline(always)]
+    fn curvature(&self, core: &Core, n: DVec3) -> Option<DMat3> {
+        let outer = |v: DVec3, scale: f64| DMat3::from_cols(v * (v.x * scale), v * (v.y * scale), v * (v.z * scale));
+        let of_rim = |radius: f64| {
+            let across_sq = n.x * n.x + n.y * n.y;
+            outer(DVec3::new(-n.y, n.x, 0.0), radius / (across_sq * across_sq.sqrt()))
+        };
+        match *core {
+            Core::Cylinder { radius, .. } => Some(of_rim(radius)),
+            Core::Cone { radius, .. } => {
+                (0..self.len).find(|&k| self.features[k] == 0).map(|k| of_rim(radius * self.weights[k]))
+            }
+            Core::Ellipsoid { radii, peeled } => {
+                let (squares, scale) = (*radii * *radii, 1.0 / (*radii * n).length());
+                Some(DMat3::from_diagonal(squares * scale - peeled) - outer(squares * n * scale, scale))
+            }
+            _ => None,
+        }
+    }
+}
+
+/// The support point of one feature.
+#[inline(always)]
+fn feature_point(core: &Core, feature: u32, n: DVec3) -> Option<DVec3> {
+    match *core {
+        Core::Cylinder { half_height, radius } => {
+            Some(rim(radius, if feature == 0 { -half_height } else { half_height }, n))
+        }
+        Core::Cone { half_height, radius } => {
+            Some(if feature == 0 { rim(radius, -half_height, n) } else { DVec3::new(0.0, 0.0, half_height) })
+        }
+        Core::Ellipsoid { radii, peeled } => Some(ellipsoid(*radii, peeled, n)),
+        _ => core.vertex(feature),
+    }
+}
+
+/// Tries to finish from these features of A and of B, at least one each, and a direction of any length.
+#[inline(always)]
+pub(crate) fn finish<S: Simd>(
+    simd: S,
+    pair: &Pair,
+    features: [&[u32]; 2],
+    direction: DVec3,
+    steps: &mut u32,
+) -> Outcome {
+    let (mut a, mut b) = (Side::new(features[0]), Side::new(features[1]));
+    let mut n = direction.normalize();
+    for (side, own) in [(0, n), (1, pair.against_in_b(n))] {
+        if let Some(nearest) = on_flat_end(simd, pair, side, own, steps) {
+            return Outcome::Proven(nearest);
+        }
+    }
+    for _ in 0..MAX_STEPS {
+        if a.len + b.len > 4 || !n.is_finite() {
+            break;
+        }
+        *steps += 1;
+        let in_b = pair.against_in_b(n);
+        for k in 0..a.len {
+            let Some(point) = feature_point(&pair.a.core, a.features[k], n) else { return Outcome::Failed };
+            a.points[k] = point;
+        }
+        for k in 0..b.len {
+            let Some(point) = feature_point(&pair.b.core, b.features[k], in_b) else { return Outcome::Failed };
+            b.points[k] = pair.placed(point);
+        }
+        let turn = loop {
+            let Some(turn) = step(pair, &mut a, &mut b, n, in_b) else { return Outcome::Failed };
+            match (a.lightest(), b.lightest()) {
+                ((k, low), (_, other)) if low < 0.0 && low <= other => a.remove(k),
+                (_, (k, low)) if low < 0.0 => b.remove(k),
+                _ => break turn,
+            }
+        };
+        let (on_a, size) = (a.mean(), largest(turn));
+        let offset = b.mean() - on_a;
+        let height = n.dot(offset);
+        if height < -size * pair.scale {
+            return Outcome::Crossing;
+        }
+        let done = largest(offset - n * height) + size * pair.scale <= 0.25 * pair.accuracy;
+        // Features are checked once the direction has nearly settled, and again for the proof.
+        if done || size < 0.03 {
+            let (lowest, source) = pair.lowest(simd, n);
+            let (lower, upper) = (n.dot(lowest), offset.length());
+            if done && pair.settled(lower, upper) {
+                return Outcome::Proven(proven(pair, [a, b], n, lower));
+            }
+            let room = a.len + b.len < 4;
+            if room && (a.add(source.features[0]) || b.add(source.features[1])) {
+                continue;
+            }
+            if done && size <= f64::EPSILON || lower < height - 4.0 * size * pair.scale - pair.accuracy {
+                break;
+            }
+        }
+        n = (n + if size > MAX_TURN { turn * (MAX_TURN / size) } else { turn }).normalize();
+    }
+    Outcome::Failed
+}
+
+/// Solves the linear model: sets the weights, and returns `δ` unless the model has no maximum.
+#[inline(always)]
+fn step(pair: &Pair, a: &mut Side, b: &mut Side, n: DVec3, in_b: DVec3) -> Option<DVec3> {
+    let w = b.points[0] - a.points[0];
+    let (of_a, of_b) = (|k: usize| a.points[0] - a.points[k], |k: usize| b.points[k] - b.points[0]);
+    let first = if a.len > 1 { of_a(1) } else { of_b(1) };
+    let (turn, shares) = if a.len + b.len == 4 {
+        let second = if b.len > 1 { of_b(b.len - 1) } else { of_a(2) };
+        let normal = first.cross(second);
+        let (scale, m) = (1.0 / normal.dot(n), n.cross(w));
+        (normal * scale - n, [-m.dot(second) * scale, m.dot(first) * scale])
+    } else {
+        // Two perpendicular directions of one length across n, the first along the edge if there is one.
+        let has_edge = a.len + b.len == 3;
+        let t = if has_edge { n.cross(first) } else { n.any_orthonormal_vector() };
+        let (u, length_sq) = (t.cross(n), t.length_squared());
+        let form = |h: DMat3, u: DVec3, t: DVec3| DVec3::new(u.dot(h * u), u.dot(h * t), t.dot(h * t));
+        let mut m = DVec3::new(1.0, 0.0, 1.0) * (n.dot(w) * length_sq);
+        if let Some(h) = a.curvature(&pair.a.core, n) {
+            m += form(h, u, t);
+        }
+        if let Some(h) = b.curvature(&pair.b.core, in_b) {
+            m += form(h, pair.against_in_b(u), pair.against_in_b(t));
+        }
+        let ([uu, ut, tt], wu, wt) = (m.to_array(), w.dot(u), w.dot(t));
+        let pivot = if has_edge { tt } else { uu * tt - ut * ut };
+        let has_maximum = tt > 0.0 && pivot > 0.0;
+        if !has_maximum {
+            return None;
+        }
+        if has_edge {
+            let scale = 1.0 / length_sq;
+            let along = -n.dot(first) * scale;
+            let across = (wt - along * ut) / tt;
+            (u * along + t * across, [(along * uu + across * ut - wu) * scale, 0.0])
+        } else {
+            ((u * (wu * tt - wt * ut) + t * (wt * uu - wu * ut)) / pivot, [0.0; 2])
+        }
+    };
+    b.weigh(if a.len > 1 { [shares[1], 0.0] } else { shares });
+    a.weigh(shares);
+    (turn.is_finite() && (shares[0] + shares[1]).is_finite()).then_some(turn)
+}
+
+/// The answer if the other core's nearest point lies over the flat end of this `side` that faces `n`, a direction in
+/// that side's own frame. The model cannot find it, because a rim's curvature is infinite there.
+#[inline(always)]
+fn on_flat_end<S: Simd>(simd: S, pair: &Pair, side: usize, n: DVec3, steps: &mut u32) -> Option<Nearest> {
+    let (half_height, radius) = match [pair.a, pair.b][side].core {
+        Core::Cylinder { half_height, radius } if n.z.abs() > FACING => (half_height, radius),
+        Core::Cone { half_height, radius } if -n.z > FACING => (half_height, radius),
+        _ => return None,
+    };
+    let up = 1f64.copysign(n.z);
+    let (axis, center) = match side {
+        0 => (DVec3::Z * up, DVec3::Z * (up * half_height)),
+        _ => (pair.rotation.z_axis * -up, pair.placed(DVec3::Z * (up * half_height))),
+    };
+    *steps += 1;
+    let (difference, source) = pair.lowest(simd, axis);
+    let tip = if side == 0 { source.on_a + difference } else { source.on_a };
+    let lower = axis.dot(difference);
+    let over = lower > pair.rounding && (tip - center).cross(axis).length_squared() <= radius * radius;
+    over.then(|| Nearest {
+        on_a: if side == 0 { tip - axis * lower } else { tip },
+        offset: axis * lower,
+        axis,
+        lower,
+        upper: lower,
+        features: source.features.map(|feature| [feature; 4]),
+        weights: [1.0, 0.0, 0.0, 0.0],
+    })
+}
+
+#[inline(always)]
+fn proven(pair: &Pair, [a, b]: [Side; 2], axis: DVec3, lower: f64) -> Nearest {
+    let (on_a, offset) = (a.mean(), b.mean() - a.mean());
+    // Only a polytope's weights are reported, and one of the cores is curved. Spare places repeat the first feature.
+    let weighed = if pair.a.core.is_curved() { &b } else { &a };
+    let listed = |side: &Side| [0, 1, 2, 0].map(|k| side.features[if k < side.len { k } else { 0 }]);
+    // The first weight is split with the last place, so that a warm start takes up all four.
+    let [first, second, third] = weighed.weights;
+    let (features, weights) = ([listed(&a), listed(&b)], [0.5 * first, second, third, 0.5 * first]);
+    Nearest { on_a, offset, axis, lower, upper: offset.length(), features, weights }
+}
