@@ -55,43 +55,74 @@ impl<const N: usize> Sum<N> {
     }
 }
 
-/// The sum of six products: in twice the precision, and exactly where that is not enough.
-pub(crate) fn six_products(terms: [[f64; 2]; 6]) -> f64 {
+/// The sum of six products in twice the precision, and the sum of their magnitudes. The error is below 9 ε² of that.
+#[inline(always)]
+fn compensated(terms: [[f64; 2]; 6]) -> (f64, f64) {
     let (mut high, mut low, mut size) = (0.0, 0.0, 0.0);
     for [a, b] in terms {
         let (product, product_low) = two_product(a, b);
         let (sum, sum_low) = two_sum(high, product);
         (high, low, size) = (sum, low + (product_low + sum_low), size + product.abs());
     }
-    // The error of the compensated sum is below 9 ε² size, which from here up is a few units in the last place.
-    if (high + low).abs() >= f64::EPSILON * size {
-        return high + low;
-    }
+    (high + low, size)
+}
+
+/// The sum of six products, to a few units in the last place.
+pub(crate) fn six_products(terms: [[f64; 2]; 6]) -> f64 {
+    let (sum, size) = compensated(terms);
+    if sum.abs() >= f64::EPSILON * size { sum } else { six_products_exactly(terms) }
+}
+
+#[cold]
+fn six_products_exactly(terms: [[f64; 2]; 6]) -> f64 {
     let mut sum = Sum::<12>::new();
     terms.iter().for_each(|&[a, b]| sum.add(a, &[b]));
     sum.value()
 }
 
-/// `(to - from) · direction`, with the exact sign.
-#[inline]
-pub(crate) fn rise(from: DVec3, to: DVec3, direction: DVec3) -> f64 {
-    let terms = (to - from) * direction;
-    let plain = terms.element_sum();
-    if plain.abs() >= 2.5 * f64::EPSILON * terms.abs().element_sum() { plain } else { exact_rise(from, to, direction) }
+/// Whether `(to - from) · direction` is positive.
+#[inline(always)]
+pub(crate) fn rises(from: DVec3, to: DVec3, direction: DVec3) -> bool {
+    let terms = rise_terms(from, to, direction);
+    let (sum, size) = compensated(terms);
+    0.0 < if sum.abs() >= 16.0 * f64::EPSILON * f64::EPSILON * size { sum } else { six_products_exactly(terms) }
 }
 
 /// `(to - from) · direction`.
-pub(crate) fn exact_rise(from: DVec3, to: DVec3, d: DVec3) -> f64 {
-    six_products([[to.x, d.x], [-from.x, d.x], [to.y, d.y], [-from.y, d.y], [to.z, d.z], [-from.z, d.z]])
+pub(crate) fn rise(from: DVec3, to: DVec3, direction: DVec3) -> f64 {
+    six_products(rise_terms(from, to, direction))
+}
+
+#[inline(always)]
+fn rise_terms(from: DVec3, to: DVec3, d: DVec3) -> [[f64; 2]; 6] {
+    [[to.x, d.x], [-from.x, d.x], [to.y, d.y], [-from.y, d.y], [to.z, d.z], [-from.z, d.z]]
 }
 
 /// `a × b`, each coordinate to two units in the last place (Kahan's difference of products).
+#[inline(always)]
 pub(crate) fn cross(a: DVec3, b: DVec3) -> DVec3 {
-    let minor = |i: usize, j: usize| {
-        let (high, low) = two_product(a[j], b[i]);
-        a[i].mul_add(b[j], -high) - low
-    };
-    DVec3::new(minor(1, 2), minor(2, 0), minor(0, 1))
+    DVec3::new(minor(a.y, b.z, a.z, b.y), minor(a.z, b.x, a.x, b.z), minor(a.x, b.y, a.y, b.x))
+}
+
+#[inline(always)]
+fn minor(p: f64, q: f64, r: f64, s: f64) -> f64 {
+    let (high, low) = two_product(r, s);
+    p.mul_add(q, -high) - low
+}
+
+/// `(b - a) × (c - a)` with its direction right to ε over `least_sine`, at less cost than [`normal`].
+#[inline(always)]
+pub(crate) fn steady_normal([a, b, c]: [DVec3; 3], least_sine: f64) -> DVec3 {
+    let (u, v) = (b - a, c - a);
+    let (plain, whole) = (u.cross(v), u.length_squared() * v.length_squared());
+    // A plain product turns by ε over the sine of the angle.
+    if plain.length_squared() > least_sine * least_sine * whole {
+        return plain;
+    }
+    // With what rounding took from the edges put back, it turns by ε² over the sine.
+    let lost = |to: DVec3| DVec3::new(two_sum(to.x, -a.x).1, two_sum(to.y, -a.y).1, two_sum(to.z, -a.z).1);
+    let mended = cross(u, v) + (u.cross(lost(c)) + lost(b).cross(v));
+    if mended.length_squared() > f64::EPSILON * f64::EPSILON * whole { mended } else { normal([a, b, c]) }
 }
 
 /// The products that make up coordinate `axis` of `(b - a) × (c - a) = a × b + b × c + c × a`.

@@ -136,6 +136,19 @@ impl Search {
         )
     }
 
+    /// The nearest points of cores that are expected to be apart along `axis`, and the steps taken.
+    #[inline(never)]
+    pub fn apart<S: Simd>(simd: S, pair: &Pair, axis: DVec3) -> (Nearest, u32) {
+        simd.vectorize(
+            #[inline(always)]
+            || {
+                let (mut search, seed) = (Self::new(), Seed { axis, ..Seed::default() });
+                let nearest = search.run(simd, pair, Some(&seed), Cutoff { beyond: f64::INFINITY, within: 0.0 });
+                (nearest.expect("nothing is beyond an infinite cut-off"), search.steps)
+            },
+        )
+    }
+
     #[inline(always)]
     fn seems_within(&self, direction: DVec3, within: f64) -> bool {
         direction.dot(self.simplex.point(0)) <= within * direction.length()

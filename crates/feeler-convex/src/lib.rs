@@ -31,7 +31,7 @@
 mod answer;
 mod batch;
 mod body;
-mod epa;
+mod depth;
 mod error;
 mod exact;
 mod gjk;

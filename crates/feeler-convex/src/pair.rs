@@ -39,16 +39,17 @@ pub(crate) struct Pair<'a> {
 impl<'a> Pair<'a> {
     #[inline(always)]
     pub fn new(a: &'a Body<'a>, pose_a: &Pose, b: &'a Body<'a>, pose_b: &Pose) -> Self {
-        let b_in_a = pose_b.relative_to(*pose_a);
+        let back = pose_a.rotation().conjugate();
+        let translation = back * (pose_b.translation() - pose_a.translation());
         let margin = a.margin + b.margin;
-        let scale = a.reach + b.reach + largest(b_in_a.translation());
+        let scale = a.reach + b.reach + largest(translation);
         let rounding = ROUNDING * scale + MIN_LENGTH;
         let curved = a.core.is_curved() | b.core.is_curved();
         Self {
             a,
             b,
-            rotation: DMat3::from_quat(b_in_a.rotation()),
-            translation: b_in_a.translation(),
+            rotation: DMat3::from_quat(back * pose_b.rotation()),
+            translation,
             margin,
             scale,
             rounding,

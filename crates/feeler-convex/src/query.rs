@@ -2,7 +2,7 @@
 
 use crate::answer::{Distance, Proximity, State};
 use crate::body::Body;
-use crate::epa::{Deepest, deepest};
+use crate::depth::{Deepest, deepest};
 use crate::gjk::{Cutoff, Nearest, Search, Seed};
 use crate::pair::Pair;
 use crate::support::SupportMap;

@@ -147,8 +147,8 @@ impl Search<'_> {
         match count {
             1 => set(0, 1.0, DVec3::X, &|| 1.0),
             2 => {
-                set(0, 1.0, (b - a) * b, &|| exact::exact_rise(a, b, b));
-                set(1, 1.0, (a - b) * a, &|| exact::exact_rise(b, a, a));
+                set(0, 1.0, (b - a) * b, &|| exact::rise(a, b, b));
+                set(1, 1.0, (a - b) * a, &|| exact::rise(b, a, a));
             }
             3 => {
                 let normal = exact::normal([a, b, c]);

@@ -6,8 +6,9 @@ pub(crate) const MAX_LENGTH: f64 = 1e40;
 /// Lengths below this count as zero, for the same reason.
 pub(crate) const MIN_LENGTH: f64 = 1e-50;
 
-/// The share that rounding may take: a support point is rotated, moved, subtracted and projected.
-pub(crate) const ROUNDING: f64 = 16.0 * f64::EPSILON;
+/// The share that rounding may take: a support point is rotated, moved, subtracted and projected, and a scan
+/// gives up five bits of each height.
+pub(crate) const ROUNDING: f64 = 32.0 * f64::EPSILON;
 
 /// The share to which the bounds are closed where a shape is curved.
 pub(crate) const CURVED_ACCURACY: f64 = 1e-10;

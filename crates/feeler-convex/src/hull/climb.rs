@@ -6,6 +6,7 @@
 
 use super::Polytope;
 use crate::exact;
+use crate::pair::largest;
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use feeler_geom::DVec3;
 
@@ -23,11 +24,21 @@ struct Star {
     ends: [u32; 8],
 }
 
+/// What does not fit in a star's two cache lines.
+#[derive(Clone, Copy)]
+struct Link {
+    /// A bit for each place that is not spare.
+    lanes: u8,
+    /// Whether the vertex has no other star.
+    alone: bool,
+    /// The next star of the same vertex, or 0.
+    next: u32,
+}
+
 pub(super) struct Climber {
     /// One star for each vertex, then the further stars of vertices with more than eight edges.
     stars: Vec<Star>,
-    /// For each star, the next of the same vertex, or 0.
-    next: Vec<u32>,
+    links: Vec<Link>,
     /// The farthest vertex for the middle of each cell on the six faces of a cube.
     table: Vec<u32>,
     side: usize,
@@ -37,21 +48,29 @@ impl Climber {
     pub fn new(polytope: &Polytope) -> Self {
         let vertices = &polytope.vertices;
         let edges = polytope.directed_edges();
-        let (mut stars, mut further, mut next) = (Vec::new(), Vec::new(), vec![0; vertices.len()]);
-        for (vertex, all) in edges.chunk_by(|a, b| a[0] == b[0]).enumerate() {
-            let mut some = all.chunks(8).map(|some| Star::new(vertices, some));
-            stars.extend(some.next());
-            let mut last = vertex;
-            for star in some {
-                further.push(star);
-                next[last] = next.len() as u32;
-                last = next.len();
-                next.push(0);
+        let (mut groups, mut nexts): (Vec<_>, Vec<_>) = edges.chunk_by(|a, b| a[0] == b[0]).map(|all| (all, 0)).unzip();
+        let mut at = 0;
+        while let Some(group) = groups.get(at) {
+            if let Some((first, rest @ [_, ..])) = group.split_at_checked(8) {
+                (groups[at], nexts[at]) = (first, groups.len() as u32);
+                groups.push(rest);
+                nexts.push(0);
             }
+            at += 1;
         }
-        stars.append(&mut further);
+        let stars = groups.iter().map(|group| Star::new(vertices, group)).collect();
+        let links = groups
+            .iter()
+            .zip(nexts)
+            .enumerate()
+            .map(|(at, (group, next))| Link {
+                lanes: 0xff >> (8 - group.len()),
+                alone: next == 0 && at < vertices.len(),
+                next,
+            })
+            .collect();
         let side = (CELLS_PER_VERTEX * vertices.len() / 6).isqrt().min(MAX_SIDE);
-        let mut climber = Self { stars, next, table: Vec::new(), side };
+        let mut climber = Self { stars, links, table: Vec::new(), side };
         let middle = |k: usize| (2 * k + 1) as f64 / side as f64 - 1.0;
         let mut top = 0;
         for cell in 0..6 * side * side {
@@ -69,8 +88,8 @@ impl Climber {
     #[inline(always)]
     pub fn farthest<S: Simd>(&self, simd: S, vertices: &[DVec3], direction: DVec3) -> usize {
         let size = direction.abs();
-        let (first, larger) = if size.y > size.x { (1, size.y) } else { (0, size.x) };
-        let (axis, largest) = if size.z > larger { (2, size.z) } else { (first, larger) };
+        let largest = largest(direction);
+        let axis = usize::from(size.x < largest) + usize::from((size.x < largest) & (size.y < largest));
         let on_cube = direction * (1.0 / largest);
         let cycle = [on_cube.x, on_cube.y, on_cube.z, on_cube.x, on_cube.y];
         let half = 0.5 * self.side as f64;
@@ -86,10 +105,11 @@ impl Climber {
         let (mut vertex, mut at) = (start, start);
         'stars: loop {
             let Star { directions: [x, y, z], ends } = &self.stars[at];
+            let link = self.links[at];
             let slopes = f32x8::load_array_ref(simd, x) * on_cube.x as f32
                 + f32x8::load_array_ref(simd, y) * on_cube.y as f32
                 + f32x8::load_array_ref(simd, z) * on_cube.z as f32;
-            let mut not_down = slopes.simd_ge(-LEVEL).to_bitmask();
+            let mut not_down = slopes.simd_ge(-LEVEL).to_bitmask() & u64::from(link.lanes);
             if not_down != 0 {
                 let steepest = slopes.reduce_max();
                 if steepest > LEVEL {
@@ -97,21 +117,37 @@ impl Climber {
                     at = vertex;
                     continue;
                 }
+                if link.alone && nearly_top(vertices, vertex, ends, not_down, on_cube) {
+                    return vertex;
+                }
                 while not_down != 0 {
                     let end = ends[not_down.trailing_zeros() as usize % 8] as usize;
-                    if exact::rise(vertices[vertex], vertices[end], direction) > 0.0 {
+                    if exact::rises(vertices[vertex], vertices[end], direction) {
                         (vertex, at) = (end, end);
                         continue 'stars;
                     }
                     not_down &= not_down - 1;
                 }
             }
-            at = self.next[at] as usize;
+            at = link.next as usize;
             if at == 0 {
                 return vertex;
             }
         }
     }
+}
+
+/// Whether the vertex is the top to rounding, given that only the edges in `level` do not clearly fall. This is how
+/// every search for an edge or a face ends. One or two edges that are level to rounding, and not nearly opposite, fall
+/// too once the direction is turned by rounding; the vertex is then exactly the top.
+#[inline(always)]
+fn nearly_top(vertices: &[DVec3], vertex: usize, ends: &[u32; 8], level: u64, on_cube: DVec3) -> bool {
+    let edge = |lane: u32| vertices[ends[lane as usize % 8] as usize] - vertices[vertex];
+    let (first, last) = (edge(level.trailing_zeros()), edge(level.ilog2()));
+    let flat = |edge: DVec3| edge.dot(on_cube) <= 8.0 * f64::EPSILON * largest(edge);
+    let cosine = first.dot(last);
+    let apart = cosine * cosine.abs() >= -0.75 * first.length_squared() * last.length_squared();
+    (level.count_ones() <= 2) & flat(first) & flat(last) & apart
 }
 
 impl Star {

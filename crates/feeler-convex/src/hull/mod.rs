@@ -17,7 +17,7 @@ pub(crate) struct Hull {
 
 enum Search {
     Scan8(Columns<2>),
-    Scan16(Columns<4>),
+    Scan16(Box<Columns<4>>),
     Scan32(Box<Columns<8>>),
     Climb(Climber),
 }
@@ -27,7 +27,7 @@ impl Hull {
         let vertices = &polytope.vertices;
         let search = match vertices.len() {
             ..=8 => Search::Scan8(Columns::new(vertices)),
-            9..=16 => Search::Scan16(Columns::new(vertices)),
+            9..=16 => Search::Scan16(Box::new(Columns::new(vertices))),
             17..=32 => Search::Scan32(Box::new(Columns::new(vertices))),
             _ => Search::Climb(Climber::new(&polytope)),
         };

@@ -5,6 +5,8 @@
 //! polytope stays convex however many of its vertices are coplanar. Heights are signed, so the origin may start on its
 //! boundary.
 
+use super::Deepest;
+use super::queue::Queue;
 use crate::exact;
 use crate::gjk::Search;
 use crate::pair::{Pair, largest};
@@ -14,20 +16,6 @@ use crate::thresholds::MAX_EXPANSIONS;
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
 use std::cell::Cell;
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-/// The shortest way out, in A's frame.
-#[derive(Clone, Copy)]
-pub(crate) struct Deepest {
-    /// From A to B: moving B by `upper` along it parts the cores.
-    pub normal: DVec3,
-    /// No shorter move does.
-    pub lower: f64,
-    pub upper: f64,
-    /// The point of A and the offset to that of B, unless the depth is within rounding.
-    pub witness: Option<(DVec3, DVec3)>,
-}
 
 #[derive(Clone, Copy)]
 struct Plane {
@@ -42,8 +30,7 @@ struct Polytope {
     shell: Shell,
     /// By face.
     planes: Vec<Plane>,
-    /// Faces by height, which is kept as an integer of the same order.
-    queue: BinaryHeap<Reverse<(i64, u32)>>,
+    queue: Queue,
 }
 
 thread_local! {
@@ -53,7 +40,7 @@ thread_local! {
 
 /// Starts from the simplex with which the search found that the cores meet.
 #[inline(always)]
-pub(crate) fn deepest<S: Simd>(simd: S, pair: &Pair, search: &mut Search) -> Deepest {
+pub(super) fn deepest<S: Simd>(simd: S, pair: &Pair, search: &mut Search) -> Deepest {
     let mut polytope = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_default();
     let found = match polytope.start(simd, pair, search) {
         Some(flat) => flat,
@@ -116,24 +103,16 @@ impl Polytope {
         [points[a as usize], points[b as usize], points[c as usize]]
     }
 
-    /// Gives the new faces their planes, and queues those that may yet be the nearest.
+    /// Gives the new faces their planes, and queues them.
     #[inline(always)]
-    fn measure(&mut self, limit: f64) {
+    fn measure(&mut self, least_sine: f64) {
         for face in self.planes.len()..self.shell.faces.len() {
             let [a, b, c] = Self::corners(&self.points, self.shell.faces[face].corners);
-            let (u, v) = (b - a, c - a);
-            let mut normal = u.cross(v);
-            // A plain cross product turns by ε over the sine of the angle, so it is kept for sines above 1/8.
-            if 64.0 * normal.length_squared() <= u.length_squared() * v.length_squared() {
-                normal = exact::normal([a, b, c]);
-            }
+            let normal = exact::steady_normal([a, b, c], least_sine);
             let outward = normal * (1.0 / normal.length());
             let height = outward.dot(a);
             self.planes.push(Plane { outward, height });
-            if height <= limit {
-                let bits = height.to_bits() as i64;
-                self.queue.push(Reverse((bits ^ ((bits >> 63) & i64::MAX), face as u32)));
-            }
+            self.queue.push(height, face as u32);
         }
     }
 
@@ -142,11 +121,15 @@ impl Polytope {
         // The face whose own two bounds are closest so far, and its upper bound.
         let (mut best, mut best_upper, mut best_gap) = (0, f64::INFINITY, f64::INFINITY);
         let (mut lower, mut upper) = (0.0, f64::INFINITY);
-        self.measure(upper);
-        while let Some(Reverse((_, face))) = self.queue.pop() {
-            if !self.shell.faces[face as usize].live {
-                continue;
-            }
+        // Curved shapes make many slivers, but need their planes only to a share of the accuracy.
+        let least_sine = if pair.curved { 1.0 / 512.0 } else { 1.0 / 8.0 };
+        // Within this of a plane, a height's sign is in doubt.
+        let doubt = pair.rounding * (0.5 / least_sine);
+        loop {
+            self.measure(least_sine);
+            let Some(face) = self.queue.lowest(upper + doubt, |face| self.shell.faces[face as usize].live) else {
+                break;
+            };
             let Plane { outward, height } = self.planes[face as usize];
             let (apex, source) = pair.lowest(simd, -outward);
             *steps += 1;
@@ -162,7 +145,7 @@ impl Polytope {
             if settled || *steps >= MAX_EXPANSIONS {
                 break;
             }
-            let (points, planes, doubt) = (&self.points, &self.planes, 4.0 * pair.rounding);
+            let (points, planes) = (&self.points, &self.planes);
             let sees = |index: usize, corners: [u32; 3]| {
                 let above = planes[index].outward.dot(apex) - planes[index].height;
                 if above.abs() > doubt {
@@ -177,14 +160,13 @@ impl Polytope {
             self.shell.add(points.len() as u32, face, |index, other| sees(index, other.corners));
             self.points.push(apex);
             self.on_a.push(source.on_a);
-            self.measure(upper + doubt);
         }
         let normal = -self.planes[best].outward;
-        Deepest { normal, lower, upper: best_upper, witness: Some(self.witness(best, pair.rounding)) }
+        Deepest { normal, lower, upper: best_upper, witness: Some(self.witness(best, doubt)) }
     }
 
     /// The point of A, and the difference, where the origin projects onto a face's plane.
-    fn witness(&self, best: usize, rounding: f64) -> (DVec3, DVec3) {
+    fn witness(&self, best: usize, doubt: f64) -> (DVec3, DVec3) {
         let Plane { outward, height } = self.planes[best];
         let foot = outward * height;
         let mean = |face: usize, weights: [f64; 3]| {
@@ -196,16 +178,15 @@ impl Polytope {
         };
         let around = |face: usize| Self::corners(&self.points, self.shell.faces[face].corners).map(|p| p - foot);
         // A flat side is made of several triangles that are equally near, and the foot may be in any of them.
-        let level = (0..self.planes.len()).filter(|&face| {
-            face != best && self.shell.faces[face].live && self.planes[face].height <= height + 4.0 * rounding
-        });
+        let level = (0..self.planes.len())
+            .filter(|&face| face != best && self.shell.faces[face].live && self.planes[face].height <= height + doubt);
         let candidates = std::iter::once(best).chain(level);
         for face in candidates.clone() {
             let [a, b, c] = around(face);
             let areas = [b.cross(c - b), c.cross(a - c), a.cross(b - a)].map(|area| area.dot(outward).max(0.0));
             let scale = 1.0 / (areas[0] + areas[1] + areas[2]);
             let found = mean(face, areas.map(|area| area * scale));
-            if scale.is_finite() && largest(found.1 - foot) <= rounding {
+            if scale.is_finite() && largest(found.1 - foot) <= 0.25 * doubt {
                 return found;
             }
         }
