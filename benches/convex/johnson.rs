@@ -75,10 +75,6 @@ impl Johnson {
 }
 
 impl SubAlgorithm for Johnson {
-    fn new() -> Self {
-        Self::default()
-    }
-
     #[inline(always)]
     fn clear(&mut self) {
         self.used = 0;

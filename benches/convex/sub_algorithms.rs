@@ -1,41 +1,42 @@
 //! Signed Volumes and Johnson's sub-algorithm inside one plain GJK loop, and alone on the points that the loop found.
 
+use crate::Race;
 use crate::johnson::Johnson;
 use crate::scenes::{Model, Placement, Scene, hulls};
-use crate::{Pass, Race};
-use feeler_convex::internal::Simplex;
+use fearless_simd::{Level, Simd, dispatch};
+use feeler_convex::internal::{Lanes, Simplex};
 use feeler_convex::{DVec3, Pose};
 use feeler_geom::DMat3;
 use std::hint::select_unpredictable;
+use std::rc::Rc;
 
-pub trait SubAlgorithm: 'static {
-    fn new() -> Self;
+pub trait SubAlgorithm {
     fn clear(&mut self);
     /// Adds a point, shrinks to the nearest face, and returns a direction towards it unless the search must end.
     fn add(&mut self, point: DVec3) -> Option<DVec3>;
     fn nearest(&self) -> DVec3;
 }
 
-impl SubAlgorithm for Simplex {
-    fn new() -> Self {
-        Self::EMPTY
-    }
+struct SignedVolumes<S: Simd>(S, Simplex<S>);
 
+impl<S: Simd> SubAlgorithm for SignedVolumes<S> {
     #[inline(always)]
     fn clear(&mut self) {
-        *self = Self::EMPTY;
+        self.1 = Simplex::new(self.0);
     }
 
     #[inline(always)]
     fn add(&mut self, point: DVec3) -> Option<DVec3> {
-        self.push(point);
-        let direction = self.reduce(point);
-        (self.count() < 4).then_some(direction)
+        let point = Lanes::new(self.0, point);
+        self.1.push(point);
+        let direction = self.1.reduce(point);
+        (self.1.count() < 4).then_some(direction.xyz())
     }
 
     #[inline(always)]
     fn nearest(&self) -> DVec3 {
-        self.weights().into_iter().enumerate().map(|(k, weight)| self.point(k) * weight).sum()
+        let ([a, b, c, d], simplex) = (self.1.weights(), &self.1);
+        (simplex.point(0) * a + simplex.point(1) * b + simplex.point(2) * c + simplex.point(3) * d).xyz()
     }
 }
 
@@ -74,27 +75,46 @@ fn gjk(
     simplex.nearest().length()
 }
 
-fn in_gjk<T: SubAlgorithm>(points: [Vec<DVec3>; 2], poses: Vec<[Pose; 2]>) -> Pass {
-    Box::new(move || {
-        let mut simplex = T::new();
-        poses.iter().map(|&poses| gjk(&mut simplex, &points, poses, |_| ())).sum()
-    })
+/// Queries to answer with either sub-algorithm.
+enum Work {
+    InGjk([Vec<DVec3>; 2], Vec<[Pose; 2]>),
+    /// The points that GJK added in each query.
+    Alone(Vec<Vec<DVec3>>),
 }
 
-fn alone<T: SubAlgorithm>(runs: Vec<Vec<DVec3>>) -> Pass {
-    Box::new(move || {
-        let mut simplex = T::new();
-        let replay = |run: &Vec<DVec3>| {
-            simplex.clear();
-            for &point in run {
-                if std::hint::black_box(simplex.add(point)).is_none() {
-                    break;
+impl Work {
+    #[inline(always)]
+    fn answer(&self, mut simplex: impl SubAlgorithm) -> f64 {
+        let mut sum = 0.0;
+        match self {
+            Self::InGjk(points, poses) => {
+                for &poses in poses {
+                    sum += gjk(&mut simplex, points, poses, |_| ());
                 }
             }
-            simplex.nearest().length()
-        };
-        runs.iter().map(replay).sum()
-    })
+            Self::Alone(runs) => {
+                for run in runs {
+                    simplex.clear();
+                    for &point in run {
+                        if std::hint::black_box(simplex.add(point)).is_none() {
+                            break;
+                        }
+                    }
+                    sum += simplex.nearest().length();
+                }
+            }
+        }
+        sum
+    }
+
+    /// Both are compiled for the best instruction set.
+    fn race(self, name: String) -> Race {
+        let work = Rc::new(self);
+        let same = work.clone();
+        let volumes = move || dispatch!(Level::new(), simd => work.answer(SignedVolumes(simd, Simplex::new(simd))));
+        let johnson = move || dispatch!(Level::new(), _ => same.answer(Johnson::default()));
+        Race { name, runners: vec![("volumes", Box::new(volumes)), ("johnson", Box::new(johnson))] }
+    }
 }
 
 pub fn races() -> Vec<Race> {
@@ -105,18 +125,11 @@ pub fn races() -> Vec<Race> {
         let points = [a, b];
         let record = |&poses: &[Pose; 2]| {
             let mut run = Vec::new();
-            gjk(&mut Simplex::new(), &points, poses, |point| run.push(point));
+            gjk(&mut Johnson::default(), &points, poses, |point| run.push(point));
             run
         };
-        let runs: Vec<_> = poses.iter().map(record).collect();
-        let mut race = |kind: &str, volumes, johnson| {
-            races.push(Race {
-                name: format!("{kind}/{name}"),
-                runners: vec![("volumes", volumes), ("johnson", johnson)],
-            });
-        };
-        race("sub-alone", alone::<Simplex>(runs.clone()), alone::<Johnson>(runs));
-        race("sub-in-gjk", in_gjk::<Simplex>(points.clone(), poses.clone()), in_gjk::<Johnson>(points, poses));
+        races.push(Work::Alone(poses.iter().map(record).collect()).race(format!("sub-alone/{name}")));
+        races.push(Work::InGjk(points, poses).race(format!("sub-in-gjk/{name}")));
     }
     races
 }

@@ -5,6 +5,11 @@
 //! signs only if its bounds did not meet. It never stops for want of progress: near contact a step can gain less than
 //! rounding and still lead on to a large gain.
 
+use crate::body::Core;
+use crate::differences::{Boxes, Differences, General, Turned};
+use crate::hull::Hull;
+use crate::hull::Lookup::{Scan8, Scan32};
+use crate::lanes::Lanes;
 use crate::newton::{self, Outcome};
 use crate::pair::{Pair, Source, largest};
 use crate::simplex::Simplex;
@@ -50,123 +55,163 @@ pub(crate) struct Cutoff {
     pub within: f64,
 }
 
-pub(crate) struct Search {
-    pub simplex: Simplex,
+impl Cutoff {
+    pub const NONE: Self = Self { beyond: f64::INFINITY, within: 0.0 };
+}
+
+/// How the steps in plain arithmetic end.
+enum End {
+    /// A plane proves the cores beyond the cut-off.
+    Beyond,
+    /// No difference has a lower product with the last direction than this. Whether that suffices is yet to be seen.
+    Level(f64),
+    Found(Nearest),
+}
+
+pub(crate) struct Search<S: Simd> {
+    pub simplex: Simplex<S>,
     /// By the simplex's slots.
-    pub sources: [Source; 4],
+    pub sources: [Source<S>; 4],
     /// The last search direction, of any length.
-    pub direction: DVec3,
+    pub direction: Lanes<S>,
     pub steps: u32,
 }
 
-impl Search {
+impl<S: Simd> Search<S> {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { simplex: Simplex::EMPTY, sources: [Source::default(); 4], direction: DVec3::ZERO, steps: 0 }
+    pub fn new(simd: S) -> Self {
+        let zero = Lanes::new(simd, DVec3::ZERO);
+        Self {
+            simplex: Simplex::new(simd),
+            sources: [Source { on_a: zero, features: [0; 2] }; 4],
+            direction: zero,
+            steps: 0,
+        }
     }
 
     #[inline(always)]
-    fn push(&mut self, difference: DVec3, source: Source) {
+    fn push(&mut self, difference: Lanes<S>, source: Source<S>) {
         self.sources[self.simplex.push(difference)] = source;
     }
 
     /// The nearest points, or `None` beyond the cut-off.
     #[inline(always)]
-    pub fn run<S: Simd>(&mut self, simd: S, pair: &Pair, seed: Option<&Seed>, cutoff: Cutoff) -> Option<Nearest> {
-        let mut direction = pair.placed(pair.b.center) - pair.a.center;
+    pub fn run(&mut self, pair: &Pair<S>, seed: Option<&Seed>, cutoff: Cutoff) -> Option<Nearest> {
+        let mut direction = pair.placed(pair.b.center) - Lanes::new(pair.simd, pair.a.center);
         if let Some(seed) = seed {
             direction = self.resume(pair, seed).unwrap_or(direction);
-        }
-        let mut next_attempt = if pair.smooth { FIRST_ATTEMPT } else { u32::MAX };
-        if let Some(seed) = seed.filter(|seed| pair.smooth && seed.count > 0) {
-            let features = [&seed.features[0][..seed.count], &seed.features[1][..seed.count]];
-            if let Outcome::Proven(nearest) = self.attempt(simd, pair, features, direction) {
-                return Some(nearest);
-            }
-        }
-        let mut newest = self.simplex.point(0);
-        let stop = 0.5 * pair.accuracy;
-        let mut height = f64::NEG_INFINITY;
-        while self.simplex.count() < 4 && self.steps < MAX_PLAIN_STEPS {
-            let (difference, source) = pair.lowest(simd, direction);
-            self.steps += 1;
-            let lowest = direction.dot(difference);
-            if cutoff.beyond < f64::INFINITY && lowest > cutoff.beyond * direction.length() {
-                self.direction = direction;
-                return None;
-            }
-            if self.simplex.count() > 0 && direction.dot(newest) - lowest <= stop * largest(direction) {
-                height = lowest;
-                break;
-            }
-            newest = difference;
-            self.push(difference, source);
-            direction = self.simplex.reduce(difference);
-            if self.steps >= next_attempt && self.simplex.count() < 4 {
-                let count = self.simplex.count();
-                let of = |side: usize| [0, 1, 2].map(|k| self.sources[self.simplex.slot(k)].features[side]);
-                next_attempt = match self.attempt(simd, pair, [&of(0)[..count], &of(1)[..count]], direction) {
-                    Outcome::Proven(nearest) => return Some(nearest),
-                    Outcome::Crossing => self.steps + 4 * BETWEEN_ATTEMPTS,
-                    Outcome::Failed => self.steps + BETWEEN_ATTEMPTS,
-                };
-            }
-            if cutoff.within > 0.0 && self.seems_within(direction, cutoff.within) {
-                let nearest = self.nearest(self.simplex.weights(), DVec3::ZERO, f64::NEG_INFINITY);
-                if nearest.upper <= cutoff.within {
+            if pair.smooth && seed.count > 0 {
+                let features = [&seed.features[0][..seed.count], &seed.features[1][..seed.count]];
+                if let Outcome::Proven(nearest) = self.attempt(pair, features, direction) {
                     return Some(nearest);
                 }
             }
         }
-        self.direction = direction;
-        let nearest = self.nearest(self.simplex.weights(), direction, height);
+        // Each step waits for the one before, so the commonest pairs get loops with the shortest wait.
+        let end = match (&pair.a.core, &pair.b.core) {
+            (Core::Cuboid(a), Core::Cuboid(b)) => self.descend(pair, Boxes::new(pair, **a, **b), direction, cutoff),
+            (Core::Hull(a), Core::Hull(Hull { lookup: Scan8(b), .. })) => {
+                self.descend(pair, Turned::new(pair, a, b), direction, cutoff)
+            }
+            (Core::Hull(a), Core::Hull(Hull { lookup: Scan32(b), .. })) => {
+                self.descend(pair, Turned::new(pair, a, b), direction, cutoff)
+            }
+            _ => self.descend(pair, General, direction, cutoff),
+        };
+        let height = match end {
+            End::Beyond => return None,
+            End::Found(nearest) => return Some(nearest),
+            End::Level(height) => height,
+        };
+        let nearest = self.nearest(self.simplex.weights(), self.direction, height);
         let askew = largest(nearest.offset - nearest.axis * nearest.upper);
         if nearest.upper <= pair.rounding || (pair.settled(nearest.lower, nearest.upper) && askew <= pair.accuracy) {
             return Some(nearest);
         }
-        Some(self.run_exactly(simd, pair))
+        Some(self.run_exactly(pair))
+    }
+
+    /// The same, out of line, for callers with more to do.
+    #[inline(never)]
+    pub fn call(&mut self, pair: &Pair<S>, seed: Option<&Seed>, cutoff: Cutoff) -> Option<Nearest> {
+        pair.simd.vectorize(
+            #[inline(always)]
+            || self.run(pair, seed, cutoff),
+        )
+    }
+
+    /// The steps in plain arithmetic.
+    #[inline(always)]
+    fn descend<D: Differences<S>>(&mut self, pair: &Pair<S>, set: D, mut direction: Lanes<S>, cutoff: Cutoff) -> End {
+        let mut next_attempt = if pair.smooth { FIRST_ATTEMPT } else { u32::MAX };
+        let mut newest = self.simplex.point(0);
+        let stop = 0.25 * pair.accuracy;
+        let end = loop {
+            if self.simplex.count() == 4 || self.steps >= MAX_PLAIN_STEPS {
+                break End::Level(f64::NEG_INFINITY);
+            }
+            let (difference, source) = set.lowest(pair, direction);
+            self.steps += 1;
+            if cutoff.beyond < f64::INFINITY
+                && direction.dot(difference) > cutoff.beyond * direction.dot(direction).sqrt()
+            {
+                break End::Beyond;
+            }
+            // The sum of the direction's magnitudes stands in for its length, which it overstates by √3 at most.
+            if self.simplex.count() > 0 && (direction * (newest - difference) - direction.abs() * stop).sum() <= 0.0 {
+                break End::Level(direction.dot(difference));
+            }
+            newest = difference;
+            self.push(difference, source);
+            direction = self.simplex.reduce(difference);
+            if D::MAY_CURVE && self.steps >= next_attempt && self.simplex.count() < 4 {
+                let count = self.simplex.count();
+                let of = |side: usize| [0, 1, 2].map(|k| self.sources[self.simplex.slot(k)].features[side]);
+                next_attempt = match self.attempt(pair, [&of(0)[..count], &of(1)[..count]], direction) {
+                    Outcome::Proven(nearest) => break End::Found(nearest),
+                    Outcome::Crossing => self.steps + 4 * BETWEEN_ATTEMPTS,
+                    Outcome::Failed => self.steps + BETWEEN_ATTEMPTS,
+                };
+            }
+            if cutoff.within > 0.0 && direction.dot(newest) <= cutoff.within * direction.dot(direction).sqrt() {
+                let nearest = self.mean(self.simplex.weights());
+                if nearest.upper <= cutoff.within {
+                    break End::Found(nearest);
+                }
+            }
+        };
+        self.direction = direction;
+        end
+    }
+
+    /// The weighted mean of the simplex, with no lower bound.
+    #[inline(never)]
+    fn mean(&self, weights: [f64; 4]) -> Nearest {
+        self.nearest(weights, Lanes::new(self.direction.0.simd, DVec3::ZERO), f64::NEG_INFINITY)
     }
 
     /// Out of line, to keep the loop small for polytopes.
     #[inline(never)]
-    fn attempt<S: Simd>(&mut self, simd: S, pair: &Pair, features: [&[u32]; 2], direction: DVec3) -> Outcome {
-        simd.vectorize(
+    fn attempt(&mut self, pair: &Pair<S>, features: [&[u32]; 2], direction: Lanes<S>) -> Outcome {
+        pair.simd.vectorize(
             #[inline(always)]
-            || newton::finish(simd, pair, features, direction, &mut self.steps),
+            || newton::finish(pair, features, direction.xyz(), &mut self.steps),
         )
-    }
-
-    /// The nearest points of cores that are expected to be apart along `axis`, and the steps taken.
-    #[inline(never)]
-    pub fn apart<S: Simd>(simd: S, pair: &Pair, axis: DVec3) -> (Nearest, u32) {
-        simd.vectorize(
-            #[inline(always)]
-            || {
-                let (mut search, seed) = (Self::new(), Seed { axis, ..Seed::default() });
-                let nearest = search.run(simd, pair, Some(&seed), Cutoff { beyond: f64::INFINITY, within: 0.0 });
-                (nearest.expect("nothing is beyond an infinite cut-off"), search.steps)
-            },
-        )
-    }
-
-    #[inline(always)]
-    fn seems_within(&self, direction: DVec3, within: f64) -> bool {
-        direction.dot(self.simplex.point(0)) <= within * direction.length()
     }
 
     /// Puts back the seed's vertices where the cores have them, and returns the direction to search first.
     #[inline(always)]
-    fn resume(&mut self, pair: &Pair, seed: &Seed) -> Option<DVec3> {
-        let mut direction = (seed.axis != DVec3::ZERO).then_some(seed.axis);
+    fn resume(&mut self, pair: &Pair<S>, seed: &Seed) -> Option<Lanes<S>> {
+        let mut direction = (seed.axis != DVec3::ZERO).then_some(Lanes::new(pair.simd, seed.axis));
         for k in 0..seed.count.min(4) {
             let features = [seed.features[0][k], seed.features[1][k]];
             let (Some(on_a), Some(in_b)) = (pair.a.core.vertex(features[0]), pair.b.core.vertex(features[1])) else {
                 break;
             };
-            let difference = pair.placed(in_b) - on_a;
+            let (difference, source) = pair.difference(on_a, in_b, features);
             // Only a vertex that leads nearer is added, as in any step, so the nearest face holds the newest vertex.
             if k == 0 || direction.is_some_and(|d| d.dot(self.simplex.point(0) - difference) > 0.0) {
-                self.push(difference, Source { on_a, features });
+                self.push(difference, source);
                 direction = Some(self.simplex.reduce(difference));
             }
         }
@@ -175,42 +220,44 @@ impl Search {
 
     /// The weighted mean of the simplex. `height` is the least product of `direction` with any difference.
     #[inline(always)]
-    fn nearest(&self, weights: [f64; 4], direction: DVec3, height: f64) -> Nearest {
-        let (mut on_a, mut offset, mut features) = (DVec3::ZERO, DVec3::ZERO, [[0; 4]; 2]);
+    fn nearest(&self, weights: [f64; 4], direction: Lanes<S>, height: f64) -> Nearest {
+        let (mut on_a, mut offset, mut features) = (direction, direction, [[0; 4]; 2]);
         for (k, weight) in weights.into_iter().enumerate() {
             let source = &self.sources[self.simplex.slot(k)];
-            on_a += source.on_a * weight;
-            offset += self.simplex.point(k) * weight;
+            let parts = (source.on_a * weight, self.simplex.point(k) * weight);
+            (on_a, offset) = if k == 0 { parts } else { (on_a + parts.0, offset + parts.1) };
             [features[0][k], features[1][k]] = source.features;
         }
-        let length_sq = direction.length_squared();
+        let length_sq = direction.dot(direction);
         let (axis, lower) = if length_sq >= f64::MIN_POSITIVE {
             let scale = 1.0 / length_sq.sqrt();
-            (direction * scale, height * scale)
+            ((direction * scale).xyz(), height * scale)
         } else {
             (DVec3::ZERO, f64::NEG_INFINITY)
         };
-        Nearest { on_a, offset, axis, lower, upper: offset.length(), features, weights }
+        let upper = offset.dot(offset).sqrt();
+        Nearest { on_a: on_a.xyz(), offset: offset.xyz(), axis, lower, upper, features, weights }
     }
 
     /// Goes on with exact signs. Each step then gets strictly nearer, so no simplex comes back.
     #[cold]
     #[inline(never)]
-    pub fn run_exactly<S: Simd>(&mut self, simd: S, pair: &Pair) -> Nearest {
+    pub fn run_exactly(&mut self, pair: &Pair<S>) -> Nearest {
         if self.simplex.count() == 0 {
-            let (difference, source) = pair.lowest(simd, self.direction);
-            self.push(difference, source);
+            let (difference, source) = pair.probe(self.direction.xyz());
+            self.push(Lanes::new(pair.simd, difference), source);
         }
         let mut best: Option<Nearest> = None;
         loop {
             let (direction, weights) = self.simplex.reduce_exactly();
             let upper = direction.length();
             if upper <= pair.rounding || self.simplex.count() == 4 {
-                return Nearest { upper, ..self.nearest(weights, DVec3::ZERO, f64::NEG_INFINITY) };
+                return Nearest { upper, ..self.mean(weights) };
             }
-            let (difference, source) = pair.lowest(simd, direction);
+            let (difference, source) = pair.probe(direction);
             self.steps += 1;
-            let nearest = Nearest { upper, ..self.nearest(weights, direction, direction.dot(difference)) };
+            let nearest =
+                Nearest { upper, ..self.nearest(weights, Lanes::new(pair.simd, direction), direction.dot(difference)) };
             if pair.settled(nearest.lower, upper) {
                 return nearest;
             }
@@ -219,7 +266,7 @@ impl Search {
                 return closest;
             }
             best = Some(closest);
-            self.push(difference, source);
+            self.push(Lanes::new(pair.simd, difference), source);
         }
     }
 }

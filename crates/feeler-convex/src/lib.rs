@@ -32,10 +32,12 @@ mod answer;
 mod batch;
 mod body;
 mod depth;
+mod differences;
 mod error;
 mod exact;
 mod gjk;
 mod hull;
+mod lanes;
 mod newton;
 mod pair;
 mod query;
@@ -59,6 +61,7 @@ pub use support::{SupportMap, Vertices};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::hull::{Polytope, convex_hull};
+    pub use crate::lanes::Lanes;
     pub use crate::shape::{Kind, kind};
     pub use crate::simplex::Simplex;
 }

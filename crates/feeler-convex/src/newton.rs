@@ -129,17 +129,11 @@ fn feature_point(core: &Core, feature: u32, n: DVec3) -> Option<DVec3> {
 
 /// Tries to finish from these features of A and of B, at least one each, and a direction of any length.
 #[inline(always)]
-pub(crate) fn finish<S: Simd>(
-    simd: S,
-    pair: &Pair,
-    features: [&[u32]; 2],
-    direction: DVec3,
-    steps: &mut u32,
-) -> Outcome {
+pub(crate) fn finish<S: Simd>(pair: &Pair<S>, features: [&[u32]; 2], direction: DVec3, steps: &mut u32) -> Outcome {
     let (mut a, mut b) = (Side::new(features[0]), Side::new(features[1]));
     let mut n = direction.normalize();
     for (side, own) in [(0, n), (1, pair.against_in_b(n))] {
-        if let Some(nearest) = on_flat_end(simd, pair, side, own, steps) {
+        if let Some(nearest) = on_flat_end(pair, side, own, steps) {
             return Outcome::Proven(nearest);
         }
     }
@@ -155,7 +149,7 @@ pub(crate) fn finish<S: Simd>(
         }
         for k in 0..b.len {
             let Some(point) = feature_point(&pair.b.core, b.features[k], in_b) else { return Outcome::Failed };
-            b.points[k] = pair.placed(point);
+            b.points[k] = pair.placed(point).xyz();
         }
         let turn = loop {
             let Some(turn) = step(pair, &mut a, &mut b, n, in_b) else { return Outcome::Failed };
@@ -174,8 +168,8 @@ pub(crate) fn finish<S: Simd>(
         let done = largest(offset - n * height) + size * pair.scale <= 0.25 * pair.accuracy;
         // Features are checked once the direction has nearly settled, and again for the proof.
         if done || size < 0.03 {
-            let (lowest, source) = pair.lowest(simd, n);
-            let (lower, upper) = (n.dot(lowest), offset.length());
+            let (lowest, source) = pair.lowest(n);
+            let (lower, upper) = (n.dot(lowest.xyz()), offset.length());
             if done && pair.settled(lower, upper) {
                 return Outcome::Proven(proven(pair, [a, b], n, lower));
             }
@@ -194,7 +188,7 @@ pub(crate) fn finish<S: Simd>(
 
 /// Solves the linear model: sets the weights, and returns `δ` unless the model has no maximum.
 #[inline(always)]
-fn step(pair: &Pair, a: &mut Side, b: &mut Side, n: DVec3, in_b: DVec3) -> Option<DVec3> {
+fn step<S: Simd>(pair: &Pair<S>, a: &mut Side, b: &mut Side, n: DVec3, in_b: DVec3) -> Option<DVec3> {
     let w = b.points[0] - a.points[0];
     let (of_a, of_b) = (|k: usize| a.points[0] - a.points[k], |k: usize| b.points[k] - b.points[0]);
     let first = if a.len > 1 { of_a(1) } else { of_b(1) };
@@ -239,7 +233,7 @@ fn step(pair: &Pair, a: &mut Side, b: &mut Side, n: DVec3, in_b: DVec3) -> Optio
 /// The answer if the other core's nearest point lies over the flat end of this `side` that faces `n`, a direction in
 /// that side's own frame. The model cannot find it, because a rim's curvature is infinite there.
 #[inline(always)]
-fn on_flat_end<S: Simd>(simd: S, pair: &Pair, side: usize, n: DVec3, steps: &mut u32) -> Option<Nearest> {
+fn on_flat_end<S: Simd>(pair: &Pair<S>, side: usize, n: DVec3, steps: &mut u32) -> Option<Nearest> {
     let (half_height, radius) = match [pair.a, pair.b][side].core {
         Core::Cylinder { half_height, radius } if n.z.abs() > FACING => (half_height, radius),
         Core::Cone { half_height, radius } if -n.z > FACING => (half_height, radius),
@@ -248,11 +242,11 @@ fn on_flat_end<S: Simd>(simd: S, pair: &Pair, side: usize, n: DVec3, steps: &mut
     let up = 1f64.copysign(n.z);
     let (axis, center) = match side {
         0 => (DVec3::Z * up, DVec3::Z * (up * half_height)),
-        _ => (pair.rotation.z_axis * -up, pair.placed(DVec3::Z * (up * half_height))),
+        _ => (pair.rotation.0[2].xyz() * -up, pair.placed(DVec3::Z * (up * half_height)).xyz()),
     };
     *steps += 1;
-    let (difference, source) = pair.lowest(simd, axis);
-    let tip = if side == 0 { source.on_a + difference } else { source.on_a };
+    let (difference, source) = pair.probe(axis);
+    let tip = if side == 0 { source.on_a.xyz() + difference } else { source.on_a.xyz() };
     let lower = axis.dot(difference);
     let over = lower > pair.rounding && (tip - center).cross(axis).length_squared() <= radius * radius;
     over.then(|| Nearest {
@@ -267,7 +261,7 @@ fn on_flat_end<S: Simd>(simd: S, pair: &Pair, side: usize, n: DVec3, steps: &mut
 }
 
 #[inline(always)]
-fn proven(pair: &Pair, [a, b]: [Side; 2], axis: DVec3, lower: f64) -> Nearest {
+fn proven<S: Simd>(pair: &Pair<S>, [a, b]: [Side; 2], axis: DVec3, lower: f64) -> Nearest {
     let (on_a, offset) = (a.mean(), b.mean() - a.mean());
     // Only a polytope's weights are reported, and one of the cores is curved. Spare places repeat the first feature.
     let weighed = if pair.a.core.is_curved() { &b } else { &a };

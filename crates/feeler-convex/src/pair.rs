@@ -4,24 +4,28 @@
 //! the origin. A direction `n` from A to B proves a distance of at least `n · (b - a)` for the lowest difference.
 
 use crate::body::{Body, Core};
+use crate::lanes::{Lanes, Matrix};
 use crate::thresholds::{CURVED_ACCURACY, MIN_LENGTH, ROUNDING};
 use fearless_simd::Simd;
-use feeler_geom::{DMat3, DVec3, Pose};
+use feeler_geom::{DVec3, Pose};
 
 /// Where a difference comes from.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Source {
-    pub on_a: DVec3,
+#[derive(Clone, Copy)]
+pub(crate) struct Source<S: Simd> {
+    pub on_a: Lanes<S>,
     /// The features of A and of B.
     pub features: [u32; 2],
 }
 
-pub(crate) struct Pair<'a> {
+pub(crate) struct Pair<'a, S: Simd> {
+    pub simd: S,
     pub a: &'a Body<'a>,
     pub b: &'a Body<'a>,
     /// B's pose in A's frame.
-    pub rotation: DMat3,
-    pub translation: DVec3,
+    pub rotation: Matrix<S>,
+    pub translation: Lanes<S>,
+    /// A's rotation in the world.
+    pub to_world: Matrix<S>,
     /// Both margins together.
     pub margin: f64,
     pub scale: f64,
@@ -36,19 +40,21 @@ pub(crate) struct Pair<'a> {
     pub smooth: bool,
 }
 
-impl<'a> Pair<'a> {
+impl<'a, S: Simd> Pair<'a, S> {
     #[inline(always)]
-    pub fn new(a: &'a Body<'a>, pose_a: &Pose, b: &'a Body<'a>, pose_b: &Pose) -> Self {
-        let back = pose_a.rotation().conjugate();
-        let translation = back * (pose_b.translation() - pose_a.translation());
+    pub fn new(simd: S, a: &'a Body<'a>, pose_a: &Pose, b: &'a Body<'a>, pose_b: &Pose) -> Self {
+        let to_world = Matrix::from_rotation(simd, pose_a.rotation());
+        let translation = to_world.transpose_times(Lanes::new(simd, pose_b.translation() - pose_a.translation()));
         let margin = a.margin + b.margin;
-        let scale = a.reach + b.reach + largest(translation);
+        let scale = a.reach + b.reach + largest(translation.xyz());
         let rounding = ROUNDING * scale + MIN_LENGTH;
         let curved = a.core.is_curved() | b.core.is_curved();
         Self {
             a,
             b,
-            rotation: DMat3::from_quat(back * pose_b.rotation()),
+            rotation: Matrix::between(simd, pose_a.rotation(), pose_b.rotation()),
+            to_world,
+            simd,
             translation,
             margin,
             scale,
@@ -63,23 +69,40 @@ impl<'a> Pair<'a> {
     /// A direction of A's frame, reversed and in B's frame.
     #[inline(always)]
     pub fn against_in_b(&self, direction: DVec3) -> DVec3 {
-        let DMat3 { x_axis, y_axis, z_axis } = self.rotation;
-        -DVec3::new(x_axis.dot(direction), y_axis.dot(direction), z_axis.dot(direction))
+        self.rotation.transpose_times(Lanes::new(self.simd, direction) * -1.0).xyz()
     }
 
     /// A point of B's frame in A's frame.
     #[inline(always)]
-    pub fn placed(&self, in_b: DVec3) -> DVec3 {
-        let DMat3 { x_axis, y_axis, z_axis } = self.rotation;
-        (x_axis * in_b.x + y_axis * in_b.y) + (z_axis * in_b.z + self.translation)
+    pub fn placed(&self, in_b: DVec3) -> Lanes<S> {
+        self.rotation.times(in_b) + self.translation
+    }
+
+    /// The difference between two points of the cores, each in its own frame.
+    #[inline(always)]
+    pub fn difference(&self, on_a: DVec3, in_b: DVec3, features: [u32; 2]) -> (Lanes<S>, Source<S>) {
+        let on_a = Lanes::new(self.simd, on_a);
+        (self.rotation.times(in_b) + (self.translation - on_a), Source { on_a, features })
     }
 
     /// The difference that is lowest in a direction of any length.
     #[inline(always)]
-    pub fn lowest<S: Simd>(&self, simd: S, direction: DVec3) -> (DVec3, Source) {
-        let (on_a, feature_a) = self.a.core.support(simd, direction);
-        let (in_b, feature_b) = self.b.core.support(simd, self.against_in_b(direction));
-        (self.placed(in_b) - on_a, Source { on_a, features: [feature_a, feature_b] })
+    pub fn lowest(&self, direction: DVec3) -> (Lanes<S>, Source<S>) {
+        let (on_a, feature_a) = self.a.core.support(self.simd, direction);
+        let (in_b, feature_b) = self.b.core.support(self.simd, self.against_in_b(direction));
+        self.difference(on_a, in_b, [feature_a, feature_b])
+    }
+
+    /// The same in plain vectors and out of line, for callers that are not pressed.
+    #[inline(never)]
+    pub fn probe(&self, direction: DVec3) -> (DVec3, Source<S>) {
+        self.simd.vectorize(
+            #[inline(always)]
+            || {
+                let (difference, source) = self.lowest(direction);
+                (difference.xyz(), source)
+            },
+        )
     }
 
     /// Whether bounds on the signed distance of the cores are close enough, and leave no doubt about the state.

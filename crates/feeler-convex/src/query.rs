@@ -4,11 +4,12 @@ use crate::answer::{Distance, Proximity, State};
 use crate::body::Body;
 use crate::depth::{Deepest, deepest};
 use crate::gjk::{Cutoff, Nearest, Search, Seed};
+use crate::lanes::Lanes;
 use crate::pair::Pair;
 use crate::support::SupportMap;
 use crate::thresholds::RING_ACCURACY;
 use fearless_simd::{Level, Simd, dispatch};
-use feeler_geom::{DMat3, DVec3, Pose};
+use feeler_geom::{DVec3, Pose};
 use std::cell::Cell;
 
 /// The distance between two shapes, with the nearest points. It does not allocate.
@@ -149,30 +150,30 @@ impl Question<'_> {
     /// With `any`, the first points found within the cut-off will do.
     fn distance(&self, seed: Option<&mut Seed>, cutoff: f64, any: bool) -> Option<Distance> {
         dispatch!(Level::new(), simd => {
-            let pair = Pair::new(&self.a, self.pose_a, &self.b, self.pose_b);
-            let mut search = Search::new();
-            let nearest = self.nearest(simd, &pair, &mut search, seed, cutoff, any)?;
+            let pair = Pair::new(simd, &self.a, self.pose_a, &self.b, self.pose_b);
+            let mut search = Search::new(pair.simd);
+            let nearest = self.nearest::<_, true>(&pair, &mut search, seed, cutoff, any)?;
             Some(self.distance_answer(&pair, &nearest, search.steps))
         })
     }
 
     fn proximity(&self, seed: Option<&mut Seed>, cutoff: f64) -> Option<Proximity> {
         dispatch!(Level::new(), simd => {
-            let pair = Pair::new(&self.a, self.pose_a, &self.b, self.pose_b);
-            let mut search = Search::new();
-            let nearest = self.nearest(simd, &pair, &mut search, seed, cutoff, false)?;
+            let pair = Pair::new(simd, &self.a, self.pose_a, &self.b, self.pose_b);
+            let mut search = Search::new(pair.simd);
+            let nearest = self.nearest::<_, false>(&pair, &mut search, seed, cutoff, false)?;
             let inside = nearest.upper <= pair.rounding && nearest.lower < -pair.rounding;
-            let deepest = if inside { Some(deepest(simd, &pair, &mut search)) } else { None };
+            let deepest = if inside { Some(deepest(&pair, &mut search)) } else { None };
             Some(self.proximity_answer(&pair, &nearest, deepest, search.steps))
         })
     }
 
+    /// One `INLINE` copy of the search, for plain distances, is all that repays its size.
     #[inline(always)]
-    fn nearest<S: Simd>(
+    fn nearest<S: Simd, const INLINE: bool>(
         &self,
-        simd: S,
-        pair: &Pair,
-        search: &mut Search,
+        pair: &Pair<S>,
+        search: &mut Search<S>,
         seed: Option<&mut Seed>,
         cutoff: f64,
         any: bool,
@@ -182,9 +183,11 @@ impl Question<'_> {
         }
         let reach = cutoff + pair.margin;
         let limits = Cutoff { beyond: reach + pair.touch, within: if any { reach } else { 0.0 } };
-        let found = match search.run(simd, pair, seed.as_deref(), limits) {
+        let start = seed.as_deref();
+        let found = if INLINE { search.run(pair, start, limits) } else { search.call(pair, start, limits) };
+        let found = match found {
             // A plane from a faulty support map proves nothing.
-            None if self.faulty.get() => Some(search.run_exactly(simd, pair)),
+            None if self.faulty.get() => Some(search.run_exactly(pair)),
             found => found,
         };
         if let Some(seed) = seed {
@@ -193,7 +196,7 @@ impl Question<'_> {
                     let count = nearest.weights.iter().rposition(|&weight| weight > 0.0).map_or(0, |last| last + 1);
                     Seed { axis: nearest.axis, features: nearest.features, count }
                 }
-                None => Seed { axis: search.direction.normalize_or_zero(), ..Seed::default() },
+                None => Seed { axis: search.direction.xyz().normalize_or_zero(), ..Seed::default() },
             };
         }
         let nearest = found?;
@@ -204,13 +207,13 @@ impl Question<'_> {
 
     /// A point of both shapes, given points of the cores no farther apart than the margins.
     #[inline(always)]
-    fn common_point(&self, pair: &Pair, nearest: &Nearest) -> DVec3 {
+    fn common_point<S: Simd>(&self, pair: &Pair<S>, nearest: &Nearest) -> DVec3 {
         nearest.on_a + nearest.offset * if pair.margin > 0.0 { self.a.margin / pair.margin } else { 0.5 }
     }
 
     #[inline(always)]
-    fn distance_answer(&self, pair: &Pair, nearest: &Nearest, steps: u32) -> Distance {
-        let (rotation, origin) = (DMat3::from_quat(self.pose_a.rotation()), self.pose_a.translation());
+    fn distance_answer<S: Simd>(&self, pair: &Pair<S>, nearest: &Nearest, steps: u32) -> Distance {
+        let origin = Lanes::new(pair.simd, self.pose_a.translation());
         let gap = nearest.upper - pair.margin;
         let (apart, sound) = (gap > pair.touch, !self.faulty.get());
         let (on_a, on_b) = if apart {
@@ -230,9 +233,9 @@ impl Question<'_> {
             } else {
                 gap
             },
-            point_a: rotation * on_a + origin,
-            point_b: rotation * on_b + origin,
-            axis: proven.then_some(rotation * nearest.axis),
+            point_a: (pair.to_world.times(on_a) + origin).xyz(),
+            point_b: (pair.to_world.times(on_b) + origin).xyz(),
+            axis: proven.then_some(pair.to_world.times(nearest.axis).xyz()),
             complete: sound & (!apart | (nearest.upper - nearest.lower <= pair.accuracy + pair.rounding)),
             steps,
             indices: [self.a.core.indices(nearest.features[0]), self.b.core.indices(nearest.features[1])],
@@ -241,7 +244,13 @@ impl Question<'_> {
     }
 
     #[inline(always)]
-    fn proximity_answer(&self, pair: &Pair, nearest: &Nearest, deepest: Option<Deepest>, steps: u32) -> Proximity {
+    fn proximity_answer<S: Simd>(
+        &self,
+        pair: &Pair<S>,
+        nearest: &Nearest,
+        deepest: Option<Deepest>,
+        steps: u32,
+    ) -> Proximity {
         // Bounds on the signed distance of the cores, and the points between which it is measured.
         let (normal, low, high, (on_a, offset)) = match deepest {
             Some(found) => {
@@ -260,15 +269,16 @@ impl Question<'_> {
         } else {
             (State::Touching, 0.0, 0.0, 0.0)
         };
-        let (rotation, origin) = (DMat3::from_quat(self.pose_a.rotation()), self.pose_a.translation());
+        let origin = Lanes::new(pair.simd, self.pose_a.translation());
         Proximity {
             state,
             distance,
             depth,
-            point_a: rotation * (on_a + normal * self.a.margin) + origin,
-            point_b: rotation * (on_a + offset - normal * self.b.margin) + origin,
-            normal: rotation * normal,
-            common_point: (state != State::Separated).then(|| rotation * self.common_point(pair, nearest) + origin),
+            point_a: (pair.to_world.times(on_a + normal * self.a.margin) + origin).xyz(),
+            point_b: (pair.to_world.times(on_a + offset - normal * self.b.margin) + origin).xyz(),
+            normal: pair.to_world.times(normal).xyz(),
+            common_point: (state != State::Separated)
+                .then(|| (pair.to_world.times(self.common_point(pair, nearest)) + origin).xyz()),
             lower_bound: if sound { lower_bound } else { 0.0 },
             complete,
             steps,

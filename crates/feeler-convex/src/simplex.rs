@@ -4,21 +4,26 @@
 //! areas `n · (a × e)` for a normal `n`, and the lengths `a · e`. Nothing is divided until the search has ended. A sign
 //! may come out wrong here; the search then fails to prove its answer, and goes on with [`Simplex::reduce_exactly`].
 
+use crate::lanes::Lanes;
 use crate::signed_volumes::nearest_origin;
+use fearless_simd::{f64x4, prelude::*};
 use feeler_geom::DVec3;
 
 /// Up to four points. They stay in their slots, and only the order of the slots changes.
-#[derive(Clone, Copy, Debug)]
-pub struct Simplex {
-    points: [DVec3; 4],
+#[derive(Clone, Copy)]
+pub struct Simplex<S: Simd> {
+    points: [Lanes<S>; 4],
     /// The slots in use, newest first, and then the free ones.
     order: [u8; 4],
     len: usize,
 }
 
-impl Simplex {
+impl<S: Simd> Simplex<S> {
     /// No points.
-    pub const EMPTY: Self = Self { points: [DVec3::ZERO; 4], order: [0, 1, 2, 3], len: 0 };
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { points: [Lanes::new(simd, DVec3::ZERO); 4], order: [0, 1, 2, 3], len: 0 }
+    }
 
     /// How many points there are.
     #[inline(always)]
@@ -33,13 +38,13 @@ impl Simplex {
 
     /// Point `k`, where 0 is the newest.
     #[inline(always)]
-    pub fn point(&self, k: usize) -> DVec3 {
+    pub fn point(&self, k: usize) -> Lanes<S> {
         self.points[self.slot(k)]
     }
 
     /// Adds a point to fewer than four, and returns its slot.
     #[inline(always)]
-    pub fn push(&mut self, point: DVec3) -> usize {
+    pub fn push(&mut self, point: Lanes<S>) -> usize {
         let slot = self.slot(3);
         self.points[slot] = point;
         self.order = u32::from_le_bytes(self.order).rotate_left(8).to_le_bytes();
@@ -59,28 +64,29 @@ impl Simplex {
     /// Shrinks to the face nearest the origin, given that it holds the newest point, `a`. Returns a vector of any
     /// length from the origin towards that face. Four points remain only if they enclose the origin.
     #[inline(always)]
-    pub fn reduce(&mut self, a: DVec3) -> DVec3 {
+    pub fn reduce(&mut self, a: Lanes<S>) -> Lanes<S> {
         match self.len {
             2 => {
                 let e = self.point(1) - a;
                 if a.dot(e) < 0.0 {
-                    return e.cross(a.cross(e));
+                    return e.cross(a.cross_zxy(e).yzx());
                 }
             }
             3 => {
                 let (e1, e2) = (self.point(1) - a, self.point(2) - a);
-                let (n, m1, m2) = (e1.cross(e2), a.cross(e1), a.cross(e2));
-                let (needs_1, needs_2) = (n.dot(m2) < 0.0, n.dot(m1) > 0.0);
-                if needs_1 & needs_2 {
-                    return n * 1f64.copysign(n.dot(a));
+                let (n, m1, m2) = (e1.cross_zxy(e2), a.cross_zxy(e1), a.cross_zxy(e2));
+                // Bits for: the end of e1 has weight in the triangle, that of e2 has, then each on its edge alone.
+                let has = Lanes::sums([n * m2, n * e1.cross_zxy(a), a * e1, a * e2]).negative();
+                if has & 0b0011 == 0b0011 {
+                    return n.yzx() * 1f64.copysign(n.yzx().dot(a));
                 }
-                if !needs_2 & (a.dot(e1) < 0.0) {
+                if has & 0b0110 == 0b0100 {
                     self.len = 2;
-                    return e1.cross(m1);
+                    return e1.cross(m1.yzx());
                 }
-                if a.dot(e2) < 0.0 {
+                if has & 0b1000 != 0 {
                     self.keep(2, [2, 1, 3]);
-                    return e2.cross(m2);
+                    return e2.cross(m2.yzx());
                 }
             }
             4 => return self.reduce_tetrahedron(a),
@@ -91,43 +97,34 @@ impl Simplex {
     }
 
     #[inline(always)]
-    fn reduce_tetrahedron(&mut self, a: DVec3) -> DVec3 {
-        let (e1, e2, e3) = (self.point(1) - a, self.point(2) - a, self.point(3) - a);
-        let (n12, n23, n31) = (e1.cross(e2), e2.cross(e3), e3.cross(e1));
-        let (m1, m2, m3) = (a.cross(e1), a.cross(e2), a.cross(e3));
-        let sign = 1f64.copysign(n12.dot(e3));
-        // The origin is beyond a face where the volume that it spans with it is not of the tetrahedron's sign.
-        let (out12, out23, out31) = (n12.dot(a) * sign >= 0.0, n23.dot(a) * sign >= 0.0, n31.dot(a) * sign >= 0.0);
-        // `p_q`: in the triangle of the edges p and q, the far end of q has weight.
-        let (e1_2, e2_1) = (n12.dot(m1) > 0.0, n12.dot(m2) < 0.0);
-        let (e2_3, e3_2) = (n23.dot(m2) > 0.0, n23.dot(m3) < 0.0);
-        let (e3_1, e1_3) = (n31.dot(m3) > 0.0, n31.dot(m1) < 0.0);
-        if out12 & e1_2 & e2_1 {
-            self.len = 3;
-            return n12 * sign;
+    fn reduce_tetrahedron(&mut self, a: Lanes<S>) -> Lanes<S> {
+        let e = [self.point(1) - a, self.point(2) - a, self.point(3) - a];
+        // Face k holds edge k and the next.
+        let n = [e[0].cross_zxy(e[1]), e[1].cross_zxy(e[2]), e[2].cross_zxy(e[0])];
+        let m = [a.cross_zxy(e[0]), a.cross_zxy(e[1]), a.cross_zxy(e[2])];
+        let a_zxy = a.yzx().yzx();
+        let volumes = Lanes::sums([n[0] * a_zxy, n[1] * a_zxy, n[2] * a_zxy, n[0] * e[2].yzx().yzx()]);
+        let sign = volumes.spread(3);
+        // Bit k of each: the origin is beyond face k; the face gives weight to the end of its first edge; of its second.
+        let beyond = !volumes.flipped(sign).negative() & 7;
+        let first = Lanes::sums([n[0] * m[1], n[1] * m[2], n[2] * m[0], a]).negative() & 7;
+        let second = (Lanes::sums([n[0] * m[0], n[1] * m[1], n[2] * m[2], a]) * -1.0).negative() & 7;
+        let faces = beyond & first & second;
+        if faces != 0 {
+            let k = faces.trailing_zeros() as usize % 3;
+            self.keep(3, [[1, 2, 3], [2, 3, 1], [3, 1, 2]][k]);
+            return n[k].yzx().flipped(sign);
         }
-        if out31 & e3_1 & e1_3 {
-            self.keep(3, [1, 3, 2]);
-            return n31 * sign;
+        if beyond == 0 {
+            return a * 0.0;
         }
-        if out23 & e2_3 & e3_2 {
-            self.keep(3, [2, 3, 1]);
-            return n23 * sign;
-        }
-        if !(out12 | out23 | out31) {
-            return DVec3::ZERO;
-        }
-        if !e1_2 & !e1_3 & (a.dot(e1) < 0.0) {
-            self.len = 2;
-            return e1.cross(m1);
-        }
-        if !e2_1 & !e2_3 & (a.dot(e2) < 0.0) {
-            self.keep(2, [2, 1, 3]);
-            return e2.cross(m2);
-        }
-        if !e3_1 & !e3_2 & (a.dot(e3) < 0.0) {
-            self.keep(2, [3, 1, 2]);
-            return e3.cross(m3);
+        // An edge is nearest if its end has weight, and neither of its faces gives any to its third corner.
+        let along = Lanes::sums([a * e[0], a * e[1], a * e[2], a]).negative() & 7;
+        let edges = along & !second & !(first << 1 | first >> 2);
+        if edges != 0 {
+            let k = edges.trailing_zeros() as usize % 3;
+            self.keep(2, [[1, 2, 3], [2, 3, 1], [3, 1, 2]][k]);
+            return e[k].cross(m[k].yzx());
         }
         self.len = 1;
         a
@@ -137,37 +134,32 @@ impl Simplex {
     /// of the simplex however badly it is shaped; or they are NaN.
     #[inline(always)]
     pub fn weights(&self) -> [f64; 4] {
-        let a = self.point(0);
-        let e1 = self.point(1) - a;
-        let (whole, parts) = match self.len {
-            2 => (e1.length_squared(), [-a.dot(e1), 0.0, 0.0]),
+        let (a, b) = (self.point(0), self.point(1));
+        let (e1, zero) = (b - a, Lanes::new(a.0.simd, DVec3::ZERO));
+        let volumes = match self.len {
+            2 => Lanes::sums([b * e1, a * (a - b), zero, zero]),
             3 => {
                 let e2 = self.point(2) - a;
-                let n = e1.cross(e2);
-                let m = n.cross(a);
-                (n.length_squared(), [-m.dot(e2), m.dot(e1), 0.0])
+                let n = e1.cross_zxy(e2);
+                Lanes::sums([n * b.cross_zxy(e2 - e1), n * e2.cross_zxy(a), n * a.cross_zxy(e1), zero])
             }
             4 => {
                 let (e2, e3) = (self.point(2) - a, self.point(3) - a);
-                let (n23, m1) = (e2.cross(e3), a.cross(e1));
-                let whole = n23.dot(e1);
-                let sign = 1f64.copysign(whole);
-                (whole.abs(), [-sign * n23.dot(a), sign * m1.dot(e3), -sign * m1.dot(e2)])
+                let (n1, n2, n3) = (e3.cross(e2), e1.cross(e3), e2.cross(e1));
+                let volumes = Lanes::sums([b * (zero - n1 - n2 - n3), a * n1, a * n2, a * n3]);
+                volumes * 1f64.copysign(volumes.sum())
             }
             _ => return [1.0, 0.0, 0.0, 0.0],
         };
-        let positive = |x: f64| if x > 0.0 { x } else { 0.0 };
-        let (b, c, d) = (positive(parts[0]), positive(parts[1]), positive(parts[2]));
-        let first = positive(whole - (b + c + d));
-        let scale = 1.0 / (first + (b + c + d));
-        [first * scale, b * scale, c * scale, d * scale]
+        let positive = Lanes(volumes.0.simd_gt(0.0).select(volumes.0, f64x4::splat(a.0.simd, 0.0)));
+        (positive.0 / positive.sum()).to_array()
     }
 
     /// Shrinks to the face nearest the origin, whichever it is. Returns the nearest point and its weights.
     pub(crate) fn reduce_exactly(&mut self) -> (DVec3, [f64; 4]) {
         // Oldest first, so that the faces with the newest point are searched first.
         let len = self.len;
-        let points: [DVec3; 4] = std::array::from_fn(|k| self.point((len - 1).saturating_sub(k)));
+        let points: [DVec3; 4] = std::array::from_fn(|k| self.point((len - 1).saturating_sub(k)).xyz());
         let (nearest, found) = nearest_origin(&points[..len]);
         let mut weights = [0.0; 4];
         self.len = 0;

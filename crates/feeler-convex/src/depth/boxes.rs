@@ -1,13 +1,16 @@
 //! The way out for two boxes is along a face normal of either, or across an edge of each: fifteen axes.
 
+use crate::lanes::Lanes;
 use crate::pair::Pair;
+use fearless_simd::Simd;
 use feeler_geom::DVec3;
 use std::hint::select_unpredictable;
 
 /// The normal and the depth, for boxes with these half extents.
 #[inline(always)]
-pub(super) fn shallowest(pair: &Pair, half_a: DVec3, half_b: DVec3) -> (DVec3, f64) {
-    let of_b = [pair.rotation.x_axis, pair.rotation.y_axis, pair.rotation.z_axis];
+pub(super) fn shallowest<S: Simd>(pair: &Pair<S>, half_a: DVec3, half_b: DVec3) -> (DVec3, f64) {
+    let of_b = pair.rotation.0.map(Lanes::xyz);
+    let translation = pair.translation.xyz();
     let mut axes = [DVec3::X; 15];
     for (k, DVec3 { x, y, z }) in of_b.into_iter().enumerate() {
         // Products with A's axes only pick coordinates, so they are exact however nearly parallel the edges are.
@@ -19,10 +22,10 @@ pub(super) fn shallowest(pair: &Pair, half_a: DVec3, half_b: DVec3) -> (DVec3, f
     for (k, &axis) in axes.iter().enumerate() {
         let widths = half_a.dot(axis.abs()) + half_b.dot(pair.against_in_b(axis).abs());
         let length_sq = axis.length_squared();
-        let depth = (widths - pair.translation.dot(axis).abs()) / length_sq.sqrt();
+        let depth = (widths - translation.dot(axis).abs()) / length_sq.sqrt();
         // Edges that are parallel to rounding span no face.
         let better = (depth < least) & (length_sq > f64::EPSILON * f64::EPSILON);
         (best, least) = (select_unpredictable(better, k, best), if better { depth } else { least });
     }
-    (axes[best].normalize() * 1f64.copysign(pair.translation.dot(axes[best])), least)
+    (axes[best].normalize() * 1f64.copysign(translation.dot(axes[best])), least)
 }

@@ -10,7 +10,7 @@ use feeler_geom::DVec3;
 
 /// The normal and the depth, if both cores are turned about A's z axis, to rounding.
 #[inline]
-pub(super) fn shallowest<S: Simd>(simd: S, pair: &Pair) -> Option<(DVec3, f64)> {
+pub(super) fn shallowest<S: Simd>(pair: &Pair<S>) -> Option<(DVec3, f64)> {
     let on_axis = |point: DVec3| point.truncate().length() <= 0.25 * pair.rounding;
     // The outward normal of the side, as its radial and axial parts, for a core that `place` takes into A's frame.
     let side = |core: Core, place: &dyn Fn(DVec3) -> DVec3| {
@@ -25,10 +25,9 @@ pub(super) fn shallowest<S: Simd>(simd: S, pair: &Pair) -> Option<(DVec3, f64)> 
         }
     };
     let of_a = side(pair.a.core, &|point| point)?;
-    let of_b = side(pair.b.core, &|point| pair.placed(point))?;
+    let of_b = side(pair.b.core, &|point| pair.placed(point).xyz())?;
     // B faces A with the far side of its profile, and may be upside down.
-    let against_b = DVec3::new(of_b.x, 0.0, -of_b.z * pair.rotation.z_axis.z.signum());
-    let depths =
-        [DVec3::Z, DVec3::NEG_Z, of_a, against_b].map(|normal| (normal, -normal.dot(pair.lowest(simd, normal).0)));
+    let against_b = DVec3::new(of_b.x, 0.0, -of_b.z * pair.rotation.0[2].xyz().z.signum());
+    let depths = [DVec3::Z, DVec3::NEG_Z, of_a, against_b].map(|normal| (normal, -normal.dot(pair.probe(normal).0)));
     depths.into_iter().min_by(|a, b| a.1.total_cmp(&b.1))
 }

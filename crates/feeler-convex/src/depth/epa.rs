@@ -40,11 +40,11 @@ thread_local! {
 
 /// Starts from the simplex with which the search found that the cores meet.
 #[inline(always)]
-pub(super) fn deepest<S: Simd>(simd: S, pair: &Pair, search: &mut Search) -> Deepest {
+pub(super) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Search<S>) -> Deepest {
     let mut polytope = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_default();
-    let found = match polytope.start(simd, pair, search) {
+    let found = match polytope.start(pair, search) {
         Some(flat) => flat,
-        None => polytope.expand(simd, pair, &mut search.steps),
+        None => polytope.expand(pair, &mut search.steps),
     };
     // This fails only while the thread is ending, and the memory is then freed here.
     let _ = SCRATCH.try_with(|scratch| scratch.set(Some(polytope)));
@@ -53,14 +53,14 @@ pub(super) fn deepest<S: Simd>(simd: S, pair: &Pair, search: &mut Search) -> Dee
 
 impl Polytope {
     /// Makes a first tetrahedron, or answers if the differences are flat or the origin is on their boundary.
-    fn start<S: Simd>(&mut self, simd: S, pair: &Pair, search: &mut Search) -> Option<Deepest> {
+    fn start<S: Simd>(&mut self, pair: &Pair<S>, search: &mut Search<S>) -> Option<Deepest> {
         self.points.clear();
         self.on_a.clear();
         self.planes.clear();
         self.queue.clear();
         for k in 0..search.simplex.count() {
-            self.points.push(search.simplex.point(k));
-            self.on_a.push(search.sources[search.simplex.slot(k)].on_a);
+            self.points.push(search.simplex.point(k).xyz());
+            self.on_a.push(search.sources[search.simplex.slot(k)].on_a.xyz());
         }
         let volume = loop {
             let across = match self.points[..] {
@@ -78,8 +78,8 @@ impl Polytope {
                 continue;
             };
             let sides = [across, -across].map(|normal| {
-                let (difference, source) = pair.lowest(simd, normal);
-                (normal, difference, source.on_a)
+                let (difference, source) = pair.probe(normal);
+                (normal, difference, source.on_a.xyz())
             });
             search.steps += 2;
             let depths = sides.map(|(normal, difference, _)| -normal.dot(difference));
@@ -117,7 +117,7 @@ impl Polytope {
     }
 
     #[inline(always)]
-    fn expand<S: Simd>(&mut self, simd: S, pair: &Pair, steps: &mut u32) -> Deepest {
+    fn expand<S: Simd>(&mut self, pair: &Pair<S>, steps: &mut u32) -> Deepest {
         // The face whose own two bounds are closest so far, and its upper bound.
         let (mut best, mut best_upper, mut best_gap) = (0, f64::INFINITY, f64::INFINITY);
         let (mut lower, mut upper) = (0.0, f64::INFINITY);
@@ -131,7 +131,8 @@ impl Polytope {
                 break;
             };
             let Plane { outward, height } = self.planes[face as usize];
-            let (apex, source) = pair.lowest(simd, -outward);
+            let (apex, source) = pair.lowest(-outward);
+            let apex = apex.xyz();
             *steps += 1;
             let reach = outward.dot(apex);
             if reach <= pair.rounding {
@@ -159,7 +160,7 @@ impl Polytope {
             }
             self.shell.add(points.len() as u32, face, |index, other| sees(index, other.corners));
             self.points.push(apex);
-            self.on_a.push(source.on_a);
+            self.on_a.push(source.on_a.xyz());
         }
         let normal = -self.planes[best].outward;
         Deepest { normal, lower, upper: best_upper, witness: Some(self.witness(best, doubt)) }

@@ -6,7 +6,8 @@ mod epa;
 mod queue;
 
 use crate::body::Core;
-use crate::gjk::Search;
+use crate::gjk::{Cutoff, Search, Seed};
+use crate::lanes::Lanes;
 use crate::pair::Pair;
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
@@ -25,28 +26,33 @@ pub(crate) struct Deepest {
 
 /// Goes on from the search which found that the cores meet.
 #[inline(always)]
-pub(crate) fn deepest<S: Simd>(simd: S, pair: &Pair, search: &mut Search) -> Deepest {
+pub(crate) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Search<S>) -> Deepest {
     let known = match (pair.a.core, pair.b.core) {
         (Core::Cuboid(a), Core::Cuboid(b)) => Some(boxes::shallowest(pair, *a, *b)),
-        _ if pair.smooth => coaxial::shallowest(simd, pair),
+        _ if pair.smooth => coaxial::shallowest(pair),
         _ => None,
     };
     match known {
-        Some((normal, depth)) => with_witness(simd, pair, normal, depth, &mut search.steps),
-        None => epa::deepest(simd, pair, search),
+        Some((normal, depth)) => with_witness(pair, normal, depth, &mut search.steps),
+        None => epa::deepest(pair, search),
     }
 }
 
 /// Finds the points for a known way out: once B is moved beyond it, they are the nearest points.
 #[inline(always)]
-fn with_witness<S: Simd>(simd: S, pair: &Pair, normal: DVec3, depth: f64, steps: &mut u32) -> Deepest {
+fn with_witness<S: Simd>(pair: &Pair<S>, normal: DVec3, depth: f64, steps: &mut u32) -> Deepest {
     let mut found = Deepest { normal, lower: depth.max(0.0), upper: depth, witness: None };
     if depth > pair.rounding {
         // Nearest points are pinned down across the normal as well as the gap is narrow.
         let shift = normal * (depth + 4.0 * pair.accuracy);
-        let (nearest, taken) = Search::apart(simd, &Pair { translation: pair.translation + shift, ..*pair }, normal);
-        found.witness = Some((nearest.on_a, nearest.offset - shift));
-        *steps += taken;
+        let (mut search, seed) = (Search::new(pair.simd), Seed { axis: normal, ..Seed::default() });
+        let nearest = search.call(
+            &Pair { translation: pair.translation + Lanes::new(pair.simd, shift), ..*pair },
+            Some(&seed),
+            Cutoff::NONE,
+        );
+        found.witness = nearest.map(|nearest| (nearest.on_a, nearest.offset - shift));
+        *steps += search.steps;
     }
     found
 }

@@ -35,7 +35,7 @@ struct Link {
     next: u32,
 }
 
-pub(super) struct Climber {
+pub(crate) struct Climber {
     /// One star for each vertex, then the further stars of vertices with more than eight edges.
     stars: Vec<Star>,
     links: Vec<Link>,

@@ -8,14 +8,14 @@ pub use build::{Polytope, convex_hull};
 use climb::Climber;
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
-use scan::Columns;
+pub(crate) use scan::Columns;
 
 pub(crate) struct Hull {
     pub polytope: Polytope,
-    search: Search,
+    pub lookup: Lookup,
 }
 
-enum Search {
+pub(crate) enum Lookup {
     Scan8(Columns<2>),
     Scan16(Box<Columns<4>>),
     Scan32(Box<Columns<8>>),
@@ -25,23 +25,23 @@ enum Search {
 impl Hull {
     pub fn new(polytope: Polytope) -> Self {
         let vertices = &polytope.vertices;
-        let search = match vertices.len() {
-            ..=8 => Search::Scan8(Columns::new(vertices)),
-            9..=16 => Search::Scan16(Box::new(Columns::new(vertices))),
-            17..=32 => Search::Scan32(Box::new(Columns::new(vertices))),
-            _ => Search::Climb(Climber::new(&polytope)),
+        let lookup = match vertices.len() {
+            ..=8 => Lookup::Scan8(Columns::new(vertices)),
+            9..=16 => Lookup::Scan16(Box::new(Columns::new(vertices))),
+            17..=32 => Lookup::Scan32(Box::new(Columns::new(vertices))),
+            _ => Lookup::Climb(Climber::new(&polytope)),
         };
-        Self { polytope, search }
+        Self { polytope, lookup }
     }
 
     /// The vertex farthest in a direction of any length.
     #[inline(always)]
     pub fn farthest<S: Simd>(&self, simd: S, direction: DVec3) -> usize {
-        match &self.search {
-            Search::Scan8(columns) => columns.farthest(simd, direction),
-            Search::Scan16(columns) => columns.farthest(simd, direction),
-            Search::Scan32(columns) => columns.farthest(simd, direction),
-            Search::Climb(climber) => climber.farthest(simd, &self.polytope.vertices, direction),
+        match &self.lookup {
+            Lookup::Scan8(columns) => columns.farthest(simd, direction),
+            Lookup::Scan16(columns) => columns.farthest(simd, direction),
+            Lookup::Scan32(columns) => columns.farthest(simd, direction),
+            Lookup::Climb(climber) => climber.farthest(simd, &self.polytope.vertices, direction),
         }
     }
 }

@@ -5,11 +5,11 @@
 //! operation is fused, so every instruction set gives the same bits.
 
 use fearless_simd::{f64x4, prelude::*, u64x4};
-use feeler_geom::DVec3;
+use feeler_geom::{DMat3, DVec3};
 
 /// `N` blocks of four vertices, by coordinate. Spare places repeat the first vertex.
 #[repr(align(32))]
-pub(super) struct Columns<const N: usize> {
+pub(crate) struct Columns<const N: usize> {
     coordinates: [[[f64; 4]; 3]; N],
     indices: [[u64; 4]; N],
 }
@@ -23,6 +23,28 @@ impl<const N: usize> Columns<N> {
             coordinates: indices.map(|block| from_fn(|axis| block.map(|i| vertices[i][axis]))),
             indices: indices.map(|block| block.map(|i| i as u64)),
         }
+    }
+
+    /// The images of the vertices under a linear map.
+    #[inline(always)]
+    pub fn mapped<S: Simd>(&self, simd: S, map: DMat3) -> Self {
+        let mut coordinates = self.coordinates;
+        for block in &mut coordinates {
+            let [x, y, z] = [0, 1, 2].map(
+                #[inline(always)]
+                |axis| f64x4::load_array(simd, block[axis]),
+            );
+            for (axis, column) in block.iter_mut().enumerate() {
+                *column = (x * map.x_axis[axis] + y * map.y_axis[axis] + z * map.z_axis[axis]).to_array();
+            }
+        }
+        Self { coordinates, indices: self.indices }
+    }
+
+    #[inline(always)]
+    pub fn vertex(&self, index: usize) -> DVec3 {
+        let [x, y, z] = &self.coordinates[index / 4 % N];
+        DVec3::new(x[index % 4], y[index % 4], z[index % 4])
     }
 
     #[inline(always)]
