@@ -15,6 +15,10 @@ use scenes::{POSES, Placement, Scene};
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
+const PASSES: usize = 60;
+/// Slow races stop early.
+const PATIENCE: Duration = Duration::from_millis(700);
+
 /// Answers all the poses of a scene, and returns the sum of the answers.
 type Pass = Box<dyn Fn() -> f64>;
 
@@ -50,10 +54,11 @@ fn races() -> Vec<Race> {
 
 /// The runners take turns and each keeps its best pass, so that other load on the machine does not tilt the ratio.
 fn print_ratios(races: &[Race]) {
-    println!("Nanoseconds a query in the best of 25 passes over {POSES} poses, with the mean answer:");
+    println!("Nanoseconds a query in the best of up to {PASSES} passes over {POSES} poses, with the mean answer:");
     for race in races {
         let mut best = vec![(f64::INFINITY, 0.0); race.runners.len()];
-        for _ in 0..25 {
+        let begun = Instant::now();
+        for _ in (0..PASSES).take_while(|&done| done < 5 || begun.elapsed() < PATIENCE) {
             for ((time, mean), (_, pass)) in best.iter_mut().zip(&race.runners) {
                 let start = Instant::now();
                 *mean = pass() / POSES as f64;

@@ -25,7 +25,7 @@ pub struct Distance {
 }
 
 impl Distance {
-    /// Fills a list until its answers are written.
+    /// Holds a place until an answer is written there.
     pub(crate) const BLANK: Self = Self {
         distance: 0.0,
         lower_bound: 0.0,

@@ -118,7 +118,7 @@ impl Core<'_> {
     #[inline(always)]
     pub fn indices(&self, features: [u32; 4]) -> Option<[u32; 4]> {
         match self {
-            Self::Hull(hull) => {
+            Self::Hull(hull) if hull.renumbered => {
                 let index = |k: usize| hull.polytope.indices[features[k] as usize];
                 Some([index(0), index(1), index(2), index(3)])
             }

@@ -66,6 +66,13 @@ impl<S: Simd> Lanes<S> {
         even + odd
     }
 
+    /// The same in every lane.
+    #[inline(always)]
+    pub(crate) fn spread_sum(self) -> Self {
+        let pairs = self + self.pick([1, 0, 3, 2]);
+        pairs + pairs.pick([2, 3, 0, 1])
+    }
+
     #[inline(always)]
     pub(crate) fn dot(self, other: Self) -> f64 {
         (self * other).sum()
@@ -134,6 +141,11 @@ impl<S: Simd> Mul<f64> for Lanes<S> {
 pub(crate) struct Matrix<S: Simd>(pub [Lanes<S>; 3]);
 
 impl<S: Simd> Matrix<S> {
+    #[inline(always)]
+    pub fn identity(simd: S) -> Self {
+        Self([Lanes::new(simd, DVec3::X), Lanes::new(simd, DVec3::Y), Lanes::new(simd, DVec3::Z)])
+    }
+
     #[inline(always)]
     pub fn from_rotation(simd: S, rotation: DQuat) -> Self {
         Self::of_quaternion(Lanes(f64x4::load_array(simd, rotation.to_array())))

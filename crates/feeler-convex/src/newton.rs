@@ -15,6 +15,7 @@
 
 use crate::body::{Core, ellipsoid, rim};
 use crate::gjk::Nearest;
+use crate::lanes::Matrix;
 use crate::pair::{Pair, largest};
 use fearless_simd::Simd;
 use feeler_geom::{DMat3, DVec3};
@@ -23,6 +24,8 @@ use feeler_geom::{DMat3, DVec3};
 const MAX_STEPS: u32 = 10;
 /// The tangent of the largest turn, beyond which the linear model means little.
 const MAX_TURN: f64 = 0.5;
+/// A turn after which the features are worth checking.
+const SMALL_TURN: f64 = 0.1;
 /// The cosine within which a direction is near enough to a flat end to try that first.
 const FACING: f64 = 0.8;
 
@@ -71,15 +74,14 @@ impl Side {
         self.weights = [1.0 - second - third, second, third];
     }
 
-    /// The feature with the lowest weight, and that weight.
     #[inline(always)]
-    fn lightest(&self) -> (usize, f64) {
-        (1..self.len)
-            .fold((0, self.weights[0]), |low, k| if self.weights[k] < low.1 { (k, self.weights[k]) } else { low })
+    fn least(&self) -> f64 {
+        self.weights.into_iter().fold(0.0, |low, weight| if weight < low { weight } else { low })
     }
 
     #[inline(always)]
-    fn remove(&mut self, k: usize) {
+    fn remove_least(&mut self) {
+        let k = self.weights.iter().position(|&weight| weight == self.least()).unwrap_or(0);
         self.len -= 1;
         (self.features[k], self.points[k]) = (self.features[self.len], self.points[self.len]);
         self.weigh([0.5, 0.0]);
@@ -90,25 +92,35 @@ impl Side {
         self.points[0] * self.weights[0] + self.points[1] * self.weights[1] + self.points[2] * self.weights[2]
     }
 
-    /// The radii of curvature of the mean, for a unit direction in the core's own frame.
+    /// The weight of the rim, if the core has one.
     #[inline(always)]
-    fn curvature(&self, core: &Core, n: DVec3) -> Option<DMat3> {
-        let outer = |v: DVec3, scale: f64| DMat3::from_cols(v * (v.x * scale), v * (v.y * scale), v * (v.z * scale));
-        let of_rim = |radius: f64| {
-            let across_sq = n.x * n.x + n.y * n.y;
-            outer(DVec3::new(-n.y, n.x, 0.0), radius / (across_sq * across_sq.sqrt()))
-        };
-        match *core {
-            Core::Cylinder { radius, .. } => Some(of_rim(radius)),
-            Core::Cone { radius, .. } => {
-                (0..self.len).find(|&k| self.features[k] == 0).map(|k| of_rim(radius * self.weights[k]))
-            }
-            Core::Ellipsoid { radii, peeled } => {
-                let (squares, scale) = (*radii * *radii, 1.0 / (*radii * n).length());
-                Some(DMat3::from_diagonal(squares * scale - peeled) - outer(squares * n * scale, scale))
-            }
-            _ => None,
+    fn on_rim(&self, core: &Core) -> f64 {
+        let of = |k: usize| if self.features[k] == 0 { self.weights[k] } else { 0.0 };
+        if let Core::Cone { .. } = core { of(0) + of(1) } else { 1.0 }
+    }
+}
+
+/// `u H u`, `u H t` and `t H t` for the radii of curvature `H` of a core with these axes, where `t = n × u`. The cores
+/// are symmetric enough for `n` to point either way.
+#[inline(always)]
+fn curvature<S: Simd>(core: &Core, side: &Side, axes: &Matrix<S>, [n, u, t]: [DVec3; 3]) -> DVec3 {
+    match *core {
+        Core::Cylinder { radius, .. } | Core::Cone { radius, .. } => {
+            // A rim bends only along its tangent, axis × n, with its radius over the sine between the two.
+            let axis = axes.0[2].xyz();
+            let (along_u, along_t, sine_sq) = (t.dot(axis), -u.dot(axis), n.cross(axis).length_squared());
+            let scale =
+                if side.on_rim(core) > 0.0 { side.on_rim(core) * radius / (sine_sq * sine_sq.sqrt()) } else { 0.0 };
+            DVec3::new(along_u * along_u, along_u * along_t, along_t * along_t) * scale
         }
+        Core::Ellipsoid { radii, peeled } => {
+            let (back, length_sq) = (DMat3::from_diagonal(*radii) * axes.plain().transpose(), t.length_squared());
+            let (n, u, t) = (back * n, back * u, back * t);
+            let (scale, un, tn) = (1.0 / n.length_squared(), u.dot(n), t.dot(n));
+            let form = DVec3::new(u.dot(u) - un * un * scale, u.dot(t) - un * tn * scale, t.dot(t) - tn * tn * scale);
+            form * scale.sqrt() - DVec3::new(1.0, 0.0, 1.0) * (peeled * length_sq)
+        }
+        _ => DVec3::ZERO,
     }
 }
 
@@ -137,6 +149,7 @@ pub(crate) fn finish<S: Simd>(pair: &Pair<S>, features: [&[u32]; 2], direction: 
             return Outcome::Proven(nearest);
         }
     }
+    let (mut size, mut checked) = (f64::INFINITY, false);
     for _ in 0..MAX_STEPS {
         if a.len + b.len > 4 || !n.is_finite() {
             break;
@@ -151,35 +164,36 @@ pub(crate) fn finish<S: Simd>(pair: &Pair<S>, features: [&[u32]; 2], direction: 
             let Some(point) = feature_point(&pair.b.core, b.features[k], in_b) else { return Outcome::Failed };
             b.points[k] = pair.placed(point).xyz();
         }
-        let turn = loop {
-            let Some(turn) = step(pair, &mut a, &mut b, n, in_b) else { return Outcome::Failed };
-            match (a.lightest(), b.lightest()) {
-                ((k, low), (_, other)) if low < 0.0 && low <= other => a.remove(k),
-                (_, (k, low)) if low < 0.0 => b.remove(k),
-                _ => break turn,
+        // After a small turn the direction and the weights are right to its square, so the features can be checked.
+        if size < SMALL_TURN {
+            let offset = b.mean() - a.mean();
+            let done = largest(offset - n * n.dot(offset)) <= 0.5 * pair.accuracy;
+            if done || !checked {
+                checked = true;
+                let (lowest, source) = pair.lowest(n);
+                let lower = n.dot(lowest.xyz());
+                if done && pair.settled(lower, offset.length()) {
+                    return Outcome::Proven(proven(pair, [a, b], n, lower));
+                }
+                if a.len + b.len < 4 && (a.add(source.features[0]) || b.add(source.features[1])) {
+                    (size, checked) = (f64::INFINITY, false);
+                    continue;
+                }
+                if size <= f64::EPSILON || lower < n.dot(offset) - size * pair.scale - pair.accuracy {
+                    break;
+                }
             }
-        };
-        let (on_a, size) = (a.mean(), largest(turn));
-        let offset = b.mean() - on_a;
-        let height = n.dot(offset);
-        if height < -size * pair.scale {
-            return Outcome::Crossing;
         }
-        let done = largest(offset - n * height) + size * pair.scale <= 0.25 * pair.accuracy;
-        // Features are checked once the direction has nearly settled, and again for the proof.
-        if done || size < 0.03 {
-            let (lowest, source) = pair.lowest(n);
-            let (lower, upper) = (n.dot(lowest.xyz()), offset.length());
-            if done && pair.settled(lower, upper) {
-                return Outcome::Proven(proven(pair, [a, b], n, lower));
+        let turn = loop {
+            let Some(turn) = step(pair, &mut a, &mut b, n) else { return Outcome::Failed };
+            if (a.least() >= 0.0) & (b.least() >= 0.0) {
+                break turn;
             }
-            let room = a.len + b.len < 4;
-            if room && (a.add(source.features[0]) || b.add(source.features[1])) {
-                continue;
-            }
-            if done && size <= f64::EPSILON || lower < height - 4.0 * size * pair.scale - pair.accuracy {
-                break;
-            }
+            if a.least() <= b.least() { a.remove_least() } else { b.remove_least() }
+        };
+        size = largest(turn);
+        if n.dot(b.mean() - a.mean()) < -size * pair.scale - pair.rounding {
+            return Outcome::Crossing;
         }
         n = (n + if size > MAX_TURN { turn * (MAX_TURN / size) } else { turn }).normalize();
     }
@@ -188,7 +202,7 @@ pub(crate) fn finish<S: Simd>(pair: &Pair<S>, features: [&[u32]; 2], direction: 
 
 /// Solves the linear model: sets the weights, and returns `δ` unless the model has no maximum.
 #[inline(always)]
-fn step<S: Simd>(pair: &Pair<S>, a: &mut Side, b: &mut Side, n: DVec3, in_b: DVec3) -> Option<DVec3> {
+fn step<S: Simd>(pair: &Pair<S>, a: &mut Side, b: &mut Side, n: DVec3) -> Option<DVec3> {
     let w = b.points[0] - a.points[0];
     let (of_a, of_b) = (|k: usize| a.points[0] - a.points[k], |k: usize| b.points[k] - b.points[0]);
     let first = if a.len > 1 { of_a(1) } else { of_b(1) };
@@ -202,14 +216,9 @@ fn step<S: Simd>(pair: &Pair<S>, a: &mut Side, b: &mut Side, n: DVec3, in_b: DVe
         let has_edge = a.len + b.len == 3;
         let t = if has_edge { n.cross(first) } else { n.any_orthonormal_vector() };
         let (u, length_sq) = (t.cross(n), t.length_squared());
-        let form = |h: DMat3, u: DVec3, t: DVec3| DVec3::new(u.dot(h * u), u.dot(h * t), t.dot(h * t));
-        let mut m = DVec3::new(1.0, 0.0, 1.0) * (n.dot(w) * length_sq);
-        if let Some(h) = a.curvature(&pair.a.core, n) {
-            m += form(h, u, t);
-        }
-        if let Some(h) = b.curvature(&pair.b.core, in_b) {
-            m += form(h, pair.against_in_b(u), pair.against_in_b(t));
-        }
+        let own = Matrix::identity(pair.simd);
+        let bent = curvature(&pair.a.core, a, &own, [n, u, t]) + curvature(&pair.b.core, b, &pair.rotation, [n, u, t]);
+        let m = bent + DVec3::new(1.0, 0.0, 1.0) * (n.dot(w) * length_sq);
         let ([uu, ut, tt], wu, wt) = (m.to_array(), w.dot(u), w.dot(t));
         let pivot = if has_edge { tt } else { uu * tt - ut * ut };
         let has_maximum = tt > 0.0 && pivot > 0.0;

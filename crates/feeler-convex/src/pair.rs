@@ -109,8 +109,8 @@ impl<'a, S: Simd> Pair<'a, S> {
     #[inline(always)]
     pub fn settled(&self, lower: f64, upper: f64) -> bool {
         let (low, high) = (lower - self.margin, upper - self.margin);
-        let decided = (low > self.touch) | (high < -self.touch) | ((low >= -self.touch) & (high <= self.touch));
-        (upper - lower <= 2.0 * self.rounding) | ((upper - lower <= self.accuracy) & decided)
+        let decided = || low > self.touch || high < -self.touch || (low >= -self.touch && high <= self.touch);
+        upper - lower <= 2.0 * self.rounding || (upper - lower <= self.accuracy && decided())
     }
 }
 

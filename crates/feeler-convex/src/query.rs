@@ -15,7 +15,7 @@ use std::cell::Cell;
 /// The distance between two shapes, with the nearest points. It does not allocate.
 #[inline]
 pub fn distance(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Distance {
-    ask(a, &pose_a, b, &pose_b, |q| q.distance(None, f64::INFINITY, false)).expect(NO_CUTOFF)
+    ask(a, &pose_a, b, &pose_b, |q| q.distance(None))
 }
 
 /// The same, or `None` as soon as the shapes are proven farther apart than `cutoff`. A cut-off that is NaN cuts nothing off.
@@ -27,14 +27,14 @@ pub fn distance_within(
     pose_b: Pose,
     cutoff: f64,
 ) -> Option<Distance> {
-    ask(a, &pose_a, b, &pose_b, |q| q.distance(None, cutoff, false))
+    ask(a, &pose_a, b, &pose_b, |q| q.distance_within(None, cutoff))
 }
 
 /// Whether two shapes are no farther apart than `cutoff`; with 0, whether they meet. It stops as soon as either answer
 /// is proven, and says `true` where neither can be.
 #[inline]
 pub fn is_within(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose, cutoff: f64) -> bool {
-    ask(a, &pose_a, b, &pose_b, |q| q.distance(None, cutoff, true).is_some())
+    ask(a, &pose_a, b, &pose_b, |q| q.is_within(None, cutoff))
 }
 
 /// Whether two shapes are separated, touch or overlap, with the distance or the depth, the normal and the points.
@@ -77,7 +77,7 @@ impl WarmStart {
     /// See [`distance`].
     #[inline]
     pub fn distance(&mut self, a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Distance {
-        self.distance_within(a, pose_a, b, pose_b, f64::INFINITY).expect(NO_CUTOFF)
+        ask(a, &pose_a, b, &pose_b, |q| q.distance(Some(&mut self.0)))
     }
 
     /// See [`distance_within`].
@@ -90,7 +90,7 @@ impl WarmStart {
         pose_b: Pose,
         cutoff: f64,
     ) -> Option<Distance> {
-        ask(a, &pose_a, b, &pose_b, |q| q.distance(Some(&mut self.0), cutoff, false))
+        ask(a, &pose_a, b, &pose_b, |q| q.distance_within(Some(&mut self.0), cutoff))
     }
 
     /// See [`is_within`].
@@ -103,7 +103,7 @@ impl WarmStart {
         pose_b: Pose,
         cutoff: f64,
     ) -> bool {
-        ask(a, &pose_a, b, &pose_b, |q| q.distance(Some(&mut self.0), cutoff, true).is_some())
+        ask(a, &pose_a, b, &pose_b, |q| q.is_within(Some(&mut self.0), cutoff))
     }
 
     /// See [`proximity`].
@@ -147,13 +147,34 @@ fn ask<T>(
 }
 
 impl Question<'_> {
-    /// With `any`, the first points found within the cut-off will do.
-    fn distance(&self, seed: Option<&mut Seed>, cutoff: f64, any: bool) -> Option<Distance> {
+    #[inline(always)]
+    fn distance_within(&self, seed: Option<&mut Seed>, cutoff: f64) -> Option<Distance> {
+        let mut answer = Distance::BLANK;
+        self.measure(seed, cutoff, false, &mut answer).then_some(answer)
+    }
+
+    #[inline(always)]
+    fn distance(&self, seed: Option<&mut Seed>) -> Distance {
+        let mut answer = Distance::BLANK;
+        self.measure(seed, f64::INFINITY, false, &mut answer);
+        answer
+    }
+
+    #[inline(always)]
+    fn is_within(&self, seed: Option<&mut Seed>, cutoff: f64) -> bool {
+        let mut unused = Distance::BLANK;
+        self.measure(seed, cutoff, true, &mut unused)
+    }
+
+    /// Whether the shapes are within the cut-off. If so it writes the answer, in place because copying it would take a
+    /// twentieth of the query. With `any`, the first points found within the cut-off will do.
+    fn measure(&self, seed: Option<&mut Seed>, cutoff: f64, any: bool, answer: &mut Distance) -> bool {
         dispatch!(Level::new(), simd => {
             let pair = Pair::new(simd, &self.a, self.pose_a, &self.b, self.pose_b);
-            let mut search = Search::new(pair.simd);
-            let nearest = self.nearest::<_, true>(&pair, &mut search, seed, cutoff, any)?;
-            Some(self.distance_answer(&pair, &nearest, search.steps))
+            let mut search = Search::new(simd);
+            let Some(nearest) = self.nearest::<_, true>(&pair, &mut search, seed, cutoff, any) else { return false };
+            *answer = self.distance_answer(&pair, &nearest, search.steps);
+            true
         })
     }
 
@@ -200,6 +221,9 @@ impl Question<'_> {
             };
         }
         let nearest = found?;
+        if cutoff == f64::INFINITY {
+            return Some(nearest);
+        }
         let proven = if pair.settled(nearest.lower, nearest.upper) { nearest.upper } else { nearest.lower };
         let beyond = proven - pair.margin > if cutoff < pair.touch { pair.touch } else { cutoff };
         (!beyond || self.faulty.get()).then_some(nearest)

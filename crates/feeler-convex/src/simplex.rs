@@ -78,7 +78,7 @@ impl<S: Simd> Simplex<S> {
                 // Bits for: the end of e1 has weight in the triangle, that of e2 has, then each on its edge alone.
                 let has = Lanes::sums([n * m2, n * e1.cross_zxy(a), a * e1, a * e2]).negative();
                 if has & 0b0011 == 0b0011 {
-                    return n.yzx() * 1f64.copysign(n.yzx().dot(a));
+                    return n.yzx().flipped((n * a.yzx().yzx()).spread_sum());
                 }
                 if has & 0b0110 == 0b0100 {
                     self.len = 2;

@@ -13,6 +13,8 @@ pub(crate) use scan::Columns;
 pub(crate) struct Hull {
     pub polytope: Polytope,
     pub lookup: Lookup,
+    /// Whether any vertex has another index than the point that it was given as.
+    pub renumbered: bool,
 }
 
 pub(crate) enum Lookup {
@@ -31,7 +33,8 @@ impl Hull {
             17..=32 => Lookup::Scan32(Box::new(Columns::new(vertices))),
             _ => Lookup::Climb(Climber::new(&polytope)),
         };
-        Self { polytope, lookup }
+        let renumbered = !polytope.indices.iter().copied().eq(0..vertices.len() as u32);
+        Self { polytope, lookup, renumbered }
     }
 
     /// The vertex farthest in a direction of any length.
