@@ -1,6 +1,7 @@
 //! What a STEP file holds: solids in their places, with names.
 
 use feeler_brep::Solid;
+use feeler_contact::Shape;
 use feeler_geom::{Aabb, Pose};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -165,6 +166,14 @@ impl Assembly {
         let examples =
             (if alike.is_empty() { others } else { alike }).into_iter().take(EXAMPLES).map(str::to_owned).collect();
         Err(SelectError::NotFound { path: path.to_owned(), examples })
+    }
+
+    /// All instances as one shape for queries, whose features tell the path of their instance. Each distinct solid is
+    /// prepared once, in parallel. That is done anew on each call, so keep the result.
+    pub fn shape(&self) -> Shape {
+        let shapes: Vec<Shape> = self.solids.par_iter().map(Solid::shape).collect();
+        let parts = self.instances.iter().map(|one| (shapes[one.solid_index].clone(), one.pose, one.path()));
+        Shape::compound(parts).expect("an assembly has at least one instance")
     }
 
     /// The smallest box that holds all instances, to a millionth of the size of each.

@@ -91,14 +91,15 @@ impl Builder {
         Ok(carrier)
     }
 
-    /// The parameters on a surface of the middle of the first edge, if the file gives its curve in those.
+    /// Parameters on a surface whose v is that of a point inside some edge, if the file gives its curve in those.
     fn parameters_on(&mut self, surface: Entity, bounds: &[Entity]) -> Option<DVec2> {
         let edge_loop = bounds.first()?.attributes("FACE_BOUND", 1).get(0, "bound").entity().ok()?;
-        let used = edge_loop.attributes("PATH", 1).get(0, "edge_list").list().ok()?.next()?.entity().ok()?;
-        let curve = super::edges::edge_geometry(used, 0).ok()?.0.entity().ok()?;
-        let path = self.geometry.parameter_curves(curve, surface).into_iter().next()?;
-        let middle = 0.5 * (path.range()[0] + path.range()[1]);
-        Some(path.point(if middle.is_finite() { middle } else { 0.0 }).truncate())
+        edge_loop.attributes("PATH", 1).get(0, "edge_list").list().ok()?.find_map(|used| {
+            let curve = super::edges::edge_geometry(used.entity().ok()?, 0).ok()?.0.entity().ok()?;
+            let path = self.geometry.parameter_curves(curve, surface).into_iter().next()?;
+            let middle = if path.is_bounded() { 0.5 * (path.range()[0] + path.range()[1]) } else { 0.0 };
+            (path.is_bounded() || path.tangent(0.0).y == 0.0).then(|| path.point(middle).truncate())
+        })
     }
 
     /// The bound, unless it is a polygon of fewer than three corners.
