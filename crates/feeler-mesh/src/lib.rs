@@ -17,10 +17,12 @@
 #![allow(dead_code, unused_imports)]
 
 mod build;
+mod crossing;
 mod deform;
 mod error;
 mod exact;
 mod inside;
+mod interpenetration;
 mod lanes;
 mod limits;
 mod mesh;
@@ -30,6 +32,7 @@ mod tree;
 
 pub use build::MeshBuilder;
 pub use error::MeshError;
+pub use interpenetration::{Contour, Interpenetration};
 pub use mesh::{Mesh, NearPair, Projection};
 
 /// Plumbing for the sister crates and the tests. It is no part of the API and may change in any release.
@@ -49,6 +52,16 @@ pub mod internal {
     /// Checks that no bound is stale.
     pub fn validate(mesh: &Mesh) -> Result<(), String> {
         mesh.tree.validate(&mesh.surface)
+    }
+
+    /// The crossing pairs, with or without the contour test, and how many pairs were put to the exact test.
+    pub fn self_crossings(mesh: &Mesh, by_contours: bool) -> (Vec<[usize; 2]>, u64) {
+        crate::crossing::search(mesh, by_contours)
+    }
+
+    /// Whether two different triangles cross, by the exact test alone.
+    pub fn cross(mesh: &Mesh, a: usize, b: usize) -> bool {
+        crate::crossing::cross(mesh, a, b)
     }
 
     /// How many subtrees deformation has made poor enough to rebuild.

@@ -83,7 +83,8 @@ impl Mesh {
             let alone = |&vertex: &u32| surface.star(vertex).iter().all(spare);
             surface.role(*triangle) == Role::Spare && surface.triangles[*triangle as usize].iter().any(alone)
         };
-        patches.extend((0..facets.len() as u32).filter(is_loose).map(|seed| Patch { seed, closed: false }));
+        patches
+            .extend((0..facets.len() as u32).filter(is_loose).map(|seed| Patch { samples: [seed; 4], closed: false }));
         Self {
             has_solid: patches.iter().any(|patch| patch.closed),
             has_sheet: patches.iter().any(|patch| !patch.closed),

@@ -12,8 +12,8 @@ use feeler_geom::{Aabb, DVec3};
 /// Triangles that are wound alike.
 #[derive(Clone, Debug)]
 pub(crate) struct Patch {
-    /// One of its triangles.
-    pub seed: u32,
+    /// Some of its triangles, far from each other.
+    pub samples: [u32; 4],
     pub closed: bool,
 }
 
@@ -183,7 +183,7 @@ pub(crate) fn classify(surface: &mut Surface, tree: &Tree) -> (Vec<Patch>, usize
     let mut shells = vec![Vec::new(); found.members.len()];
     let mut patches = Vec::new();
     for (members, shell) in found.members.iter().zip(&shell_of_patch) {
-        patches.push(Patch { seed: members[0], closed: false });
+        patches.push(Patch { samples: [0, 1, 2, 3].map(|k| members[k * (members.len() - 1) / 3]), closed: false });
         if let Some(shell) = shell {
             shells[*shell as usize].extend_from_slice(members);
         }
@@ -204,7 +204,7 @@ pub(crate) fn classify(surface: &mut Surface, tree: &Tree) -> (Vec<Patch>, usize
             }
         }
     }
-    patches.iter_mut().for_each(|patch| patch.closed = surface.role(patch.seed) == Role::Solid);
+    patches.iter_mut().for_each(|patch| patch.closed = surface.role(patch.samples[0]) == Role::Solid);
     (patches, found.flipped.iter().filter(|&&flipped| flipped).count())
 }
 

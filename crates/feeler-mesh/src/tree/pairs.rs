@@ -111,8 +111,36 @@ impl<'a> PairSearch<'a> {
         self.run_from([self.trees[0].root(), self.trees[1].root()], focus, visit)
     }
 
-    /// The same below two items.
-    pub fn run_from(
+    /// The same for a tree against itself: each pair of different triangles comes once. Pairs within a subtree that
+    /// `is_clear` are left out. Returns whether the budget lasted.
+    pub fn run_within(
+        &self,
+        focus: &mut Focus,
+        is_clear: &mut dyn FnMut(Item) -> bool,
+        visit: &mut dyn FnMut(u32, u32, &mut Focus),
+    ) -> bool {
+        let tree = self.trees[0];
+        let mut open = vec![tree.root()];
+        while let Some(item) = open.pop() {
+            if item.level() == 0 {
+                self.run_from([item; 2], focus, &mut |a, b, focus| {
+                    if a < b {
+                        visit(a, b, focus);
+                    }
+                });
+            } else if !is_clear(item) {
+                for (at, first) in tree.children(item).enumerate() {
+                    tree.children(item)
+                        .skip(at + 1)
+                        .for_each(|second| _ = self.run_from([first, second], focus, visit));
+                    open.push(first);
+                }
+            }
+        }
+        focus.tests <= focus.budget
+    }
+
+    fn run_from(
         &self,
         items: [Item; 2],
         focus: &mut Focus,
