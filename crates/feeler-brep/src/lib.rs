@@ -1,4 +1,17 @@
-//! Solids as exact boundary representations.
+//! Solids as exact boundary representations: checked topology, trimmed faces, the primitives, and tessellation.
+//!
+//! ```
+//! use feeler_brep::Solid;
+//! use feeler_geom::Pose;
+//!
+//! let pin = Solid::cylinder(10.0, 2.0)?;
+//! assert_eq!(pin.bounding_box(Pose::IDENTITY).max.z, 10.0);
+//!
+//! // No triangle is farther than 0.001 from the exact faces.
+//! let mesh = pin.tessellate(0.001)?;
+//! assert!((mesh.volume() - 80.0 * std::f64::consts::PI).abs() < 0.001 * mesh.area());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod build;
 #[allow(missing_docs)]
@@ -13,11 +26,13 @@ mod raw;
 mod recipes;
 mod shape;
 mod solid;
+mod tessellate;
 #[allow(missing_docs)]
 mod trim;
 
 pub use error::{Entity, SolidError};
 pub use solid::Solid;
+pub use tessellate::{Tessellation, TessellationError};
 
 /// Plumbing for the sister crates. It is no part of the API and may change in any release.
 #[doc(hidden)]

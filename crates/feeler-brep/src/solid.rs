@@ -4,6 +4,7 @@ use crate::SolidError;
 use crate::extent::Extent;
 use crate::model::Model;
 use crate::raw::{BuildOptions, RawSolid};
+use crate::tessellate::{Tessellation, TessellationError, tessellate};
 use feeler_geom::{Aabb, Pose};
 use std::sync::Arc;
 
@@ -32,6 +33,12 @@ impl Solid {
     pub fn bounding_box(&self, pose: Pose) -> Aabb {
         let all: Vec<usize> = (0..self.0.faces.len()).collect();
         Extent::new(&self.0, &all).bounding_box(pose)
+    }
+
+    /// Triangles that lie within `deflection` of the faces, plus however far the edges lie off those in the file.
+    /// Curved edges also get a point at least every 30 degrees.
+    pub fn tessellate(&self, deflection: f64) -> Result<Tessellation, TessellationError> {
+        tessellate(&self.0, deflection)
     }
 }
 

@@ -175,8 +175,9 @@ impl Draft {
     fn add_edges(&mut self, raw: &[RawEdge], alone: &[Option<bool>]) -> Vec<Result<Vec<RawUse>, SolidError>> {
         let cutter = Cutter { resolution: self.resolution, uncertainty: self.uncertainty };
         let cut = |(edge, alone): (&RawEdge, &Option<bool>)| {
+            let alone = (*alone)?;
             let points = edge.vertices.map(|vertex| self.vertices[vertex].point);
-            let ends = Ends { points, same_vertex: edge.vertices[0] == edge.vertices[1], alone: (*alone)? };
+            let ends = Ends { points, same_vertex: edge.vertices[0] == edge.vertices[1], alone };
             Some(cutter.cut(&edge.curve, edge.same_sense, ends))
         };
         let cuts: Vec<_> = raw.par_iter().zip(alone).with_min_len(64).map(cut).collect();

@@ -5,8 +5,10 @@ use crate::carrier::lerp;
 use crate::extent::{Extent, Site};
 use crate::model::{Edge, EdgeUse, Model, Shell};
 use crate::raw::ShellKind;
+use crate::tessellate::{Tessellation, tessellate};
 use crate::trim::{Outline, Parts};
 use feeler_geom::{Aabb, DQuat, DVec3, Pose};
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
 impl Model {
@@ -147,14 +149,33 @@ fn cavities(model: &Model, parts: &[(usize, &[usize])], kinds: &[ShellKind]) -> 
         return vec![false; parts.len()];
     }
     let boxes: Vec<Aabb> = parts.iter().map(|part| Extent::new(model, part.1).bounding_box(Pose::IDENTITY)).collect();
+    let mesh = LazyCell::new(|| tessellate(model, 2e-4 * model.size).unwrap_or_default());
     let is_void = |index: usize| {
-        let inner = boxes[index];
-        let holds = |outer: Aabb| outer.min.cmple(inner.min).all() && inner.max.cmple(outer.max).all();
-        let mut around =
-            (0..parts.len()).filter(|&other| holds(boxes[other].grown(1e-6 * model.size)) && other != index);
-        around.next().is_some() && kinds[parts[index].0] == ShellKind::Void
+        let within = |&other: &usize, slack: f64| {
+            let (inner, outer) = (boxes[index], boxes[other].grown(slack * model.size));
+            other != index && outer.min.cmple(inner.min).all() && inner.max.cmple(outer.max).all()
+        };
+        if kinds[parts[index].0] == ShellKind::Void {
+            return (0..parts.len()).any(|other| within(&other, 1e-6));
+        }
+        let faces = parts[index].1.iter().step_by(parts[index].1.len().div_ceil(8)).map(|&face| &model.faces[face]);
+        let points =
+            || faces.clone().flat_map(|face| face.trim.interior_points().first().map(|&uv| face.surface.point(uv)));
+        let around = (0..parts.len()).filter(|other| within(other, -1e-6));
+        around.filter(|&other| points().all(|point| encloses(&mesh, parts[other].1, point))).count() % 2 == 1
     };
     (0..parts.len()).map(is_void).collect()
+}
+
+/// Whether the triangles of the faces, which are sorted, wind round the point.
+fn encloses(mesh: &Tessellation, faces: &[usize], point: DVec3) -> bool {
+    let own =
+        mesh.triangles.iter().zip(&mesh.faces).filter(|(_, face)| faces.binary_search(&(**face as usize)).is_ok());
+    let half_angles = own.map(|(&triangle, _)| {
+        let [a, b, c] = mesh.corners(triangle).map(|corner| (corner - point).normalize_or_zero());
+        a.dot(b.cross(c)).atan2(1.0 + a.dot(b) + b.dot(c) + c.dot(a))
+    });
+    half_angles.sum::<f64>().abs() > std::f64::consts::PI
 }
 
 /// Positive if the normals of a closed part point away from what it encloses, as its signed volume would be.

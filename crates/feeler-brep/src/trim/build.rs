@@ -50,6 +50,7 @@ impl Trim {
                 tolerance: edge.tolerance.max(parts.resolution),
                 path: outline.traces[slot].path.clone(),
                 face_on_left: outline.twins[slot].map_or(used.forward != reversed, |twin| slot < twin),
+                is_seam: outline.twins[slot].is_some(),
             }
         };
         let rims: Vec<Rim> = outline.uses.iter().enumerate().map(rim).collect();

@@ -50,6 +50,8 @@ pub(crate) struct Rim {
     pub path: Path,
     /// Whether the face lies on the left of the path in the plane of parameters.
     pub face_on_left: bool,
+    /// Whether the face lies on both sides.
+    pub is_seam: bool,
 }
 
 /// A vertex on the border.

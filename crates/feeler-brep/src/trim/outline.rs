@@ -120,11 +120,22 @@ impl Outline {
         let vertex = |end: usize| edges[self.uses[end / 2].edge].vertices[end % 2];
         let arrival = |slot: usize| 2 * slot + usize::from(self.uses[slot].forward);
         let mut partners = vec![usize::MAX; 2 * self.uses.len()];
+        // A closed edge is a way round by itself, so that its sense is found by itself too.
+        for slot in
+            (0..self.uses.len()).filter(|&slot| self.twins[slot].is_none() && vertex(2 * slot) == vertex(2 * slot + 1))
+        {
+            let [start, end] = [0, 1].map(|end| self.traces[slot].path.end(end));
+            let apart = (self.chart.near(end, start) - start).abs();
+            if apart.cmple(0.1 * (self.chart.domain[1] - self.chart.domain[0])).all() {
+                (partners[2 * slot], partners[2 * slot + 1]) = (2 * slot + 1, 2 * slot);
+            }
+        }
         let mut first = 0;
         for count in loops.iter().map(Vec::len) {
             for (slot, next) in (0..count).map(|i| (first + i, first + (i + 1) % count)) {
                 let (from, to) = (arrival(slot), arrival(next) ^ 1);
-                if self.twins[slot].is_none() && self.twins[next].is_none() && vertex(from) == vertex(to) {
+                let free = |end: usize| self.twins[end / 2].is_none() && partners[end] == usize::MAX;
+                if free(from) && free(to) && vertex(from) == vertex(to) {
                     (partners[from], partners[to]) = (to, from);
                 }
             }

@@ -1,3 +1,7 @@
 //! The tests of solids, in one binary.
 
+mod meshes;
 mod primitives;
+mod repairs;
+mod sketch;
+mod trims;
