@@ -39,7 +39,7 @@ pub(super) fn refine(layout: Layout, trim: &Trim, deflection: f64, budget: &Atom
         Surface::Spline(_) => {
             let closes = |axis: usize| !chart.is_open(axis, 0) && !chart.is_open(axis, 1);
             (chart.domain[1] - chart.domain[0])
-                * DVec2::from([0, 1].map(|axis| if closes(axis) { 0.26 } else { f64::INFINITY }))
+                * DVec2::from([0, 1].map(|axis| if closes(axis) { 0.17 } else { f64::INFINITY }))
         }
     };
     let inside = layout.cdt.inner_faces().filter(|face| *face.data());
