@@ -22,8 +22,14 @@ impl Mesh {
         Ok(())
     }
 
+    /// Drops what was worked out from the positions.
+    fn forget_shape(&mut self) {
+        (self.tight_bounds, self.shell_points, self.flats) = Default::default();
+    }
+
     fn refit(&mut self) {
         self.bounds = self.surface.bounding_box();
+        self.forget_shape();
         self.tight_bounds = OnceLock::from(self.bounds);
         self.repairs.rebuilt += self.tree.refit(&self.surface, &self.bounds);
         if self.has_solid && (self.has_sheet || self.tree.may_be_inside_out()) && self.volume() < 0.0 {
@@ -56,7 +62,7 @@ impl Mesh {
                 self.repairs.rebuilt += rebuilt;
                 self.bounds =
                     self.bounds.union(&Aabb::from_points(used.iter().map(|&vertex| self.surface.vertex(vertex))));
-                self.tight_bounds = OnceLock::new();
+                self.forget_shape();
             }
             None => self.refit(),
         }

@@ -66,4 +66,10 @@ pub enum MeshError {
     /// A distance given to a query is negative or NaN.
     #[error("the distance is {0}, but it must not be negative or NaN")]
     BadDistance(f64),
+    /// A shape was not made from one mesh.
+    #[error("the shape is not a mesh")]
+    NotAMesh,
+    /// A query has a bad option, or ran out of its budget.
+    #[error(transparent)]
+    Query(#[from] feeler_contact::QueryError),
 }

@@ -14,8 +14,6 @@
 //! # Ok::<(), feeler_mesh::MeshError>(())
 //! ```
 
-#![allow(dead_code, unused_imports)]
-
 mod build;
 mod crossing;
 mod deform;
@@ -27,6 +25,8 @@ mod lanes;
 mod limits;
 mod mesh;
 mod nearest;
+mod pair;
+mod shape;
 mod topology;
 mod tree;
 
@@ -34,6 +34,7 @@ pub use build::MeshBuilder;
 pub use error::MeshError;
 pub use interpenetration::{Contour, Interpenetration};
 pub use mesh::{Mesh, NearPair, Projection};
+pub use pair::self_contacts;
 
 /// Plumbing for the sister crates and the tests. It is no part of the API and may change in any release.
 #[doc(hidden)]

@@ -26,3 +26,5 @@ pub(crate) const FLAT_TRIANGLE: f64 = 1e-11;
 pub(crate) const PARALLEL_SIN_SQ: f64 = 1e-24;
 /// Welding moves a vertex by at most this share of the shortest open edge at it, so it cannot fold a small feature.
 pub(crate) const WELD_SHARE: f64 = 0.01;
+/// The most that the tolerance is taken to tilt an edge or a face, however small that is.
+pub(crate) const MAX_SLOPE_ERROR: f64 = 1e-4;

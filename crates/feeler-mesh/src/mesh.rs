@@ -6,6 +6,7 @@ use crate::nearest::{Foot, between, on_triangle};
 use crate::topology::{Role, Surface};
 use crate::tree::{Focus, PairSearch, Tree};
 use crate::{MeshBuilder, MeshError};
+use feeler_contact::internal::ShellPoints;
 use feeler_geom::{Aabb, DMat3, DVec3, Pose};
 use std::fmt;
 use std::sync::OnceLock;
@@ -26,6 +27,9 @@ pub struct Mesh {
     /// Holds the mesh. It is loose after some vertices have moved.
     pub(crate) bounds: Aabb,
     pub(crate) tight_bounds: OnceLock<Aabb>,
+    pub(crate) shell_points: OnceLock<Vec<ShellPoints>>,
+    /// For each triangle, the flat region that it belongs to; or nothing.
+    pub(crate) flats: Vec<u32>,
     pub(crate) given_tolerance: f64,
     pub(crate) repairs: Repairs,
 }
@@ -94,6 +98,8 @@ impl Mesh {
             patches,
             bounds,
             tight_bounds: OnceLock::from(bounds),
+            shell_points: OnceLock::new(),
+            flats: Vec::new(),
             given_tolerance,
             repairs: Repairs { turned, ..Repairs::default() },
         }

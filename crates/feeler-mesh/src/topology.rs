@@ -2,6 +2,7 @@
 //!
 //! Corner `3t + k` is vertex `k` of triangle `t`. The same number names the side from that corner to the next.
 
+use crate::shape::bytes;
 use feeler_geom::{Aabb, DVec3};
 
 /// What a triangle stands for.
@@ -24,6 +25,8 @@ pub(crate) struct Surface {
     pub mates: Vec<u32>,
     /// Whether each vertex ends an edge that is not a plain joint of two triangles wound alike.
     pub on_rim: Vec<bool>,
+    /// The most corners at one vertex.
+    pub largest_star: usize,
     star_starts: Vec<u32>,
     stars: Vec<u32>,
 }
@@ -52,6 +55,7 @@ impl Surface {
         for &vertex in corners {
             self.star_starts[vertex as usize] += 1;
         }
+        self.largest_star = self.star_starts.iter().fold(0, |most, &count| most.max(count as usize));
         let mut end = 0;
         for start in &mut self.star_starts {
             end += *start;
@@ -116,6 +120,11 @@ impl Surface {
         (self.mates, self.on_rim) = (mates, on_rim);
         repeats.iter().for_each(|&triangle| self.roles[triangle as usize] = Role::Spare);
         !repeats.is_empty()
+    }
+
+    pub fn memory(&self) -> usize {
+        let adjacency = bytes(&self.mates) + bytes(&self.on_rim) + bytes(&self.star_starts) + bytes(&self.stars);
+        bytes(&self.vertices) + bytes(&self.triangles) + bytes(&self.roles) + adjacency
     }
 
     /// The vertex at a corner.

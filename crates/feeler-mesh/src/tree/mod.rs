@@ -17,6 +17,7 @@ mod refit;
 pub(crate) use pairs::{Facing, Focus, PairSearch};
 
 use crate::lanes::{Row, Rows, lane};
+use crate::shape::bytes;
 use crate::topology::Surface;
 use feeler_geom::{Aabb, DVec3};
 use glam::Vec3;
@@ -148,6 +149,16 @@ impl Tree {
     #[inline(always)]
     pub fn local(&self, point: DVec3) -> Vec3 {
         ((point - self.origin) * self.unit.recip()).as_vec3()
+    }
+
+    pub fn memory(&self) -> usize {
+        let level = |level: &Level| bytes(&level.nodes) + bytes(&level.wear) + bytes(&level.built_crowding);
+        let rings = bytes(&self.rings) + bytes(&self.ring_starts) + bytes(&self.unbounded) + bytes(&self.moved);
+        bytes(&self.packs)
+            + bytes(&self.order)
+            + bytes(&self.slots)
+            + rings
+            + self.levels.iter().map(level).sum::<usize>()
     }
 
     pub fn root(&self) -> Item {

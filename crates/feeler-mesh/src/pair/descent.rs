@@ -1,0 +1,77 @@
+//! Walks downhill over neighbouring triangles to a local minimum (Johnson 12).
+
+use super::Scene;
+use crate::nearest::{Between, between};
+use crate::shape::element::Element;
+use feeler_geom::DVec3;
+
+/// Two triangles and their nearest points.
+#[derive(Clone, Copy)]
+pub(super) struct Closest {
+    pub triangles: [u32; 2],
+    pub between: Between,
+}
+
+impl Closest {
+    #[inline]
+    pub fn new(scene: &Scene<'_>, triangles: [u32; 2]) -> Self {
+        Self { triangles, between: between(&scene.corners(0, triangles[0]), &scene.corners(1, triangles[1])) }
+    }
+
+    #[inline]
+    pub fn distance(&self) -> f64 {
+        self.between.distance_sq.sqrt()
+    }
+
+    #[inline]
+    pub fn points(&self) -> [DVec3; 2] {
+        [self.between.a.point, self.between.b.point]
+    }
+
+    /// From A to B, if they are apart.
+    #[inline]
+    pub fn direction(&self) -> DVec3 {
+        (self.between.b.point - self.between.a.point) / self.distance()
+    }
+
+    #[inline]
+    pub fn elements(&self) -> [Element; 2] {
+        [Element::of_foot(self.triangles[0], self.between.a), Element::of_foot(self.triangles[1], self.between.b)]
+    }
+}
+
+/// Steps to the neighbour that leans most towards the other mesh, until none does, the meshes meet, or `limit` steps are
+/// taken. The steps are added to `steps`.
+pub(super) fn descend(scene: &Scene<'_>, mut here: Closest, limit: usize, steps: &mut u64) -> Closest {
+    for _ in 0..limit {
+        if here.between.distance_sq <= scene.tolerance * scene.tolerance {
+            break;
+        }
+        let (points, elements) = (here.points(), here.elements());
+        let (mut next, mut steepest) = (here.triangles, 0.0);
+        for mesh in 0..2 {
+            let surface = &scene.meshes[mesh].mesh.surface;
+            let (from, towards) =
+                (scene.seen_by(mesh, points[mesh]), scene.turned_for(mesh, points[1 - mesh] - points[mesh]));
+            surface.all_around(elements[mesh], |corner| {
+                let way = surface.point(corner) - from;
+                let rise = way.dot(towards);
+                if rise > 0.0 && rise * rise > steepest * way.length_squared() && corner / 3 != here.triangles[mesh] {
+                    (next, steepest) = (here.triangles, rise * rise / way.length_squared());
+                    next[mesh] = corner / 3;
+                }
+                true
+            });
+        }
+        if next == here.triangles {
+            break;
+        }
+        *steps += 1;
+        let there = Closest::new(scene, next);
+        if there.between.distance_sq >= here.between.distance_sq {
+            break;
+        }
+        here = there;
+    }
+    here
+}

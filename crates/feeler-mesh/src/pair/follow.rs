@@ -1,0 +1,71 @@
+//! Moves known minima to a new pose without a global search.
+//!
+//! Most stay on their pair of elements. One that has left it is followed downhill; and if that fails, as it does for a
+//! quasi-minimum or in penetration, it is looked for on the triangles round about.
+
+use super::descent::{Closest, descend};
+use super::minima::Collector;
+use crate::shape::element::Element;
+use feeler_contact::ContactKind;
+use feeler_contact::internal::Known;
+
+/// The tracker makes room for this many minima for each contact.
+const ROOM: usize = 8;
+/// The most triangles at one vertex that are searched.
+const NEARBY: usize = 16;
+
+impl Collector<'_> {
+    pub fn follow(&mut self, known: &Known, steps: &mut u64) {
+        let scene = self.scene;
+        if (0..2).any(|k| known.leaves[k] as usize >= 8 * scene.meshes[k].mesh.facets.len()) {
+            return;
+        }
+        let (elements, before) = (known.leaves.map(Element::of_leaf), self.minima.len());
+        self.room = before + ROOM;
+        *steps += 1;
+        let stayed = self.elements(elements);
+        if stayed.is_some_and(|kind| kind != ContactKind::Quasi) {
+            return;
+        }
+        let lowest = descend(scene, Closest::new(scene, elements.map(Element::triangle)), 256, steps);
+        let apart = lowest.distance() > scene.tolerance;
+        if apart && lowest.distance() > self.gaps[1].max(-self.gaps[0]) {
+            return;
+        }
+        // A walk from inside the other body leads to its wall, and not to the deepest point.
+        let settled = apart && self.elements(lowest.elements()).is_some();
+        if stayed.is_some() || (settled && self.leeway.quasi_slope == 0.0) {
+            return;
+        }
+        // A vertex that has slid far is still over its nearest point.
+        for own in 0..2 {
+            if let Element::Vertex(corner) = elements[own] {
+                let point = scene.seen_by(1 - own, scene.point(own, corner));
+                let reach = self.gaps[1].max(-self.gaps[0]) + scene.rounding;
+                let mut pair = elements;
+                if let Some((triangle, foot, _)) = scene.meshes[1 - own].mesh.nearest(point, reach) {
+                    pair[1 - own] = Element::of_foot(triangle, foot);
+                    if self.elements(pair).is_some() {
+                        return;
+                    }
+                }
+            }
+        }
+        let around = |mesh: usize| {
+            let surface = &scene.meshes[mesh].mesh.surface;
+            elements[mesh]
+                .corners()
+                .flat_map(move |corner| surface.star(surface.at(corner)).iter().take(NEARBY))
+                .map(|corner| corner / 3)
+        };
+        let distinct = |mesh: usize| {
+            around(mesh).enumerate().filter(move |&(at, triangle)| around(mesh).take(at).all(|other| other != triangle))
+        };
+        let mut others = [0; 3 * NEARBY];
+        let count = others.iter_mut().zip(distinct(1)).map(|(slot, (_, triangle))| *slot = triangle).count();
+        for (_, a) in distinct(0) {
+            *steps += count as u64;
+            others[..count].iter().for_each(|&b| self.triangles([a, b]));
+        }
+    }
+}

@@ -1,0 +1,233 @@
+//! The candidates for a contact: pairs of elements whose planes, lines or points have a common normal within both.
+//!
+//! Each vertex and edge is named by one triangle, so each pair comes up once. Parallel faces and edges need no case of
+//! their own: the border of a region of equal gaps is made of these same pairs.
+
+use super::Scene;
+use crate::lanes::bits;
+use crate::nearest::{NEXT, sound_normal};
+use crate::shape::element::{Element, snap};
+use crate::topology::next_corner;
+use feeler_contact::ContactKind;
+use feeler_contact::internal::{FLAT_SLOPE, Leeway, Minimum, Request, Star};
+use feeler_geom::DVec3;
+use feeler_geom::internal::Frame;
+
+/// Edges are left to their ends when the square of their sine is under this. Their common normal would be off by more
+/// than a flat slope.
+const PARALLEL_EDGES: f64 = 1e-14;
+/// Points that are closer than this many roundings give no direction.
+const NO_DIRECTION: f64 = 1e4;
+
+/// Two points with a common normal.
+#[derive(Clone, Copy)]
+pub(super) struct Candidate {
+    /// The elements that were tried.
+    pub elements: [Element; 2],
+    /// The least elements that hold the points.
+    pub least: [Element; 2],
+    pub points: [DVec3; 2],
+    /// From A to B.
+    pub normal: DVec3,
+    pub gap: f64,
+}
+
+pub(super) struct Collector<'a> {
+    pub scene: &'a Scene<'a>,
+    pub stars: &'a mut [Star; 2],
+    pub minima: &'a mut Vec<Minimum>,
+    /// The least and the greatest gap that is wanted.
+    pub gaps: [f64; 2],
+    pub leeway: Leeway,
+    pub frame: Frame,
+    /// Whether both meshes are the same one, so that elements with a common vertex do not count.
+    pub itself: bool,
+    /// No minimum is added beyond this number.
+    pub room: usize,
+}
+
+impl<'a> Collector<'a> {
+    pub fn new(
+        scene: &'a Scene<'a>,
+        request: &Request,
+        stars: &'a mut [Star; 2],
+        minima: &'a mut Vec<Minimum>,
+    ) -> Self {
+        let size = 2.0 * scene.meshes[0].mesh.tree.unit.min(scene.meshes[1].mesh.tree.unit);
+        let flat_slope = (25.0 * scene.rounding / size).clamp(FLAT_SLOPE, 1e-5);
+        Self {
+            scene,
+            stars,
+            minima,
+            gaps: [-request.depth - scene.tolerance, request.cutoff.unwrap_or(0.0).max(scene.tolerance)],
+            leeway: Leeway { flat_slope, quasi_slope: request.angle.sin(), size },
+            frame: scene.b_in_a.into(),
+            itself: false,
+            room: usize::MAX,
+        }
+    }
+
+    /// Tries all pairs of the elements that two triangles name.
+    pub fn triangles(&mut self, triangles: [u32; 2]) {
+        let scene = self.scene;
+        let owned = [0, 1].map(|k| scene.meshes[k].mesh.surface.owned(triangles[k]));
+        let corners = [scene.corners(0, triangles[0]), scene.corners(1, triangles[1])];
+        let corner = |mesh: usize, k: usize| 3 * triangles[mesh] + k as u32;
+        let ends = |mesh: usize, k: usize| [corners[mesh][k], corners[mesh][NEXT[k]]];
+        for (own, other) in [(0, 1), (1, 0)] {
+            for i in bits(owned[own] & 7) {
+                let vertex = (corner(own, i), corners[own][i]);
+                if owned[other] & 1 << 6 != 0 {
+                    self.vertex_and_face(own, vertex, (triangles[other], &corners[other]));
+                }
+                for j in bits(owned[other] >> 3 & 7) {
+                    self.vertex_and_edge(own, vertex, (corner(other, j), ends(other, j)));
+                }
+            }
+        }
+        for (i, j) in bits(owned[0] & 7).flat_map(|i| bits(owned[1] & 7).map(move |j| (i, j))) {
+            self.apart(
+                [Element::Vertex(corner(0, i)), Element::Vertex(corner(1, j))],
+                [corners[0][i], corners[1][j]],
+                DVec3::ZERO,
+            );
+        }
+        for (i, j) in bits(owned[0] >> 3 & 7).flat_map(|i| bits(owned[1] >> 3 & 7).map(move |j| (i, j))) {
+            self.edges([corner(0, i), corner(1, j)], [ends(0, i), ends(1, j)]);
+        }
+    }
+
+    /// Tries one pair of elements, and says what kind of contact it is.
+    pub fn elements(&mut self, elements: [Element; 2]) -> Option<ContactKind> {
+        let scene = self.scene;
+        let elements = [0, 1].map(|k| scene.meshes[k].mesh.surface.owner(elements[k]));
+        let ends = |mesh: usize, side: u32| [scene.point(mesh, side), scene.point(mesh, next_corner(side))];
+        let own = usize::from(!matches!(elements[0], Element::Vertex(_)));
+        match (elements[own], elements[1 - own]) {
+            (Element::Vertex(a), Element::Vertex(b)) => {
+                self.apart(elements, [scene.point(0, a), scene.point(1, b)], DVec3::ZERO)
+            }
+            (Element::Vertex(at), Element::Edge(side)) => {
+                self.vertex_and_edge(own, (at, scene.point(own, at)), (side, ends(1 - own, side)))
+            }
+            (Element::Vertex(at), Element::Face(face)) => {
+                self.vertex_and_face(own, (at, scene.point(own, at)), (face, &scene.corners(1 - own, face)))
+            }
+            (Element::Edge(b), Element::Edge(a)) => self.edges([a, b], [ends(0, a), ends(1, b)]),
+            _ => None,
+        }
+    }
+
+    #[inline(always)]
+    fn is_wanted(&self, distance_sq: f64) -> bool {
+        distance_sq <= self.gaps[1].max(-self.gaps[0]).powi(2)
+    }
+
+    /// The vertex is of mesh `own`.
+    #[inline]
+    fn vertex_and_face(
+        &mut self,
+        own: usize,
+        (corner, point): (u32, DVec3),
+        (face, corners): (u32, &[DVec3; 3]),
+    ) -> Option<ContactKind> {
+        let normal = sound_normal(corners).try_normalize()?;
+        let height = normal.dot(point - corners[0]);
+        if !self.is_wanted(height * height) {
+            return None;
+        }
+        let foot = point - normal * height;
+        let least = snap(face, corners, normal, foot, self.scene.rounding)?;
+        self.either_way(Candidate {
+            elements: ordered(own, Element::Vertex(corner), Element::Face(face)),
+            least: ordered(own, Element::Vertex(corner), least),
+            points: ordered(own, point, foot),
+            normal: if own == 0 { -normal } else { normal },
+            gap: height,
+        })
+    }
+
+    #[inline]
+    fn vertex_and_edge(
+        &mut self,
+        own: usize,
+        (corner, point): (u32, DVec3),
+        (side, [from, to]): (u32, [DVec3; 2]),
+    ) -> Option<ContactKind> {
+        let along = to - from;
+        let (share, length_sq) = ((point - from).dot(along), along.length_squared());
+        if share <= 0.0 || share >= length_sq {
+            return None;
+        }
+        let foot = from + along * (share / length_sq);
+        self.apart(ordered(own, Element::Vertex(corner), Element::Edge(side)), ordered(own, point, foot), along)
+    }
+
+    /// A vertex and a vertex, or an edge that runs `along`. Their normal is the line between the points.
+    #[inline]
+    fn apart(&mut self, elements: [Element; 2], points: [DVec3; 2], along: DVec3) -> Option<ContactKind> {
+        let way = points[1] - points[0];
+        if !self.is_wanted(way.length_squared()) {
+            return None;
+        }
+        let distance = way.length();
+        if distance <= NO_DIRECTION * self.scene.rounding {
+            return self.meeting(elements, points, along);
+        }
+        self.either_way(Candidate { elements, least: elements, points, normal: way / distance, gap: distance })
+    }
+
+    /// Where two sharp elements meet, takes the direction midway between those in which they point.
+    #[cold]
+    fn meeting(&mut self, elements: [Element; 2], points: [DVec3; 2], along: DVec3) -> Option<ContactKind> {
+        let (scene, along) = (self.scene, along.normalize_or_zero());
+        let pointing = |mesh: usize| {
+            let mut sum = DVec3::ZERO;
+            scene.meshes[mesh].mesh.surface.all_around(elements[mesh], |corner| {
+                sum += (points[mesh] - scene.point(mesh, corner)).reject_from_normalized(along).normalize_or_zero();
+                true
+            });
+            sum.normalize_or_zero()
+        };
+        let normal = (pointing(0) - pointing(1)).try_normalize()?;
+        let candidate = Candidate { elements, least: elements, points, normal, gap: normal.dot(points[1] - points[0]) };
+        self.verify(&candidate)
+    }
+
+    #[inline]
+    fn edges(&mut self, sides: [u32; 2], [[p, q], [r, s]]: [[DVec3; 2]; 2]) -> Option<ContactKind> {
+        let (u, v, offset) = (q - p, s - r, r - p);
+        let normal = u.cross(v);
+        let normal_sq = normal.length_squared();
+        let share = offset.cross(v).dot(normal);
+        if !(share > 0.0 && share < normal_sq && normal_sq > PARALLEL_EDGES * u.length_squared() * v.length_squared()) {
+            return None;
+        }
+        let on_a = p + u * (share / normal_sq);
+        let (share, normal) = ((on_a - r).dot(v) / v.length_squared(), normal / normal_sq.sqrt());
+        let gap = normal.dot(offset);
+        if !(share > 0.0 && share < 1.0 && self.is_wanted(gap * gap)) {
+            return None;
+        }
+        let elements = sides.map(Element::Edge);
+        self.either_way(Candidate { elements, least: elements, points: [on_a, r + v * share], normal, gap })
+    }
+
+    /// Tries the normal that makes the gap positive, and then its opposite.
+    #[inline]
+    fn either_way(&mut self, mut candidate: Candidate) -> Option<ContactKind> {
+        let sign = 1f64.copysign(candidate.gap);
+        (candidate.normal, candidate.gap) = (candidate.normal * sign, candidate.gap * sign);
+        if let kind @ Some(_) = (candidate.gap <= self.gaps[1]).then(|| self.verify(&candidate)).flatten() {
+            return kind;
+        }
+        (candidate.normal, candidate.gap) = (-candidate.normal, -candidate.gap);
+        (candidate.gap >= self.gaps[0]).then(|| self.verify(&candidate)).flatten()
+    }
+}
+
+/// A's first, given that of mesh `own` and the other's.
+#[inline(always)]
+fn ordered<T>(own: usize, first: T, second: T) -> [T; 2] {
+    if own == 0 { [first, second] } else { [second, first] }
+}

@@ -1,0 +1,207 @@
+//! Mesh against mesh: the nearest pair, the state, and every local minimum (Johnson 10 to 12).
+//!
+//! Everything is worked out in A's frame.
+
+mod descent;
+mod follow;
+mod itself;
+mod minima;
+mod overlap;
+mod verify;
+
+pub use itself::self_contacts;
+
+use crate::Mesh;
+use crate::limits::ROUNDING;
+use crate::mesh::Placed;
+use crate::shape::as_mesh;
+use crate::shape::element::Element;
+use crate::tree::{Facing, Focus, PairSearch};
+use descent::Closest;
+use feeler_contact::State;
+use feeler_contact::internal::{Body, Engine, Findings, Known, Nearest, Request, Site, Star};
+use feeler_geom::{DVec3, Pose};
+use minima::Collector;
+
+/// What is fixed during one frame.
+pub(crate) struct Scene<'a> {
+    meshes: [Placed<'a>; 2],
+    b_in_a: Pose,
+    /// The error of a computed length.
+    rounding: f64,
+    /// Meshes that come this close touch.
+    tolerance: f64,
+}
+
+impl<'a> Scene<'a> {
+    fn new(a: &'a Mesh, b: &'a Mesh, b_in_a: Pose) -> Self {
+        let rounding = ROUNDING * (a.magnitude() + b.magnitude() + b_in_a.translation().abs().max_element());
+        let meshes = [Placed::new(a, Pose::IDENTITY), Placed::new(b, b_in_a)];
+        Self { meshes, b_in_a, rounding, tolerance: a.tolerance() + b.tolerance() + rounding }
+    }
+
+    fn search(&self) -> PairSearch<'a> {
+        PairSearch::new(&self.meshes[0].mesh.tree, &self.meshes[1].mesh.tree, self.b_in_a)
+    }
+
+    /// A search that leaves out what cannot hold a contact, and how far it must reach.
+    fn search_for_minima(&self, request: &Request, cutoff: f64) -> (PairSearch<'a>, f64) {
+        let facing = Facing {
+            angle: request.angle + 4.0 * crate::limits::MAX_SLOPE_ERROR,
+            two_sided: self.meshes.iter().any(|placed| placed.mesh.has_sheet),
+            // A gap within the tolerance may have either sign.
+            negative_gaps: request.depth > 0.0
+                || self.tolerance > 1e-6 * self.meshes[0].mesh.tree.unit.min(self.meshes[1].mesh.tree.unit),
+        };
+        let search = if request.culling.cones { self.search().facing(facing) } else { self.search() };
+        (search, cutoff.max(request.depth) + self.tolerance)
+    }
+
+    #[inline(always)]
+    fn corners(&self, mesh: usize, triangle: u32) -> [DVec3; 3] {
+        if mesh == 0 { self.meshes[0].mesh.surface.corners(triangle) } else { self.meshes[1].corners(triangle) }
+    }
+
+    /// The position of a corner.
+    #[inline(always)]
+    fn point(&self, mesh: usize, corner: u32) -> DVec3 {
+        let point = self.meshes[mesh].mesh.surface.point(corner);
+        if mesh == 0 { point } else { self.meshes[1].place(point) }
+    }
+
+    /// A point as one of the meshes sees it.
+    #[inline(always)]
+    fn seen_by(&self, mesh: usize, point: DVec3) -> DVec3 {
+        if mesh == 0 { point } else { self.meshes[1].rotation.mul_transpose_vec3(point - self.meshes[1].translation) }
+    }
+
+    /// A direction as one of the meshes sees it.
+    #[inline(always)]
+    fn turned_for(&self, mesh: usize, vector: DVec3) -> DVec3 {
+        if mesh == 0 { vector } else { self.meshes[1].rotation.mul_transpose_vec3(vector) }
+    }
+
+    fn site(&self, mesh: usize, element: Element, point: DVec3) -> Site {
+        self.meshes[mesh].mesh.surface.site(element, self.seen_by(mesh, point))
+    }
+
+    fn nearest(&self, closest: &Closest) -> Nearest {
+        let (points, elements) = (closest.points(), closest.elements());
+        let (distance, sites) = (closest.distance(), [0, 1].map(|k| self.site(k, elements[k], points[k])));
+        let (distance, state) =
+            if distance > self.tolerance { (distance, State::Separated) } else { (0.0, State::Touching) };
+        Nearest { distance, state, points, sites, depth: None }
+    }
+}
+
+pub(crate) struct MeshEngine {
+    /// The triangles of the last nearest pair.
+    last: Option<[u32; 2]>,
+    stars: [Star; 2],
+}
+
+impl MeshEngine {
+    pub fn new(a: &Mesh, b: &Mesh) -> Self {
+        let mut engine = Self { last: None, stars: Default::default() };
+        engine.make_room([a, b]);
+        engine
+    }
+
+    fn make_room(&mut self, meshes: [&Mesh; 2]) {
+        for (star, mesh) in self.stars.iter_mut().zip(meshes) {
+            star.clear();
+            star.rays.reserve(2 * mesh.surface.largest_star);
+            star.fans.reserve(2 * mesh.surface.largest_star);
+        }
+    }
+
+    /// Finds the nearest pair and the state. Returns the pair if the meshes are separated.
+    fn find_nearest(
+        &mut self,
+        scene: &Scene<'_>,
+        request: &Request,
+        range: f64,
+        found: &mut Findings,
+    ) -> Option<Closest> {
+        if let Some(inside) = overlap::contained(scene) {
+            found.nearest = Some(inside);
+            return None;
+        }
+        let start = self.last.filter(|_| request.culling.coherence);
+        let mut best = Closest::new(scene, start.unwrap_or([0, 0]));
+        // From an arbitrary pair the walk is long, and ends nowhere in particular.
+        if start.is_some() {
+            best = descent::descend(scene, best, 4, &mut found.work.solves);
+        }
+        let aim = |best: &Closest, focus: &mut Focus| {
+            focus.reach = (best.distance() - request.accuracy).min(range).max(scene.tolerance);
+            focus.axis = if best.distance() > scene.tolerance { best.direction() } else { DVec3::ZERO };
+        };
+        let mut focus = Focus { budget: request.budget, ..Focus::within(0.0) };
+        aim(&best, &mut focus);
+        let mut overlap = None;
+        let solves = &mut found.work.solves;
+        found.unsearched = scene.search().run(&mut focus, &mut |a, b, focus| {
+            let here = Closest::new(scene, [a, b]);
+            if here.distance() <= scene.tolerance {
+                overlap = overlap::examine(scene, &here);
+            }
+            if overlap.is_some() {
+                focus.stop();
+            } else if here.between.distance_sq < best.between.distance_sq {
+                best = descent::descend(scene, here, 64, solves);
+                aim(&best, focus);
+            }
+        });
+        found.work.tests += focus.tests;
+        self.last = Some(best.triangles);
+        let in_range = best.distance() <= range.max(scene.tolerance);
+        found.nearest = overlap.or_else(|| in_range.then(|| scene.nearest(&best)));
+        found.nearest.is_some_and(|nearest| nearest.state == State::Separated).then_some(best)
+    }
+}
+
+impl Engine for MeshEngine {
+    fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings) {
+        let (Some(a), Some(b)) = (as_mesh(a), as_mesh(b)) else { return };
+        let scene = Scene::new(a, b, b_in_a);
+        let closest = request.range.and_then(|range| self.find_nearest(&scene, request, range, found));
+        let Some(cutoff) = request.cutoff else { return };
+        if closest
+            .is_some_and(|closest| closest.distance() - request.accuracy > cutoff.max(request.depth) + scene.tolerance)
+        {
+            return;
+        }
+        let (search, reach) = scene.search_for_minima(request, cutoff);
+        let mut focus = Focus { budget: request.budget.saturating_sub(found.work.steps()), ..Focus::within(reach) };
+        // Where the meshes are apart, the plane between the nearest points rules out most of what is beyond the cut-off.
+        focus.axis = closest.map_or(DVec3::ZERO, |closest| closest.direction());
+        let mut collector = Collector::new(&scene, request, &mut self.stars, &mut found.minima);
+        let unsearched = search.run(&mut focus, &mut |a, b, _| collector.triangles([a, b]));
+        closest.filter(|_| request.accuracy == 0.0).inspect(|closest| collector.include(closest));
+        found.work.tests += focus.tests;
+        found.unsearched = found.unsearched.into_iter().chain(unsearched).reduce(f64::min);
+    }
+
+    fn follow(
+        &mut self,
+        a: &dyn Body,
+        b: &dyn Body,
+        b_in_a: Pose,
+        request: &Request,
+        known: &[Known],
+        found: &mut Findings,
+    ) {
+        let (Some(a), Some(b)) = (as_mesh(a), as_mesh(b)) else { return };
+        let scene = Scene::new(a, b, b_in_a);
+        let mut collector = Collector::new(&scene, request, &mut self.stars, &mut found.minima);
+        known.iter().for_each(|known| collector.follow(known, &mut found.work.solves));
+    }
+
+    fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {
+        let (Some(a), Some(b)) = (as_mesh(a), as_mesh(b)) else { return false };
+        self.last = self.last.filter(|last| (last[0] as usize) < a.facets.len() && (last[1] as usize) < b.facets.len());
+        self.make_room([a, b]);
+        true
+    }
+}

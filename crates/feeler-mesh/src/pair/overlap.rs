@@ -1,0 +1,204 @@
+//! Tells overlapping from touching.
+//!
+//! Bodies that overlap either have surfaces that meet, or a whole part of one lies inside the other. Where a triangle
+//! meets a solid one, points behind that are tried: one that is deeper than the tolerance is the proof, and the witness.
+//! Where sheets meet along a line, they cross if they alternate round it.
+
+use super::Scene;
+use super::descent::Closest;
+use crate::nearest::{NEXT, on_triangle, sound_normal};
+use crate::shape::element::{Element, snap};
+use crate::topology::{Role, previous_corner};
+use feeler_contact::State;
+use feeler_contact::internal::Nearest;
+use feeler_geom::{DVec2, DVec3};
+use smallvec::SmallVec;
+
+/// A triangle clipped by up to four planes.
+type Polygon = SmallVec<[DVec3; 8]>;
+
+/// Each probe is this share as far from the meeting as the one before, so that a thin wall is not jumped over.
+const SHRINK: f64 = 0.25;
+
+fn overlapping(scene: &Scene<'_>, point: DVec3, elements: [Element; 2], feet: [DVec3; 2]) -> Nearest {
+    let sites = [0, 1].map(|k| scene.site(k, elements[k], feet[k]));
+    Nearest { distance: 0.0, state: State::Overlapping, points: [point; 2], sites, depth: None }
+}
+
+/// Whether a point is deeper than the tolerance in one of the meshes.
+fn is_deep(scene: &Scene<'_>, host: usize, point: DVec3) -> bool {
+    let (mesh, point) = (scene.meshes[host].mesh, scene.seen_by(host, point));
+    mesh.nearest(point, scene.tolerance).is_none() && mesh.contains(point)
+}
+
+/// Looks for a part of one mesh inside the other. One point speaks for a part, unless the surfaces meet.
+pub(super) fn contained(scene: &Scene<'_>) -> Option<Nearest> {
+    for (guest, host) in [(1, 0), (0, 1)].into_iter().filter(|&(_, host)| scene.meshes[host].mesh.has_solid) {
+        let mesh = scene.meshes[host].mesh;
+        for patch in &scene.meshes[guest].mesh.patches {
+            let corner = 3 * patch.samples[0];
+            let point = scene.point(guest, corner);
+            let own = scene.seen_by(host, point);
+            if mesh.contains(own)
+                && let Some((triangle, foot, depth)) = mesh.nearest(own, f64::INFINITY)
+                && depth > scene.tolerance
+            {
+                let (mut elements, mut feet) = ([Element::Vertex(corner); 2], [point; 2]);
+                (elements[host], feet[host]) = (Element::of_foot(triangle, foot), scene.meshes[host].place(foot.point));
+                return Some(overlapping(scene, point, elements, feet));
+            }
+        }
+    }
+    None
+}
+
+/// Looks for an overlap where two triangles meet.
+pub(super) fn examine(scene: &Scene<'_>, pair: &Closest) -> Option<Nearest> {
+    let corners = [0, 1].map(|k| scene.corners(k, pair.triangles[k]));
+    let normals = corners.each_ref().map(|corners| sound_normal(corners).normalize_or_zero());
+    let solid = [0, 1].map(|k| scene.meshes[k].mesh.surface.role(pair.triangles[k]) == Role::Solid);
+    let behind = |host: usize| {
+        let guest = 1 - host;
+        let face = (&corners[host], normals[host]);
+        probe(scene, host, face, &corners[guest], pair.points()[guest]).or_else(|| {
+            (solid[guest] && normals[0].dot(normals[1]) > 0.0).then(|| shared(scene, face, &corners[guest]))?
+        })
+    };
+    let point = if solid == [false; 2] {
+        sheets_cross(scene, pair.triangles, &corners, normals)
+    } else {
+        (0..2).filter(|&host| solid[host] && normals[host] != DVec3::ZERO).find_map(behind)
+    };
+    point.map(|point| overlapping(scene, point, pair.elements(), pair.points()))
+}
+
+/// The part of a polygon that is not ahead of a plane.
+fn clip(polygon: &[DVec3], origin: DVec3, normal: DVec3) -> Polygon {
+    let mut kept = Polygon::new();
+    for (index, &from) in polygon.iter().enumerate() {
+        let to = polygon[(index + 1) % polygon.len()];
+        let heights = [from, to].map(|point| normal.dot(point - origin));
+        if heights[0] <= 0.0 {
+            kept.push(from);
+        }
+        if heights[0] * heights[1] < 0.0 {
+            kept.push(from.lerp(to, heights[0] / (heights[0] - heights[1])));
+        }
+    }
+    kept
+}
+
+/// The part of a polygon that is over or under a triangle.
+fn clip_to_prism(polygon: &[DVec3], (corners, normal): (&[DVec3; 3], DVec3)) -> Polygon {
+    (0..3).fold(polygon.into(), |left, k| clip(&left, corners[k], (corners[NEXT[k]] - corners[k]).cross(normal)))
+}
+
+fn middle(polygon: &[DVec3]) -> Option<DVec3> {
+    (!polygon.is_empty()).then(|| polygon.iter().sum::<DVec3>() / polygon.len() as f64)
+}
+
+/// A point of the guest's triangle that is deep in the host, whose face it meets at `meeting`.
+fn probe(
+    scene: &Scene<'_>,
+    host: usize,
+    face: (&[DVec3; 3], DVec3),
+    guest: &[DVec3; 3],
+    meeting: DVec3,
+) -> Option<DVec3> {
+    let (origin, normal) = (face.0[0], face.1);
+    let depth = |point: DVec3| normal.dot(origin - point);
+    let sunk = clip(guest, origin - normal * scene.tolerance, normal);
+    let deepest = sunk.iter().copied().max_by(|a, b| depth(*a).total_cmp(&depth(*b)))?;
+    let under = clip_to_prism(&sunk, face);
+    // Going from where the triangles cross keeps clear of the face's sides, as their first common point may not.
+    let start =
+        middle(&clip_to_prism(&clip(&clip(guest, origin, normal), origin - normal * scene.tolerance, -normal), face));
+    let towards = |from: DVec3, target: DVec3| {
+        let points = std::iter::successors(Some(target), move |&point| Some(from.lerp(point, SHRINK)));
+        points.take(24).take_while(|&point| depth(point) > scene.tolerance)
+    };
+    let paths = [(start.unwrap_or(meeting), middle(&under)), (meeting, middle(&sunk)), (meeting, Some(deepest))];
+    paths
+        .into_iter()
+        .filter_map(|(from, to)| Some(towards(from, to?)))
+        .flatten()
+        .find(|&point| is_deep(scene, host, point))
+}
+
+/// A point of both bodies behind two solid faces that lie in one plane and face the same way.
+fn shared(scene: &Scene<'_>, face: (&[DVec3; 3], DVec3), guest: &[DVec3; 3]) -> Option<DVec3> {
+    let point = middle(&clip_to_prism(guest, face))?;
+    let inner = point - face.1 * (3.0 * scene.tolerance);
+    (face.1.dot(point - face.0[0]).abs() <= scene.tolerance && (0..2).all(|host| is_deep(scene, host, inner)))
+        .then_some(inner)
+}
+
+/// The stretch of `line` over which a triangle meets a plane, taking corners within the tolerance to lie in it.
+fn stretch(corners: &[DVec3; 3], (origin, normal): (DVec3, DVec3), line: DVec3, tolerance: f64) -> Option<[DVec3; 2]> {
+    let heights = corners
+        .map(|corner| normal.dot(corner - origin))
+        .map(|height| if height.abs() <= tolerance { 0.0 } else { height });
+    let meeting = |k: usize| match (heights[k], heights[NEXT[k]]) {
+        (0.0, _) => Some(corners[k]),
+        (from, to) => (from * to < 0.0).then(|| corners[k].lerp(corners[NEXT[k]], from / (from - to))),
+    };
+    let order = |a: &DVec3, b: &DVec3| line.dot(*a - *b).total_cmp(&0.0);
+    let ends = || (0..3).filter_map(meeting).filter(|_| heights != [0.0; 3]);
+    Some([ends().min_by(order)?, ends().max_by(order)?])
+}
+
+/// A point at which two sheets pass through each other.
+fn sheets_cross(
+    scene: &Scene<'_>,
+    triangles: [u32; 2],
+    corners: &[[DVec3; 3]; 2],
+    normals: [DVec3; 2],
+) -> Option<DVec3> {
+    let tolerance = scene.tolerance;
+    let Some(line) = normals[0].cross(normals[1]).try_normalize() else {
+        return (0..2).find_map(|face| needle_crosses(&corners[face], normals[face], &corners[1 - face], tolerance));
+    };
+    let [first, second] = [0, 1].map(|k| stretch(&corners[k], (corners[1 - k][0], normals[1 - k]), line, tolerance));
+    let (first, second) = (first?, second?);
+    let from = if line.dot(first[0] - second[0]) > 0.0 { first[0] } else { second[0] };
+    let to = if line.dot(first[1] - second[1]) < 0.0 { first[1] } else { second[1] };
+    if line.dot(to - from) <= 0.0 {
+        return None;
+    }
+    let point = 0.5 * (from + to);
+    let (x, y) = line.any_orthonormal_pair();
+    // The ways in which a sheet leaves the line, as far as its triangles reach.
+    let wings = |mesh: usize| {
+        let foot = on_triangle(&corners[mesh], point).point;
+        let seen = |corner: u32| DVec2::from([x, y].map(|axis| axis.dot(scene.point(mesh, corner) - foot)));
+        let across = |k: usize| normals[1 - mesh].dot(corners[mesh][k] - foot).abs() <= tolerance;
+        let lying = (0..3).find(|&k| across(k) && across(NEXT[k]));
+        let mut wings: SmallVec<[DVec2; 4]> = match lying.map(|k| 3 * triangles[mesh] + k as u32) {
+            Some(side) => scene.meshes[mesh].mesh.surface.fan(side).map(previous_corner).map(seen).collect(),
+            None => Element::Face(triangles[mesh]).corners().map(seen).collect(),
+        };
+        wings.retain(|wing| wing.length() > tolerance);
+        wings
+    };
+    let (own, other) = (wings(0), wings(1));
+    // Whether a wing lies clearly within the turn from one to another, or clearly outside it.
+    let side = |wing: DVec2, from: DVec2, to: DVec2| {
+        let clear = |edge: DVec2| {
+            edge.dot(wing) < 0.0 || edge.perp_dot(wing).abs() > tolerance * edge.length().max(wing.length())
+        };
+        let turn = |towards: DVec2| from.angle_to(towards).rem_euclid(std::f64::consts::TAU);
+        (clear(from) && clear(to)).then(|| turn(wing) < turn(to))
+    };
+    let parts = |from: DVec2, to: DVec2| {
+        [true, false].into_iter().all(|within| other.iter().any(|&wing| side(wing, from, to) == Some(within)))
+    };
+    own.iter().enumerate().any(|(at, &from)| own[at + 1..].iter().any(|&to| parts(from, to))).then_some(point)
+}
+
+/// Where a triangle without area passes through the inside of a face.
+fn needle_crosses(face: &[DVec3; 3], normal: DVec3, needle: &[DVec3; 3], tolerance: f64) -> Option<DVec3> {
+    let heights = needle.map(|corner| normal.dot(corner - face[0]));
+    let k = (0..3).find(|&k| heights[k] < -tolerance && heights[NEXT[k]] > tolerance)?;
+    let point = needle[k].lerp(needle[NEXT[k]], heights[k] / (heights[k] - heights[NEXT[k]]));
+    (snap(0, face, normal, point, tolerance) == Some(Element::Face(0))).then_some(point)
+}

@@ -1,0 +1,230 @@
+//! A mesh as the generic pipeline sees it, for queries against solids, convex shapes, points and cables.
+//!
+//! Nothing is stored for it. Below the packs of the tree come triangles, and below each the vertices, edges and face
+//! that it names.
+
+use super::element::{BACK, Element, snap};
+use crate::Mesh;
+use crate::lanes::bits;
+use crate::limits::BOUND_SLACK;
+use crate::nearest::{NEXT, sound_normal};
+use crate::topology::{Role, next_corner, previous_corner};
+use crate::tree::Item;
+use feeler_contact::internal::{
+    Boundary, Bounds, Children, Face, Geometry, Located, Mask, Node, Piece, Projection, Scratch, ShellPoints, Star,
+};
+use feeler_geom::internal::{Canonical, Form, Frame, Line, Obb, Zone};
+use feeler_geom::{DVec2, DVec3};
+
+/// Node numbers from here up are items of the tree.
+const ITEM: u32 = 2 << 30;
+/// Node numbers from here up to [`ITEM`] are triangles, and those below are leaves.
+const TRIANGLE: u32 = 1 << 30;
+
+impl Mesh {
+    /// A box that holds an item, with what `f32` may have lost.
+    pub(super) fn item_box(&self, item: Item) -> Obb {
+        let (bound, unit) = (self.tree.bound(item), self.tree.unit);
+        let x = bound.axes[0].as_dvec3().normalize();
+        let y = bound.axes[1].as_dvec3().reject_from_normalized(x).normalize();
+        let frame = Frame { origin: self.tree.origin + bound.center.as_dvec3() * unit, x, y, z: x.cross(y) };
+        Obb { frame, half: (bound.half + BOUND_SLACK).as_dvec3() * unit }
+    }
+
+    fn item_normals(&self, item: Item) -> Zone {
+        let bound = self.tree.bound(item);
+        if self.has_sheet || bound.cone_cos <= 0.0 {
+            return Zone::ALL;
+        }
+        // The tangent of half an angle is cheap, and twice it is never less than the angle.
+        let cos = f64::from(bound.cone_cos);
+        let angle = 2.0 * ((1.0 - cos) / (1.0 + cos)).sqrt();
+        Zone::cone(bound.cone_axis.as_dvec3().normalize(), angle + crate::limits::MAX_SLOPE_ERROR)
+    }
+
+    fn normals_around(&self, triangle: u32) -> Zone {
+        self.item_normals(Item::new(0, self.tree.slot(triangle) / 8))
+    }
+
+    /// A triangle's box, with x along its longest side and z along its normal.
+    fn triangle_box(&self, triangle: u32) -> Obb {
+        let corners = self.surface.corners(triangle);
+        let longer = |a: DVec3, b: DVec3| if b.length_squared() > a.length_squared() { b } else { a };
+        let x = (0..3).map(|k| corners[NEXT[k]] - corners[k]).fold(DVec3::ZERO, longer).normalize_or(DVec3::X);
+        let z = sound_normal(&corners).try_normalize().unwrap_or_else(|| x.any_orthonormal_vector());
+        Obb::along(&Frame { origin: corners[0], x, y: z.cross(x), z }, corners)
+    }
+
+    /// Whether an edge between two solid triangles clearly folds inwards.
+    pub(crate) fn is_concave(&self, side: u32) -> bool {
+        let surface = &self.surface;
+        surface.twin(side).is_some_and(|twin| {
+            let normal = sound_normal(&surface.corners(side / 3));
+            let wing = surface.point(previous_corner(twin)) - surface.point(side);
+            let rise = normal.dot(wing);
+            surface.role(side / 3) == Role::Solid
+                && rise > 0.0
+                && rise * rise > 1e-12 * normal.length_squared() * wing.length_squared()
+        })
+    }
+
+    fn leaf(&self, leaf: u32) -> (Obb, Zone, Mask, Geometry) {
+        let surface = &self.surface;
+        match Element::of_leaf(leaf) {
+            Element::Vertex(corner) => {
+                let origin = surface.point(corner);
+                let obb = Obb { frame: Frame { origin, ..Frame::IDENTITY }, half: DVec3::ZERO };
+                (obb, self.normals_around(leaf / 8), Mask::DOME, Geometry::Point(origin))
+            }
+            Element::Edge(side) => {
+                let (origin, along) = (surface.point(side), surface.point(next_corner(side)) - surface.point(side));
+                let (z, length) = (along.normalize_or(DVec3::Z), along.length());
+                let x = z.any_orthonormal_vector();
+                let obb = Obb {
+                    frame: Frame { origin: origin + 0.5 * along, x, y: z.cross(x), z },
+                    half: DVec3::Z * (0.5 * length),
+                };
+                let mask = if self.is_concave(side) { Mask::WIRE } else { Mask::WIRE | Mask::RIDGE };
+                (
+                    obb,
+                    self.normals_around(leaf / 8),
+                    mask,
+                    Geometry::Segment(Line { origin, direction: z }, [0.0, length]),
+                )
+            }
+            Element::Face(triangle) => {
+                let obb = self.triangle_box(triangle);
+                let (side, mask) = if leaf % 8 == BACK { (-1.0, Mask::FLAT) } else { (1.0, Mask::FLAT | Mask::FACE) };
+                let (surface, high) =
+                    (Canonical { frame: obb.frame, form: Form::Plane }, obb.half.truncate() + self.rounding());
+                (
+                    obb,
+                    Zone::cone(obb.frame.z * side, 0.0),
+                    mask,
+                    Geometry::Face(Face { surface, side, low: -high, high }),
+                )
+            }
+        }
+    }
+}
+
+impl Boundary for Mesh {
+    fn root(&self) -> u32 {
+        ITEM | self.tree.root().0
+    }
+
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
+        let any = Mask::FLAT | Mask::RIDGE | Mask::DOME | Mask::WIRE | Mask::FACE;
+        let (obb, normals, mask, geometry) = if node >= ITEM {
+            (self.item_box(Item(node - ITEM)), self.item_normals(Item(node - ITEM)), any, None)
+        } else if node >= TRIANGLE {
+            (self.triangle_box(node - TRIANGLE), self.normals_around(node - TRIANGLE), any, None)
+        } else {
+            // A contact that is followed may name a triangle that has since been removed.
+            let (obb, normals, mask, geometry) = self.leaf(self.existing(node));
+            (obb, normals, mask, Some(geometry))
+        };
+        let sheet = || self.surface.role(self.existing(node) / 8) != Role::Solid;
+        scratch.piece = geometry.map(|geometry| Piece { geometry, pyramid: None, ring: None, sheet: sheet() });
+        Node {
+            bounds: scratch.bounds.insert(Bounds::new(obb, normals, mask, self.tolerance())),
+            piece: scratch.piece.as_ref(),
+        }
+    }
+
+    fn children(&self, node: u32) -> Children {
+        if node >= ITEM {
+            let item = Item(node - ITEM);
+            if item.level() > 0 {
+                return self.tree.children(item).map(|child| ITEM | child.0).collect();
+            }
+            // A triangle that names nothing has no node, since one without children would be a leaf.
+            let triangles = self.tree.order[self.tree.slots_of(item)].iter();
+            let named = |triangle: u32| self.surface.role(triangle) != Role::Spare || self.surface.owned(triangle) != 0;
+            triangles.map(|&triangle| if named(triangle) { TRIANGLE | triangle } else { 8 * triangle }).collect()
+        } else if node >= TRIANGLE {
+            let triangle = node - TRIANGLE;
+            let mut leaves = self.surface.owned(triangle);
+            if sound_normal(&self.surface.corners(triangle)) == DVec3::ZERO {
+                leaves &= !(1 << 6);
+            } else if self.surface.role(triangle) == Role::Sheet {
+                leaves |= 1 << BACK;
+            }
+            // One without area may name nothing else. Its first vertex then comes twice, which does no harm.
+            bits(leaves.max(1)).map(|k| 8 * triangle + k as u32).collect()
+        } else {
+            Children::default()
+        }
+    }
+
+    fn locate(&self, leaf: u32, point: DVec3, _: DVec2) -> Option<Located> {
+        let (surface, element, tolerance) = (&self.surface, Element::of_leaf(self.existing(leaf)), self.tolerance());
+        let margin = 4.0 * self.rounding();
+        let (least, border) = match element {
+            Element::Vertex(_) => (element, false),
+            Element::Edge(side) => {
+                let end = element.corners().find(|&corner| surface.point(corner).distance(point) <= margin);
+                (end.map_or(Element::Edge(side), Element::Vertex), false)
+            }
+            Element::Face(triangle) => {
+                let corners = surface.corners(triangle);
+                let normal = sound_normal(&corners).try_normalize()?;
+                let point = point - normal * normal.dot(point - corners[0]);
+                let least = snap(triangle, &corners, normal, point, margin)?;
+                // An edge within a flat region is no border.
+                let near = snap(triangle, &corners, normal, point, tolerance.max(margin)).unwrap_or(least);
+                (least, near != element && !self.is_flat(near))
+            }
+        };
+        Some(Located { site: surface.site(element, point), tolerance, border, member: least.leaf() })
+    }
+
+    fn star(&self, _: u32, point: DVec3, located: &Located, _: DVec3, star: &mut Star) {
+        let element = Element::of_leaf(located.member);
+        self.fill_star(if self.is_flat(element) { Element::Face(element.triangle()) } else { element }, point, star);
+        star.rays.iter_mut().for_each(|ray| ray.key = self.region(ray.key));
+        star.fans.iter_mut().for_each(|fan| fan.key = self.region(fan.key));
+    }
+
+    fn shells(&self) -> &[ShellPoints] {
+        self.shell_points.get_or_init(|| {
+            let point = |&triangle: &u32| {
+                let [a, b, c] = self.surface.corners(triangle);
+                let middle = (a + b + c) / 3.0;
+                (middle, self.surface.site(Element::Face(triangle), middle))
+            };
+            self.patches.iter().map(|patch| patch.samples.iter().map(point).collect()).collect()
+        })
+    }
+
+    fn has_inside(&self) -> bool {
+        self.has_solid
+    }
+
+    fn contains(&self, point: DVec3, _: &Projection) -> Option<bool> {
+        Some(Mesh::contains(self, point))
+    }
+}
+
+impl Mesh {
+    fn existing(&self, leaf: u32) -> u32 {
+        if (leaf as usize) < 8 * self.facets.len() { leaf } else { 0 }
+    }
+
+    /// Whether the surface all round an element lies in one plane, to rounding.
+    pub(crate) fn is_flat(&self, element: Element) -> bool {
+        let surface = &self.surface;
+        let corner = match element {
+            Element::Vertex(corner) if !surface.on_rim[surface.at(corner) as usize] => corner,
+            Element::Edge(side) if surface.twin(side).is_some() => side,
+            _ => return matches!(element, Element::Face(_)),
+        };
+        let (origin, normal) = (surface.point(corner), sound_normal(&surface.corners(corner / 3)));
+        let limit = self.rounding() * self.rounding() * normal.length_squared();
+        // A sheet folded right back is in one plane too, but then a normal is reversed.
+        surface.all_around(element, |other| {
+            (surface.point(other) - origin).dot(normal).powi(2) <= limit
+                && surface.area_vector(other / 3).dot(normal) > 0.0
+        })
+    }
+}

@@ -1,0 +1,90 @@
+//! A mesh as a [`Shape`].
+
+mod boundary;
+pub(crate) mod element;
+pub(crate) mod star;
+
+use crate::Mesh;
+use crate::pair::MeshEngine;
+use feeler_contact::Shape;
+use feeler_contact::internal::{Body, Boundary, Engine, body, body_mut, shape_of};
+use feeler_geom::internal::Obb;
+use feeler_geom::{Aabb, Pose};
+use std::any::Any;
+use std::sync::Arc;
+
+impl From<Mesh> for Shape {
+    fn from(mut mesh: Mesh) -> Self {
+        mesh.label_flats();
+        shape_of(Arc::new(mesh))
+    }
+}
+
+impl Mesh {
+    /// The mesh that a shape was made from, if it was made from one.
+    pub fn of(shape: &Shape) -> Option<&Mesh> {
+        body(shape)
+    }
+
+    /// The same, to deform. It changes in place if no other handle shares the shape; otherwise this handle gets a copy.
+    ///
+    /// ```
+    /// use feeler_contact::{DVec3, Pose, Query, Shape, Tracker};
+    /// use feeler_mesh::Mesh;
+    ///
+    /// let sheet = || Mesh::new(vec![DVec3::ZERO, DVec3::X, DVec3::Y], vec![[0, 1, 2]]).map(Shape::from);
+    /// let mut tracker = Tracker::new(&sheet()?, &sheet()?, Query::new());
+    /// let above = Pose::from_translation(DVec3::Z)?;
+    /// assert_eq!(tracker.update(Pose::IDENTITY, above)?.gap.distance, 1.0);
+    ///
+    /// let lower = Mesh::of_mut(&mut tracker.shapes_mut()[0]).expect("a mesh");
+    /// lower.move_vertices(&[(0, DVec3::Z * 0.75)])?;
+    /// assert_eq!(tracker.update(Pose::IDENTITY, above)?.gap.distance, 0.25);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn of_mut(shape: &mut Shape) -> Option<&mut Mesh> {
+        body_mut(shape)
+    }
+
+    /// About how many bytes it holds.
+    pub fn memory(&self) -> usize {
+        let shells = self.shell_points.get().map_or(0, bytes);
+        let own = bytes(&self.facets) + bytes(&self.flats) + bytes(&self.patches) + shells;
+        size_of::<Self>() + own + self.surface.memory() + self.tree.memory()
+    }
+}
+
+pub(crate) fn bytes<T>(vector: &Vec<T>) -> usize {
+    vector.capacity() * size_of::<T>()
+}
+
+pub(crate) fn as_mesh(body: &dyn Body) -> Option<&Mesh> {
+    (body as &dyn Any).downcast_ref()
+}
+
+impl Body for Mesh {
+    fn obb(&self) -> Obb {
+        let obb = self.item_box(self.tree.root());
+        Obb { half: obb.half + self.tolerance(), ..obb }
+    }
+
+    fn bounding_box(&self, pose: Pose) -> Aabb {
+        if pose == Pose::IDENTITY {
+            return Mesh::bounding_box(self);
+        }
+        let used = (0..self.surface.vertices.len() as u32).filter(|&vertex| !self.surface.star(vertex).is_empty());
+        Aabb::from_points(used.map(|vertex| pose.transform_point(self.surface.vertex(vertex))))
+    }
+
+    fn boundary(&self) -> &dyn Boundary {
+        self
+    }
+
+    fn engine(&self, other: &dyn Body) -> Option<Box<dyn Engine>> {
+        Some(Box::new(MeshEngine::new(self, as_mesh(other)?)))
+    }
+
+    fn memory(&self) -> usize {
+        Mesh::memory(self)
+    }
+}
