@@ -1,6 +1,57 @@
-//! How far apart two bodies are, and where they are about to touch.
+//! How far apart two bodies are, and where they are about to touch: on exact CAD solids, meshes and convex shapes.
+//!
+//! ```
+//! use feeler::{DVec3, Pose, Query, Solid, State, Tracker};
+//!
+//! // `feeler::load("ring.step")?` gives a shape too.
+//! let ring = Solid::torus(5.0, 1.0)?.shape();
+//! let ball = Solid::sphere(3.5)?.shape();
+//!
+//! let gap = feeler::distance(&ring, Pose::IDENTITY, &ball, Pose::from_translation(DVec3::X * 0.25)?)?;
+//! assert!(gap.state == State::Separated && (gap.distance - 0.25).abs() < 1e-9);
+//!
+//! // A tracker answers frame after frame, and gives each contact an id that lasts.
+//! let mut tracker = Tracker::new(&ring, &ball, Query::within(0.5));
+//! for x in [0.2, 0.3, 0.4] {
+//!     let contacts = tracker.contacts(Pose::IDENTITY, Pose::from_translation(DVec3::X * x)?)?;
+//!     assert!(contacts.len() == 1 && (contacts[0].gap - (0.5 - x)).abs() < 1e-9);
+//! }
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! | to | use |
+//! |---|---|
+//! | read a STEP, STL, OBJ, PLY or OFF file | [`load()`], or a [`Loader`] for options, parts and warnings |
+//! | make a shape in code | [`Solid`], [`Mesh`], [`Convex`], [`Shape::compound`] |
+//! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
+//! | follow a motion | [`Tracker`], and [`PosePath`] to read one from a table |
+//! | check a whole assembly | [`Clearance`] |
+//!
+//! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give the rest.
 
+mod clearance;
+mod load;
+mod model;
 mod path;
+mod text;
 
-pub use feeler_geom::{Aabb, DQuat, DVec3, Pose, PoseError};
+pub use clearance::{Clearance, Finding};
+pub use feeler_brep::{Solid, SolidError};
+pub use feeler_contact::{
+    Contact, ContactKind, Curvature, Feature, FeatureKind, Gap, Query, QueryError, Report, Shape, ShapeError, State,
+    Tracker, Work, contacts, distance,
+};
+pub use feeler_convex::{Convex, ConvexError};
+pub use feeler_geom::{Aabb, DMat3, DQuat, DVec2, DVec3, Pose, PoseError};
+pub use feeler_mesh::{Mesh, MeshError};
+pub use feeler_step::{Assembly, Instance};
+pub use load::{LoadError, Loader, load};
+pub use model::{Model, Part};
 pub use path::{PathError, PosePath};
+pub use {feeler_brep as brep, feeler_mesh as mesh, feeler_meshio as meshio, feeler_step as step};
+
+/// Plumbing for the command-line program. It is no part of the API and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::text::{decode, read_all, read_file};
+}

@@ -8,11 +8,7 @@ use feeler_geom::{DQuat, DVec3, Pose};
 use header::{Header, NAMES};
 use number::Decimal;
 use std::fmt;
-use std::io::Read;
 use std::path::{Path, PathBuf};
-
-/// The largest file that is read: about seven million poses with all their digits.
-const MAX_BYTES: u64 = 1 << 30;
 
 /// The poses of a motion, one for each frame, read from a table with the columns `x,y,z,qx,qy,qz,qw`.
 ///
@@ -34,11 +30,12 @@ pub struct PosePath {
 }
 
 impl PosePath {
-    /// Reads a file of at most 1 GiB.
+    /// Reads a file of less than 1 GiB.
     pub fn read(file: impl AsRef<Path>) -> Result<Self, PathError> {
         let file = file.as_ref();
         let read = || {
-            let bytes = read_capped(file).map_err(|error| PathError::new(format!("cannot be read: {error}")))?;
+            let bytes =
+                crate::text::read_file(file).map_err(|error| PathError::new(format!("cannot be read: {error}")))?;
             Self::parse(&bytes)
         };
         read().map_err(|error| PathError { file: Some(file.to_owned()), ..error })
@@ -46,7 +43,10 @@ impl PosePath {
 
     /// Reads the contents of a file.
     pub fn parse(bytes: &[u8]) -> Result<Self, PathError> {
-        let text = text::decode(bytes)?;
+        if matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..]) {
+            return Err(PathError::new("this is a workbook or an archive, not text; save the sheet as CSV"));
+        }
+        let text = crate::text::decode(bytes);
         let header = Header::find(&text)?;
         let mut warnings = header.warnings.clone();
         let rows = Rows { text: &text, header: &header };
@@ -89,18 +89,6 @@ impl PosePath {
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
-}
-
-fn read_capped(file: &Path) -> std::io::Result<Vec<u8>> {
-    let too_large = || std::io::Error::other("it is larger than 1 GiB");
-    let file = std::fs::File::open(file)?;
-    let size = file.metadata()?.len();
-    if size > MAX_BYTES {
-        return Err(too_large());
-    }
-    // A pipe has no size until it is read.
-    let mut bytes = Vec::with_capacity(size as usize);
-    if file.take(MAX_BYTES).read_to_end(&mut bytes)? as u64 == MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
 }
 
 /// Why a table is no [`PosePath`]. The message names the file, the line and the cause.

@@ -1,0 +1,165 @@
+//! The commands, and the options that several of them share.
+
+use crate::commands::{batch, clearance, crossings, demo, info, pair, sweep};
+use crate::output::Style;
+use anyhow::{Result, ensure};
+use feeler::{DQuat, DVec3, Loader, Pose, Query};
+use std::path::PathBuf;
+
+const AFTER_HELP: &str = "\
+Files are STEP, STL, OBJ, PLY or OFF. STEP lengths become millimetres; meshes are taken as they are.
+
+Exit status: 0 done; 1 a clash, a gap under --min or a crossing was found; 2 bad input; 3 a search was incomplete.";
+
+#[derive(clap::Parser)]
+#[command(name = "feeler", bin_name = "feeler", version, after_help = AFTER_HELP)]
+#[command(about = "How far apart two bodies are, and where they are about to touch")]
+pub struct Args {
+    #[command(subcommand)]
+    pub command: Command,
+    #[command(flatten)]
+    pub common: Common,
+}
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Sweep a peg into a hole, from built-in parts
+    Demo(demo::Args),
+    /// What a file holds, its size, unit and tolerance, and what was repaired
+    Info(info::Args),
+    /// The minimum distance between two shapes, where it is, and whether they touch or overlap
+    Distance(Pair),
+    /// Every local minimum of the distance between two shapes, under a cut-off
+    Contacts(pair::ContactsArgs),
+    /// The distance, and the contacts, at each frame as B follows a path
+    Sweep(sweep::Args),
+    /// Answer a file of queries: one JSON object a line, in and out
+    Batch(batch::Args),
+    /// Every pair of solids in an assembly that clashes, touches or is too close
+    Clearance(clearance::Args),
+    /// The pairs of triangles that cross within one mesh
+    #[command(name = "self")]
+    Crossings(crossings::Args),
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Options of every command", next_display_order = 100)]
+pub struct Common {
+    /// Print JSON instead of a table
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Use this many threads [default: all cores]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// Leave out STEP faces that cannot be built, with a warning, instead of stopping
+    #[arg(long, global = true)]
+    skip_bad_faces: bool,
+    /// Give up on one query after this many steps, with exit status 3 [default: 200000000]
+    #[arg(long, global = true, value_name = "STEPS")]
+    pub budget: Option<u64>,
+}
+
+impl Common {
+    pub fn loader(&self) -> Loader {
+        Loader::new().skip_bad_faces(self.skip_bad_faces)
+    }
+
+    /// The query with the budget, checked before any file is read.
+    pub fn query(&self, query: Query) -> Result<Query> {
+        query.validate()?;
+        Ok(self.budget.map_or(query, |steps| query.budget(steps)))
+    }
+
+    pub fn style(&self, csv: bool) -> Result<Style> {
+        ensure!(!(csv && self.json), "--csv and --json cannot be used together");
+        Ok([(csv, Style::Csv), (self.json, Style::Json)]
+            .iter()
+            .find(|(on, _)| *on)
+            .map_or(Style::Table, |found| found.1))
+    }
+}
+
+/// Two shapes and their poses.
+#[derive(clap::Args)]
+pub struct Pair {
+    /// The file of the first shape
+    pub a: PathBuf,
+    /// The file of the second shape
+    pub b: PathBuf,
+    /// Where A stands: x,y,z or x,y,z,qx,qy,qz,qw
+    #[arg(long, value_name = "POSE", value_parser = pose, allow_hyphen_values = true, default_value = "0,0,0")]
+    pub pose_a: Pose,
+    /// Where B stands; in a sweep, before the path moves it
+    #[arg(long, value_name = "POSE", value_parser = pose, allow_hyphen_values = true, default_value = "0,0,0")]
+    pub pose_b: Pose,
+    /// Take only this part or sub-assembly of A, by its path (see `info --parts`)
+    #[arg(long, value_name = "PATH")]
+    pub part_a: Option<String>,
+    /// Take only this part or sub-assembly of B
+    #[arg(long, value_name = "PATH")]
+    pub part_b: Option<String>,
+    /// Multiply the coordinates of A, if it is a mesh: 25.4 turns inches into millimetres
+    #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true, default_value = "1")]
+    pub scale_a: f64,
+    /// Multiply the coordinates of B, if it is a mesh
+    #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true, default_value = "1")]
+    pub scale_b: f64,
+    /// Also write a page with a 3-D view
+    #[arg(long, value_name = "FILE")]
+    pub html: Option<PathBuf>,
+}
+
+/// What counts as a contact, besides the cut-off.
+#[derive(clap::Args, Default)]
+#[group(requires = "max_distance")]
+pub struct ContactOptions {
+    /// Take this off the gaps, as a skin on A
+    #[arg(long, value_name = "M", value_parser = length, allow_negative_numbers = true)]
+    pub margin_a: Option<f64>,
+    /// Take this off the gaps, as a skin on B
+    #[arg(long, value_name = "M", value_parser = length, allow_negative_numbers = true)]
+    pub margin_b: Option<f64>,
+    /// Widen the normal cones of edges and vertices by up to 45 degrees, so that resting contacts do not flicker
+    #[arg(long, value_name = "DEGREES", value_parser = length, allow_negative_numbers = true)]
+    pub angle: Option<f64>,
+    /// Keep contacts whose gap is as low as -P
+    #[arg(long, value_name = "P", value_parser = length, allow_negative_numbers = true)]
+    pub max_depth: Option<f64>,
+    /// Span a line or area of equal gaps by at most this many points [default: 8]
+    #[arg(long, value_name = "N")]
+    pub conformal_points: Option<usize>,
+}
+
+impl ContactOptions {
+    pub fn query(&self, max_distance: Option<f64>) -> Query {
+        let query = (max_distance.map_or(Query::new(), Query::within))
+            .margins(self.margin_a.unwrap_or(0.0), self.margin_b.unwrap_or(0.0))
+            .angle(self.angle.unwrap_or(0.0).to_radians())
+            .max_depth(self.max_depth.unwrap_or(0.0));
+        self.conformal_points.map_or(query, |count| query.conformal_points(count))
+    }
+}
+
+fn number(text: &str) -> Result<f64, String> {
+    let value = text.trim().parse().ok().filter(|value: &f64| value.is_finite());
+    let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
+    value.ok_or_else(|| format!("{text:?} is not a finite number{hint}"))
+}
+
+pub fn length(text: &str) -> Result<f64, String> {
+    number(text).and_then(|value| if value >= 0.0 { Ok(value) } else { Err("it must not be negative".to_owned()) })
+}
+
+pub fn factor(text: &str) -> Result<f64, String> {
+    number(text).and_then(|value| if value > 0.0 { Ok(value) } else { Err("it must be above zero".to_owned()) })
+}
+
+fn pose(text: &str) -> Result<Pose, String> {
+    let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
+    let rotation = match numbers.len() {
+        3 => DQuat::IDENTITY,
+        7 => DQuat::from_slice(&numbers[3..]),
+        count => return Err(format!("a pose is x,y,z or x,y,z,qx,qy,qz,qw, but this has {count} numbers")),
+    };
+    Pose::new(DVec3::from_slice(&numbers), rotation).map_err(|error| error.to_string())
+}

@@ -1,0 +1,10 @@
+//! One module for each command, with its options.
+
+pub mod batch;
+mod case;
+pub mod clearance;
+pub mod crossings;
+pub mod demo;
+pub mod info;
+pub mod pair;
+pub mod sweep;

@@ -1,0 +1,107 @@
+//! `feeler distance` and `feeler contacts`.
+
+use crate::Status;
+use crate::args::{Common, ContactOptions, Pair, length};
+use crate::html::Page;
+use crate::input::{self, Side};
+use crate::output::file::OutputFile;
+use crate::output::json::Minima;
+use crate::output::{Out, Progress, Style, text};
+use anyhow::Result;
+use feeler::{Contact, Feature, Query, Report, State};
+
+#[derive(clap::Args)]
+pub struct ContactsArgs {
+    /// List every local minimum closer than this
+    #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
+    max_distance: f64,
+    #[command(flatten)]
+    options: ContactOptions,
+    #[command(flatten)]
+    pair: Pair,
+    /// Print CSV, one row for each contact
+    #[arg(long)]
+    csv: bool,
+}
+
+pub fn distance(pair: &Pair, common: &Common, out: &mut Out) -> Result<Status> {
+    run(pair, Query::new(), common.style(false)?, common, out)
+}
+
+pub fn contacts(args: &ContactsArgs, common: &Common, out: &mut Out) -> Result<Status> {
+    run(&args.pair, args.options.query(Some(args.max_distance)), common.style(args.csv)?, common, out)
+}
+
+fn run(pair: &Pair, query: Query, style: Style, common: &Common, out: &mut Out) -> Result<Status> {
+    let query = common.query(query)?;
+    let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b])).transpose()?;
+    let sides = input::read_pair(pair, common)?;
+    let [a, b] = &sides;
+    let report = Progress::during("searching", || query.run(&a.shape, a.pose, &b.shape, b.pose))?;
+    let volume = shared_volume(&sides, &report);
+    match style {
+        Style::Json => out.json_line(|json| {
+            json.report(&report, minima(&query));
+            volume.into_iter().for_each(|volume| _ = json.member("volume", volume));
+        }),
+        Style::Csv => print_csv(&report.contacts, out)?,
+        Style::Table => print_table(&sides, &report, volume, query.max_distance(), out),
+    }
+    if let Some(file) = html {
+        Page::of_pair(&sides, &report, &query).save(&file)?;
+    }
+    Ok(Status::of(false, report.complete))
+}
+
+/// The volume that two closed meshes share, if they overlap.
+fn shared_volume([a, b]: &[Side; 2], report: &Report) -> Option<f64> {
+    let (mesh_a, mesh_b) = (a.model.mesh()?, b.model.mesh()?);
+    let is_defined = report.gap.state == State::Overlapping && mesh_a.is_closed() && mesh_b.is_closed();
+    is_defined.then_some(0.0).and(None)
+}
+
+pub fn minima(query: &Query) -> Minima {
+    if query.max_distance().is_some() { Minima::Listed } else { Minima::Omitted }
+}
+
+/// A feature, with its part where the shape has several.
+pub fn place(side: &Side, feature: &Feature) -> String {
+    let part = if side.shape.part_count() > 1 { format!(" of {}", feature.part()) } else { String::new() };
+    text::feature(feature) + &part
+}
+
+fn print_table([a, b]: &[Side; 2], report: &Report, volume: Option<f64>, max_distance: Option<f64>, out: &mut Out) {
+    let (gap, unit) = (&report.gap, input::unit([&a.model, &b.model]));
+    let length = |value| text::with_unit(text::length(value), unit);
+    let mut facts = vec![("distance", length(gap.distance)), ("state", gap.state.to_string())];
+    facts.extend((!report.complete).then(|| ("incomplete", format!("at least {}", length(report.lower_bound)))));
+    facts.extend(gap.depth.map(|depth| ("depth", length(depth))));
+    facts.extend(volume.map(|volume| ("volume", text::length(volume))));
+    facts.push(("point A", format!("{} on {}", text::point(gap.point_a, 6), place(a, &gap.feature_a))));
+    facts.push(("point B", format!("{} on {}", text::point(gap.point_b, 6), place(b, &gap.feature_b))));
+    text::facts(out, facts);
+    let Some(max_distance) = max_distance else { return };
+    let contacts = text::count(report.contacts.len(), "contact");
+    out.line(format_args!("\n{contacts} within {}", text::with_unit(max_distance, unit)));
+    let header = (!report.contacts.is_empty()).then_some(["gap", "kind", "point on A", "normal", "on A", "on B"]);
+    let rows = report.contacts.iter().map(|contact| {
+        let (point, normal) = (text::point(contact.point_a, 4), text::point(contact.normal, 3));
+        let (on_a, on_b) = (place(a, &contact.feature_a), place(b, &contact.feature_b));
+        [text::length(contact.gap), contact.kind.to_string(), point, normal, on_a, on_b]
+    });
+    text::table(out, b"><<<<<", header.map(|names| names.map(String::from)).into_iter().chain(rows));
+}
+
+fn print_csv(contacts: &[Contact], out: &mut Out) -> Result<()> {
+    out.line("distance,kind,ax,ay,az,bx,by,bz,nx,ny,nz,part_a,feature_a,part_b,feature_b");
+    contacts.iter().try_for_each(|contact| {
+        let mut row = vec![text::exact(contact.gap), contact.kind.to_string()];
+        row.extend(
+            [contact.point_a, contact.point_b, contact.normal].iter().flat_map(|v| v.to_array().map(text::exact)),
+        );
+        for feature in [&contact.feature_a, &contact.feature_b] {
+            row.extend([text::spreadsheet(feature.part()), text::feature(feature)]);
+        }
+        out.csv_row(row)
+    })
+}
