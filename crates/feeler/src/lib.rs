@@ -22,7 +22,7 @@
 //! | to | use |
 //! |---|---|
 //! | read a STEP, STL, OBJ, PLY or OFF file | [`load()`], or a [`Loader`] for options, parts and warnings |
-//! | make a shape in code | [`Solid`], [`Mesh`], [`Convex`], [`Shape::compound`] |
+//! | make a shape in code | [`Solid`], [`Mesh`], [`Convex`] with [`convex_shape`], [`Shape::compound`] |
 //! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
 //! | follow a motion | [`Tracker`], and [`PosePath`] to read one from a table |
 //! | check a whole assembly | [`Clearance`] |
@@ -30,13 +30,15 @@
 //! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give the rest.
 
 mod clearance;
+mod convex;
 mod load;
 mod model;
 mod path;
 mod text;
 
 pub use clearance::{Clearance, Finding};
-pub use feeler_brep::{Solid, SolidError};
+pub use convex::convex_shape;
+pub use feeler_brep::{Solid, SolidError, Tessellation, TessellationError};
 pub use feeler_contact::{
     Contact, ContactKind, Curvature, Feature, FeatureKind, Gap, Query, QueryError, Report, Shape, ShapeError, State,
     Tracker, Work, contacts, distance,

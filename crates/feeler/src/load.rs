@@ -93,8 +93,7 @@ impl Loader {
     fn mesh(&self, read: impl FnOnce(feeler_meshio::Reader) -> Result<MeshFile, ReadError>) -> Result<Model, Cause> {
         let file = read(feeler_meshio::Reader::new().scale(self.scale.unwrap_or(1.0))).map_err(Cause::Mesh)?;
         let (format, warnings) = (file.format(), file.warnings().into());
-        let shape = Shape::point(feeler_geom::DVec3::NAN).map_err(|_| Cause::Unknown)?; // Meshes are not shapes yet.
-        Ok(Model(Content::Mesh { shape, format, warnings }))
+        Ok(Model(Content::Mesh { shape: Shape::from(file.into_mesh()), format, warnings }))
     }
 }
 

@@ -42,7 +42,7 @@ impl Model {
 
     /// The mesh of any other file.
     pub fn mesh(&self) -> Option<&Mesh> {
-        if let Content::Mesh { shape, .. } = &self.0 { Some(shape).and(None) } else { None }
+        if let Content::Mesh { shape, .. } = &self.0 { Mesh::of(shape) } else { None }
     }
 
     /// The smallest box that holds everything.

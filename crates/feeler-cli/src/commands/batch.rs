@@ -142,10 +142,7 @@ impl Files<'_> {
         let Case { shapes: [a, b], poses: [pose_a, pose_b], query } = line.case.as_ref().map_err(copy)?;
         let shape = |source: &Source| match source {
             Source::File(file) => self.shapes[file].as_ref().cloned().map_err(copy),
-            Source::Convex(convex) => match convex.aabb(feeler::Pose::IDENTITY) {
-                bounds if bounds.min == bounds.max => Ok(Shape::point(bounds.min)?),
-                _ => bail!("convex shapes are not available yet"),
-            },
+            Source::Convex(convex) => Ok(feeler::convex_shape(convex.clone())),
         };
         let report = self.common.query(*query)?.run(&shape(a)?, *pose_a, &shape(b)?, *pose_b)?;
         Ok((report, minima(query)))

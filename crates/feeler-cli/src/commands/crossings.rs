@@ -23,7 +23,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let model = input::read(&common.loader(), &args.mesh)?;
     let not_a_mesh = || format!("{}: this is no mesh; `feeler clearance` checks solids", args.mesh.display());
     let mesh = model.mesh().with_context(not_a_mesh)?;
-    let pairs = Progress::during("searching", || None::<Vec<[usize; 2]>>).context("not available yet")?;
+    let pairs = Progress::during("searching", || mesh.self_crossings());
     if common.json {
         out.json_line(|json| {
             json.member("self_intersecting", !pairs.is_empty()).member("pairs", pairs.len());

@@ -57,7 +57,7 @@ fn run(pair: &Pair, query: Query, style: Style, common: &Common, out: &mut Out) 
 fn shared_volume([a, b]: &[Side; 2], report: &Report) -> Option<f64> {
     let (mesh_a, mesh_b) = (a.model.mesh()?, b.model.mesh()?);
     let is_defined = report.gap.state == State::Overlapping && mesh_a.is_closed() && mesh_b.is_closed();
-    is_defined.then_some(0.0).and(None)
+    is_defined.then(|| mesh_a.interpenetration(a.pose, mesh_b, b.pose).volume())
 }
 
 pub fn minima(query: &Query) -> Minima {

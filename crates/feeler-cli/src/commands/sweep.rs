@@ -148,7 +148,7 @@ impl Sweep<'_> {
                 let points = [gap.point_a, gap.point_b].into_iter().flat_map(|point| point.to_array().map(text::exact));
                 out.csv_row(start.into_iter().chain(points).chain(contacts()))?;
             }
-            Style::Table if frame % self.stride == 0 || frame + 1 == self.poses.len() => {
+            Style::Table if frame.is_multiple_of(self.stride) || frame + 1 == self.poses.len() => {
                 let state = if *complete { text::state(gap.state) } else { "incomplete" };
                 row(out, [&frame.to_string(), &text::length(gap.distance), state, &contacts().unwrap_or_default()]);
             }

@@ -3,8 +3,7 @@
 use super::frames::Frame;
 use crate::output::json::Json;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use feeler::{Aabb, DVec3, Mesh, Model, Pose, Solid};
-type TessellationError = &'static str;
+use feeler::{Aabb, DVec3, Mesh, Model, Pose, Solid, TessellationError};
 use rayon::prelude::*;
 
 /// The deflection as a share of a body's size, where no gap asks for less.
@@ -55,8 +54,8 @@ impl Packed {
     }
 
     fn of_solid(solid: &Solid, deflection: f64) -> Result<Self, TessellationError> {
-        let _ = (solid, deflection);
-        Err("solids cannot be tessellated yet")
+        let mesh = solid.tessellate(deflection)?;
+        Ok(Self::new(mesh.vertices(), mesh.triangles(), mesh.face_ids(), solid.is_closed(), deflection))
     }
 }
 
