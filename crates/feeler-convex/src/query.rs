@@ -132,6 +132,7 @@ struct Question<'a> {
     b: Body<'a>,
     pose_b: &'a Pose,
     faulty: &'a Cell<bool>,
+    level: Level,
 }
 
 #[inline(always)]
@@ -143,7 +144,7 @@ fn ask<T>(
     answer: impl FnOnce(&Question) -> T,
 ) -> T {
     let faulty = &Cell::new(false);
-    answer(&Question { a: Body::of(a, faulty), pose_a, b: Body::of(b, faulty), pose_b, faulty })
+    answer(&Question { a: Body::of(a, faulty), pose_a, b: Body::of(b, faulty), pose_b, faulty, level: Level::new() })
 }
 
 impl Question<'_> {
@@ -169,7 +170,7 @@ impl Question<'_> {
     /// Whether the shapes are within the cut-off. If so it writes the answer, in place because copying it would take a
     /// twentieth of the query. With `any`, the first points found within the cut-off will do.
     fn measure(&self, seed: Option<&mut Seed>, cutoff: f64, any: bool, answer: &mut Distance) -> bool {
-        dispatch!(Level::new(), simd => {
+        dispatch!(self.level, simd => {
             let pair = Pair::new(simd, &self.a, self.pose_a, &self.b, self.pose_b);
             let mut search = Search::new(simd);
             let Some(nearest) = self.nearest::<_, true>(&pair, &mut search, seed, cutoff, any) else { return false };
@@ -179,7 +180,7 @@ impl Question<'_> {
     }
 
     fn proximity(&self, seed: Option<&mut Seed>, cutoff: f64) -> Option<Proximity> {
-        dispatch!(Level::new(), simd => {
+        dispatch!(self.level, simd => {
             let pair = Pair::new(simd, &self.a, self.pose_a, &self.b, self.pose_b);
             let mut search = Search::new(pair.simd);
             let nearest = self.nearest::<_, false>(&pair, &mut search, seed, cutoff, false)?;
@@ -306,6 +307,32 @@ impl Question<'_> {
             lower_bound: if sound { lower_bound } else { 0.0 },
             complete,
             steps,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Convex;
+    use feeler_geom::internal::Rng;
+
+    #[test]
+    fn every_instruction_set_gives_the_same_bits() {
+        let mut rng = Rng::new(3);
+        let mut hull = |count| Convex::hull(&(0..count).map(|_| rng.direction()).collect::<Vec<_>>());
+        let size = DVec3::new(0.4, 0.7, 0.9);
+        let others =
+            [Convex::cuboid(size), Convex::ellipsoid(size), Convex::cylinder(0.5, 0.6), Convex::cone(0.7, 0.5)];
+        let shapes: Vec<_> = [7, 13, 30, 200].map(&mut hull).into_iter().chain(others).map(Result::unwrap).collect();
+        for _ in 0..1000 {
+            let (a, b) = (&shapes[rng.below(8)], &shapes[rng.below(8)]);
+            let (pose_a, pose_b) = (rng.pose(1.0), rng.pose(1.0));
+            ask(a, &pose_a, b, &pose_b, |best| {
+                let plain = Question { level: Level::baseline(), ..*best };
+                assert_eq!(plain.distance(None), best.distance(None));
+                assert_eq!(plain.proximity(None, f64::INFINITY), best.proximity(None, f64::INFINITY));
+            });
         }
     }
 }

@@ -13,9 +13,10 @@ pub(crate) const ROUNDING: f64 = 32.0 * f64::EPSILON;
 /// The share to which the bounds are closed where a shape is curved.
 pub(crate) const CURVED_ACCURACY: f64 = 1e-10;
 
-/// The share within which a curved depth counts as complete when the polytope has reached its budget. That happens
-/// where a whole ring of directions is about equally deep, as between nearly coaxial cylinders.
+/// The share that must do for a curved depth after [`RING_EXPANSIONS`]. That many are needed only where a whole ring of
+/// directions is about equally deep, as between nearly coaxial cylinders.
 pub(crate) const RING_ACCURACY: f64 = 1e-7;
+pub(crate) const RING_EXPANSIONS: u32 = 2000;
 
 /// Steps in plain arithmetic before the exact sub-algorithm takes over. Polytopes need about five.
 pub(crate) const MAX_PLAIN_STEPS: u32 = 64;

@@ -12,7 +12,7 @@ use crate::gjk::Search;
 use crate::pair::{Pair, largest};
 use crate::shell::Shell;
 use crate::signed_volumes::nearest_origin;
-use crate::thresholds::MAX_EXPANSIONS;
+use crate::thresholds::{MAX_EXPANSIONS, RING_ACCURACY, RING_EXPANSIONS};
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
 use std::cell::Cell;
@@ -143,7 +143,8 @@ impl Polytope {
             if settled || reach - height < best_gap {
                 (best, best_upper, best_gap) = (face as usize, reach, reach - height);
             }
-            if settled || *steps >= MAX_EXPANSIONS {
+            let ring = pair.curved && *steps >= RING_EXPANSIONS && best_upper - lower <= RING_ACCURACY * pair.scale;
+            if settled || ring || *steps >= MAX_EXPANSIONS {
                 break;
             }
             let (points, planes) = (&self.points, &self.planes);
@@ -179,8 +180,9 @@ impl Polytope {
         };
         let around = |face: usize| Self::corners(&self.points, self.shell.faces[face].corners).map(|p| p - foot);
         // A flat side is made of several triangles that are equally near, and the foot may be in any of them.
-        let level = (0..self.planes.len())
-            .filter(|&face| face != best && self.shell.faces[face].live && self.planes[face].height <= height + doubt);
+        // They may have been replaced since, if the search went on round a ring.
+        let level =
+            (0..self.planes.len()).filter(|&face| face != best && (self.planes[face].height - height).abs() <= doubt);
         let candidates = std::iter::once(best).chain(level);
         for face in candidates.clone() {
             let [a, b, c] = around(face);
