@@ -24,5 +24,5 @@ pub(crate) const MAX_PLAIN_STEPS: u32 = 64;
 /// Steps with the exact sub-algorithm, each of which gets strictly nearer. A backstop for faulty support maps.
 pub(crate) const MAX_EXACT_STEPS: u32 = 1000;
 
-/// Vertices of the expanding polytope. Two rims of 8,000 points each stay within [`RING_ACCURACY`] of their circles.
-pub(crate) const MAX_EXPANSIONS: u32 = 20_000;
+/// Vertices of the expanding polytope. A rim needs 10,000 to stay within [`RING_ACCURACY`], and there may be four.
+pub(crate) const MAX_EXPANSIONS: u32 = 60_000;

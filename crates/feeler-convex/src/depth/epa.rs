@@ -46,8 +46,10 @@ pub(super) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Search<S>) -> Deepes
         Some(flat) => flat,
         None => polytope.expand(pair, &mut search.steps),
     };
-    // This fails only while the thread is ending, and the memory is then freed here.
-    let _ = SCRATCH.try_with(|scratch| scratch.set(Some(polytope)));
+    // The megabytes of a ring are not kept. Setting fails only while the thread is ending, which frees the memory too.
+    if search.steps < RING_EXPANSIONS {
+        let _ = SCRATCH.try_with(|scratch| scratch.set(Some(polytope)));
+    }
     found
 }
 
@@ -143,7 +145,7 @@ impl Polytope {
             if settled || reach - height < best_gap {
                 (best, best_upper, best_gap) = (face as usize, reach, reach - height);
             }
-            let ring = pair.curved && *steps >= RING_EXPANSIONS && best_upper - lower <= RING_ACCURACY * pair.scale;
+            let ring = pair.curved && *steps >= RING_EXPANSIONS && best_gap <= RING_ACCURACY * pair.scale;
             if settled || ring || *steps >= MAX_EXPANSIONS {
                 break;
             }

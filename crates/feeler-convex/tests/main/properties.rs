@@ -36,6 +36,14 @@ fn round_shapes_are_right_to_a_billionth() {
     for_pairs(1500, &[1, 2], |models, a, b| certify(models, a, b, &mut WarmStart::new()));
 }
 
+/// Nearly coaxial shapes, which take the most steps and replace the face that gives the answer.
+#[test]
+fn rings_of_equal_depth_are_complete() {
+    for models in [pair(793, 2), pair(1690, 2), pair(2539, 2)] {
+        assert_eq!(certify(&models, &models[0].shape(), &models[1].shape(), &mut WarmStart::new()), Ok(()));
+    }
+}
+
 #[test]
 fn a_warm_start_from_these_or_other_shapes_is_never_wrong() {
     let mut warm = WarmStart::new();

@@ -16,7 +16,7 @@ fn the_triangle_of_the_sphere_example_is_nearest_at_its_first_vertex() {
 /// Montanari, Figure 4.6: a plain determinant gives it a volume of -3.6e-12.
 #[test]
 fn the_flat_tetrahedron_is_nearest_in_its_one_true_face() {
-    let z = -31.557752817397152;
+    let z = -31.557_752_817_397_15;
     let first = DVec3::new(-20.713282046795065, 0.0, z);
     let second = DVec3::new(-6.350536262466925, 19.715748586578577, z);
     let third = DVec3::new(20.713255776709875, -0.03298906906184535, z);
