@@ -179,8 +179,10 @@ fn side_of_face(curve: Curve, frame: &Frame, size: f64, border: &[DVec3], on_pro
         };
         let gaps = border.iter().step_by(border.len() / 16 + 1).map(gap);
         let touches = |point: &&DVec3| side.point(side.parameter(**point)).distance(**point) <= 1e3 * ALIGNED * size;
-        let witnesses = if on_profile.is_some() { on_profile.as_slice() } else { border };
-        let seen = witnesses.iter().step_by(witnesses.len() / 64 + 1).filter(touches).count();
+        let seen = match on_profile {
+            Some(point) => usize::from(sign * frame.local_point(point).x > 0.0),
+            None => border.iter().step_by(border.len() / 64 + 1).filter(touches).count(),
+        };
         (gaps.fold(0.0, f64::max) / (1e3 * ALIGNED * size)).round() + 0.5 / (1 + seen) as f64
     };
     let sides: Vec<Curve> = cuts.windows(2).filter_map(|pair| curve.between(pair[0], pair[1], true)).collect();

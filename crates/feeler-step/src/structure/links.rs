@@ -5,8 +5,10 @@ use super::{Link, Target, Walker, items};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Geometry, Similarity};
 use crate::part21::Entity;
+use feeler_geom::DVec3;
+use feeler_geom::internal::Frame;
 use std::collections::hash_map::Entry;
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap};
 
 /// The origin and the representation that a mapped item places.
 pub(super) fn mapping(item: Entity<'_>) -> Result<(Entity<'_>, Entity<'_>)> {
@@ -18,6 +20,40 @@ pub(super) fn mapping(item: Entity<'_>) -> Result<(Entity<'_>, Entity<'_>)> {
 fn is_telling(name: &str) -> bool {
     let words = name.trim_end_matches(|c: char| !c.is_alphabetic()).to_ascii_lowercase();
     !["", "nauo", "next assembly relationship", "instance", "instance id"].contains(&words.as_str())
+}
+
+/// Links by their two ends: how many there were, and the rank and the index of those that no occurrence has claimed.
+#[derive(Default)]
+struct Unclaimed(HashMap<[usize; 2], (usize, Ranked)>);
+
+type Ranked = BTreeSet<(i64, usize)>;
+
+impl Unclaimed {
+    /// Equal placements have the same or neighbouring ranks, and those of a pattern have different ones.
+    fn rank(placement: &Similarity) -> i64 {
+        let Frame { origin, x, z, .. } = placement.frame;
+        (1e3 * (origin + x + 0.5 * z).dot(DVec3::new(0.381, 0.577, 0.723))) as i64
+    }
+
+    fn add(&mut self, parent: usize, index: usize, link: &Link) {
+        if let Target::Node(child) = link.target {
+            let (count, left) = self.0.entry([parent, child]).or_default();
+            *count += 1;
+            left.insert((Self::rank(&link.placement), index));
+        }
+    }
+
+    /// The link that an occurrence stands for, and whether it is certainly that one and not one of its like.
+    fn claim(&mut self, ends: [usize; 2], placement: Option<&Similarity>, links: &[Link]) -> Option<(usize, bool)> {
+        /// More parts than this in one spot are a fault of the file.
+        const MAX_COMPARED: usize = 1000;
+        let (count, left) = self.0.get_mut(&ends)?;
+        let Some(placement) = placement else { return left.pop_first().map(|(_, index)| (index, *count == 1)) };
+        let rank = Self::rank(placement);
+        let near = left.range((rank.saturating_sub(1), 0)..=(rank.saturating_add(1), usize::MAX));
+        let found = *near.take(MAX_COMPARED).find(|(_, index)| placement.is_near(&links[*index].placement))?;
+        left.take(&found).map(|(_, index)| (index, true))
+    }
 }
 
 impl<'a> Walker<'a> {
@@ -75,14 +111,10 @@ impl<'a> Walker<'a> {
     }
 
     pub(super) fn occurrences(&mut self) -> Result<()> {
-        // The links so far, by their two ends. An occurrence may stand for one of them, and then adds no other.
-        let mut unclaimed: HashMap<[usize; 2], VecDeque<usize>> = HashMap::new();
+        // An occurrence may stand for a link that is already there, and then adds no other.
+        let mut unclaimed = Unclaimed::default();
         for (parent, node) in self.graph.nodes.iter().enumerate() {
-            for (index, link) in node.links.iter().enumerate() {
-                if let Target::Node(child) = link.target {
-                    unclaimed.entry([parent, child]).or_default().push_back(index);
-                }
-            }
+            node.links.iter().enumerate().for_each(|(index, link)| unclaimed.add(parent, index, link));
         }
         let first_new = self.graph.nodes.len();
         for occurrence in self.tables.occurrences.clone() {
@@ -90,11 +122,9 @@ impl<'a> Walker<'a> {
             let name = self.label(occurrence.attributes("PRODUCT_DEFINITION_RELATIONSHIP", 0).get(1, "name").text());
             let label = if is_telling(&name) { name } else { String::new() };
             let placement = self.occurrence_placement(occurrence, parent, child)?;
-            let (links, known) = (&mut self.graph.nodes[parent].links, unclaimed.entry([parent, child]).or_default());
-            // Files list both in the same order, so the search is short.
-            let same = |&index: &usize| placement.is_none_or(|placement| placement.is_near(&links[index].placement));
-            match known.iter().take(1000).position(same).and_then(|position| known.remove(position)) {
-                Some(index) if !label.is_empty() => links[index].label = label,
+            let links = &mut self.graph.nodes[parent].links;
+            match unclaimed.claim([parent, child], placement.as_ref(), links) {
+                Some((index, true)) if !label.is_empty() => links[index].label = label,
                 Some(_) => {}
                 None => {
                     links.push(Link {
