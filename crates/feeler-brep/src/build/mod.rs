@@ -36,18 +36,39 @@ pub(crate) fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model,
     measure_edges(&mut draft, &outlines);
     let parts = draft.parts();
     let faces = draft.faces.par_iter().zip(&outlines);
-    let (trims, turned): (Vec<Trim>, Vec<bool>) =
-        faces.map(|(face, outline)| Trim::new(outline, face.reversed, parts)).unzip();
+    let trims = faces.map(|(face, outline)| Trim::new(outline, face.reversed, parts)).collect();
     let kinds: Vec<ShellKind> = draft.shells.iter().map(|shell| shell.1).collect();
+    let reversed: Vec<bool> = draft.faces.iter().map(|face| face.reversed).collect();
     let mut model = assemble(draft, &outlines, trims);
-    let turned = model.faces.iter().zip(turned).filter(|(_, turned)| *turned).map(|(face, _)| face.id).collect();
-    note(&mut model.warnings, "face", turned, "a bound ran the wrong way round, and was turned");
     orient::agree_with_neighbours(&mut model, &outlines);
     add_apexes(&mut model, &outlines);
     drop_unused(&mut model);
     model.size = model.size.max(size_of_faces(&model));
     orient::point_outwards(&mut model, &kinds);
+    note_turns(&mut model, &outlines, &reversed);
     Ok(model)
+}
+
+/// Warns of what differs in closed shells from the senses that were given. A sheet has no outside to be wrong about.
+fn note_turns(model: &mut Model, outlines: &[Outline], reversed: &[bool]) {
+    let mut inside_out: Vec<bool> = model.shells.iter().map(|shell| shell.closed).collect();
+    model.faces.iter().zip(reversed).for_each(|(face, &given)| inside_out[face.shell] &= face.reversed != given);
+    let (mut normals, mut bounds) = (Vec::new(), Vec::new());
+    for ((face, outline), &given) in model.faces.iter().zip(outlines).zip(reversed) {
+        let turned =
+            |slot: usize| !face.trim.rims[slot].is_seam && face.uses[slot].face_on_left != outline.uses[slot].forward;
+        if model.shells[face.shell].closed && !inside_out[face.shell] {
+            if face.reversed != given {
+                normals.push(face.id);
+            } else if (0..face.uses.len()).any(turned) {
+                bounds.push(face.id);
+            }
+        }
+    }
+    let shells = model.shells.iter().zip(inside_out).filter(|(_, turned)| *turned).map(|(shell, _)| shell.id).collect();
+    note(&mut model.warnings, "shell", shells, "the normals pointed into the material, and were turned");
+    note(&mut model.warnings, "face", normals, "the normal pointed into the material, and was turned");
+    note(&mut model.warnings, "face", bounds, "a bound ran the wrong way round, and was turned");
 }
 
 /// Adds one warning for all the entities of a kind to which the same was done.

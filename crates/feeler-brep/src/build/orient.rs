@@ -1,6 +1,6 @@
 //! Normals that agree from face to face, and that point out of the material.
 
-use super::{Sets, note};
+use super::Sets;
 use crate::carrier::lerp;
 use crate::extent::{Extent, Site};
 use crate::model::{Edge, EdgeUse, Model, Shell};
@@ -59,10 +59,8 @@ pub(super) fn agree_with_neighbours(model: &mut Model, outlines: &[Outline]) {
     let closed = |model: &Model, index: usize| model.shells[model.faces[index].shell].closed;
     let (free, bound): (Vec<usize>, Vec<usize>) =
         (0..model.faces.len()).partition(|&index| model.faces[index].trim.has_complement() && closed(model, index));
-    let (mut turned, mut swapped) = (Vec::new(), Vec::new());
     for index in bound.into_iter().filter(|&index| wrong[index]) {
         model.alter(index, true, None);
-        turned.extend(closed(model, index).then_some(model.faces[index].id));
     }
     // The face that folds back most is turned first, which may clear its neighbours.
     let mut folded: Vec<(f64, usize)> =
@@ -73,15 +71,11 @@ pub(super) fn agree_with_neighbours(model: &mut Model, outlines: &[Outline]) {
         if folding(model, index) > 0.0 {
             model.alter(index, true, None);
             other_part[index] ^= true;
-            turned.push(model.faces[index].id);
         }
     }
     for index in free.into_iter().filter(|&index| other_part[index]) {
         model.alter(index, false, Some(&outlines[index]));
-        swapped.push(model.faces[index].id);
     }
-    note(&mut model.warnings, "face", turned, "its normal disagreed with its neighbours, and was turned");
-    note(&mut model.warnings, "face", swapped, "its bounds chose the wrong part of its surface, and were turned");
 }
 
 /// Positive if the face's normal is opposite to its neighbour's along most of its border where the two are tangent,
@@ -127,20 +121,18 @@ pub(super) fn point_outwards(model: &mut Model, kinds: &[ShellKind]) {
         .map(|(key, faces)| (key.0, faces.as_slice()))
         .collect();
     let mut voids = cavities(model, &closed, kinds).into_iter();
-    let (mut shells, mut turned) = (Vec::new(), Vec::new());
+    let mut shells = Vec::new();
     for ((shell, _), faces) in &parts {
         let Shell { id, closed, .. } = model.shells[*shell];
         let void = closed && voids.next() == Some(true);
         let outwardness = if closed { outwardness(model, faces) } else { 0.0 };
         if outwardness != 0.0 && (outwardness > 0.0) == void {
             faces.iter().for_each(|&index| model.alter(index, true, None));
-            turned.push(id);
         }
         faces.iter().for_each(|&index| model.faces[index].shell = shells.len());
         shells.push(Shell { id, closed, void });
     }
     model.shells = shells;
-    note(&mut model.warnings, "shell", turned, "its normals pointed into the material, and were turned");
 }
 
 /// For each closed part, given with its shell, whether it lies inside an odd number of the others.

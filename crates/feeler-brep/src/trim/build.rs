@@ -11,22 +11,17 @@ use std::sync::OnceLock;
 
 impl Trim {
     /// Where the surface leaves a choice, the face lies to the left of most of the loops as given, seen from the side
-    /// that `reversed` names. The second value says whether some loop ran the wrong way.
-    pub(crate) fn new(outline: &Outline, reversed: bool, parts: Parts) -> (Self, bool) {
-        let as_given =
-            |trim: &Self, slot: usize| trim.rims[slot].face_on_left == (outline.uses[slot].forward != reversed);
-        let (mut trim, sure) = Self::of_class(outline, reversed, parts, false);
-        let sure = || (0..outline.uses.len()).filter(|&slot| sure[slot]);
-        if trim.has_complement() {
-            let length = |slot: usize| outline.traces[slot].links.iter().map(|link| link.length).sum::<f64>();
-            let agreement: f64 =
-                sure().map(|slot| if as_given(&trim, slot) { length(slot) } else { -length(slot) }).sum();
-            if agreement < 0.0 {
-                trim = trim.complement(outline, reversed, parts);
-            }
+    /// that `reversed` names.
+    pub(crate) fn new(outline: &Outline, reversed: bool, parts: Parts) -> Self {
+        let (trim, sure) = Self::of_class(outline, reversed, parts, false);
+        let agreement = |slot: usize| {
+            let length: f64 = outline.traces[slot].links.iter().map(|link| link.length).sum();
+            if trim.rims[slot].face_on_left == (outline.uses[slot].forward != reversed) { length } else { -length }
+        };
+        if trim.has_complement() && (0..sure.len()).filter(|&slot| sure[slot]).map(agreement).sum::<f64>() < 0.0 {
+            return trim.complement(outline, reversed, parts);
         }
-        let turned = sure().any(|slot| !as_given(&trim, slot));
-        (trim, turned)
+        trim
     }
 
     /// Whether the rest of the surface would also be a face with these edges.

@@ -32,6 +32,8 @@ pub(super) struct Link {
     pub reach: DVec2,
     /// In space.
     pub length: f64,
+    /// The farthest that its samples lie off the surface.
+    pub off: f64,
 }
 
 /// The polyline, by increasing parameter of the edge.
@@ -112,9 +114,21 @@ impl Tracer<'_> {
             trace.links.iter_mut().for_each(|link| link.along = -link.along);
             trace.path.nodes.push(Node { t: start.t, uv: start.foot.uv });
             self.march(start, stations[middle + 1..].iter().rev().copied().collect(), 1, &mut trace);
+            trace.off = self.farthest_off(&trace);
             trace
         };
         feet(self.edge.curve.point(stations[middle])).into_iter().map(from).collect()
+    }
+
+    /// Samples more closely the links where the edge may lie farthest off, since the error of a fitted curve has many lobes.
+    fn farthest_off(&self, trace: &Trace) -> f64 {
+        const CLOSER: [f64; 7] = [0.06, 0.17, 0.4, 0.5, 0.6, 0.83, 0.94];
+        let links = trace.path.nodes.windows(2).zip(&trace.links);
+        let suspects = links.filter(|(_, link)| link.off > (0.25 * trace.off).max(0.1 * self.resolution));
+        let offs = suspects.flat_map(|(ends, _)| {
+            CLOSER.map(|at| self.probe(lerp([ends[0].t, ends[1].t], at), ends[0].uv.lerp(ends[1].uv, at)).foot.off)
+        });
+        offs.fold(trace.off, f64::max)
     }
 
     fn probe(&self, t: f64, guess: DVec2) -> Probe {
@@ -164,7 +178,7 @@ impl Tracer<'_> {
                 splits += 1;
                 continue;
             }
-            trace.off = [b, inner[0], inner[1]].iter().fold(trace.off, |off, probe| off.max(probe.foot.off));
+            trace.off = trace.off.max(link.off);
             trace.path.nodes.push(Node { t, uv: b.foot.uv });
             trace.links.push(link);
             targets.pop();
@@ -176,6 +190,7 @@ impl Tracer<'_> {
     fn measure(&self, a: &Probe, inner: &[Probe; 2], b: &Probe) -> (Link, bool) {
         let all = [a, &inner[0], &inner[1], b];
         let (start, chord) = (a.foot.uv, b.foot.uv - a.foot.uv);
+        let off = all.iter().fold(0.0, |off: f64, probe| off.max(probe.foot.off));
         let length: f64 = all.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
         let reach = SAFETY * all.iter().fold(DVec2::ZERO, |reach, probe| reach.max(probe.foot.reach()));
         // Lengths and angles are those of the surface near the middle of the link.
@@ -184,7 +199,7 @@ impl Tracer<'_> {
         let along = DVec2::new(du.dot(image), dv.dot(image)) / image.length_squared();
         let negligible = self.resolution.max(0.1 * a.foot.off);
         if !along.is_finite() {
-            return (Link { reach, length, ..Link::default() }, length <= 10.0 * negligible);
+            return (Link { reach, length, off, ..Link::default() }, length <= 10.0 * negligible);
         }
         let mut bulge = inner.iter().map(|probe| chord.perp_dot(probe.foot.uv - start).abs()).fold(0.0, f64::max);
         let mut onward = inner.iter().all(|probe| (0.0..=1.0).contains(&along.dot(probe.foot.uv - start)));
@@ -206,6 +221,6 @@ impl Tracer<'_> {
         let attached = all.iter().all(|probe| probe.foot.off <= 2.0 * a.foot.off + 0.01 * length + self.resolution);
         let local = || length <= 1e-3 * self.face_size || self.chart.knots_between(start, b.foot.uv) <= 1;
         let flat = length <= 10.0 * negligible || (straight && onward && tame && short && attached && local());
-        (Link { along, bulge: if bulge.is_finite() { SAFETY * bulge } else { 0.0 }, reach, length }, flat)
+        (Link { along, bulge: if bulge.is_finite() { SAFETY * bulge } else { 0.0 }, reach, length, off }, flat)
     }
 }
