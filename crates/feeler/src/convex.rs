@@ -89,7 +89,12 @@ fn core(convex: &Convex) -> Shape {
 impl ConvexBody {
     #[inline]
     fn core(&self) -> &dyn Boundary {
-        let (body, _) = bodies(self.core.get_or_init(|| core(&self.convex))).next().expect("a shape has a body");
+        // Building uses rayon, which may hand this thread another query on this shape. So it is done outside the lock.
+        let built = self.core.get().unwrap_or_else(|| {
+            let built = core(&self.convex);
+            self.core.get_or_init(|| built)
+        });
+        let (body, _) = bodies(built).next().expect("a shape has a body");
         body.boundary()
     }
 }

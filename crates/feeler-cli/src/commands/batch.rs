@@ -58,6 +58,9 @@ pub fn run(Args { cases }: &Args, common: &Common, out: &mut Out) -> Result<Stat
     let lines = (1..).zip(text.lines().map(|line| line.trim_start_matches('\u{feff}')));
     let lines: Vec<_> = lines.filter(|(_, line)| !line.trim().is_empty()).collect();
     ensure!(!lines.is_empty(), "{name}: the file holds no cases");
+    // Otherwise each line of a JSON document would get an error of its own.
+    let (number, first) = lines[0];
+    ensure!(!matches!(first.trim(), "[" | "{"), "{name}: line {number}: each case must stand on one line, in no list");
 
     let mut files =
         Files { folder: cases.parent().unwrap_or(Path::new("")), common, models: [].into(), shapes: [].into() };

@@ -41,9 +41,10 @@ impl Item {
         Self { id, kind: state_of(gap, complete), gap: gap.distance, points, normal, parts, features }
     }
 
-    /// How far apart its points are, whatever the margins.
-    pub fn width(&self) -> f64 {
-        self.normal.map_or(0.0, |_| self.points[0].distance(self.points[1]))
+    /// The finest detail that a picture must show. A clash may be as thin as a press fit, and touching has no width.
+    pub fn detail(&self) -> f64 {
+        let without_gap = if self.kind == text::state(State::Overlapping) { 0.0 } else { f64::INFINITY };
+        self.normal.map_or(without_gap, |_| self.points[0].distance(self.points[1]))
     }
 }
 

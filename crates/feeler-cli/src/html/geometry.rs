@@ -77,9 +77,9 @@ impl Scene {
         }
         let (mut copies, mut narrowest) = (vec![0.0; bodies.len()], vec![f64::INFINITY; bodies.len()]);
         parts.iter().for_each(|part| copies[part.mesh] += 1.0);
-        for item in frames.iter().flat_map(|frame| &frame.items).filter(|item| item.width() > 0.0) {
+        for item in frames.iter().flat_map(|frame| &frame.items) {
             for mesh in item.parts.map(|part| parts[part].mesh) {
-                narrowest[mesh] = narrowest[mesh].min(item.width());
+                narrowest[mesh] = narrowest[mesh].min(item.detail());
             }
         }
         let mut notes = Vec::new();
@@ -112,11 +112,13 @@ fn pack(bodies: &[Body], copies: &[f64], narrowest: &[f64]) -> Vec<Result<Packed
     };
     let mut meshes: Vec<_> = bodies.par_iter().map(coarse).collect();
     let wanted = |(mesh, gap): (&Result<Packed, _>, &f64)| match mesh {
-        Ok(mesh) => ((mesh.deflection / (SHARE_OF_GAP * gap)).clamp(1.0, COARSEST / FINEST), mesh.triangles as f64),
-        Err(_) => (1.0, 0.0),
+        Ok(mesh) if mesh.deflection > 0.0 => {
+            ((mesh.deflection / (SHARE_OF_GAP * gap)).clamp(1.0, COARSEST / FINEST), mesh.triangles as f64)
+        }
+        _ => (1.0, 0.0),
     };
     let wishes: Vec<_> = meshes.iter().zip(narrowest).map(wanted).collect();
-    // The count of triangles grows at most as fast as the deflection shrinks.
+    // The count of triangles grows at most as fast as the deflection shrinks. Mesh files are shown as they are.
     let fits = |most: &f64| {
         let counts = || wishes.iter().map(|(finer, triangles)| finer.min(*most) * triangles);
         counts().sum::<f64>() <= MAX_STORED

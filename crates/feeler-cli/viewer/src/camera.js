@@ -15,6 +15,8 @@ export class Camera {
     this.back = [0, 0, 1];
     /** @type {Vec} */
     this.up = [0, 1, 0];
+    /** The axis of the turntable, which stays upright in the picture. */
+    this.pole = this.up;
   }
 
   get right() {
@@ -26,8 +28,9 @@ export class Camera {
     return Math.min(this.canvas.clientWidth, this.canvas.clientHeight) / (2 * this.reach);
   }
 
-  /** @param {Vec} back @param {Vec} up */
-  face(back, up) {
+  /** @param {Vec} back @param {Vec} up @param {Vec} pole */
+  face(back, up, pole = up) {
+    this.pole = pole;
     this.back = unit(back);
     this.up = unit(cross(this.back, cross(up, this.back)));
   }
@@ -40,8 +43,10 @@ export class Camera {
 
   /** @param {number} sideways @param {number} downwards In radians. */
   orbit(sideways, downwards) {
-    const right = this.right;
-    this.face(turn(turn(this.back, right, -downwards), this.up, -sideways), turn(this.up, right, -downwards));
+    const { right, pole } = this;
+    const angle = dot(this.up, pole) < 0 ? sideways : -sideways;
+    const [back, up] = [this.back, this.up].map((axis) => turn(turn(axis, right, -downwards), pole, angle));
+    this.face(back, up, pole);
   }
 
   /** @param {number} x @param {number} y In pixels. */

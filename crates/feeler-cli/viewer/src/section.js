@@ -3,7 +3,7 @@
 
 import { TONES } from "./data.js";
 import { strokeLine } from "./dom.js";
-import { add, dot, sub, transform } from "./math.js";
+import { add, clamp, cross, dot, norm, sub, transform } from "./math.js";
 /** @import {Camera} from "./camera.js" */
 /** @import {Plane, Vec} from "./math.js" */
 /** @import {Part} from "./scene.js" */
@@ -54,6 +54,34 @@ function chain(links) {
     }
   }
   return lines;
+}
+
+/**
+ * About how deep two cuts reach into each other within `range` of the plane's point, to choose a scale that shows it.
+ * @type {(cuts: Cut[], plane: Plane & {up: Vec}, range: number) => number}
+ */
+export function depthNear(cuts, { point, normal, up }, range) {
+  const right = cross(up, normal);
+  const outlines = cuts.map(({ lines }) => lines.flatMap((line) => line.slice(1).map((end, k) => [line[k], end])));
+  /** @type {(segment: Vec[], to: Vec) => Vec} */
+  const nearest = ([a, b], to) => add(a, sub(b, a), clamp(dot(sub(to, a), sub(b, a)) / norm(sub(b, a)) ** 2 || 0, 0, 1));
+  /** @type {(outline: Vec[][], at: Vec) => number} */
+  const depthIn = (outline, at) => {
+    let [isInside, least] = [false, Infinity];
+    for (const segment of outline) {
+      const [[ax, ay], [bx, by]] = segment.map((end) => [dot(sub(end, at), right), dot(sub(end, at), up)]);
+      if (ay > 0 !== by > 0 && ax + ((bx - ax) * ay) / (ay - by) > 0) isInside = !isInside;
+      least = Math.min(least, norm(sub(nearest(segment, at), at)));
+    }
+    return isInside ? least : 0;
+  };
+  // From each of some points round about, go to the nearest point of one outline, and see how deep that is in the other.
+  const probes = [0, 1, 2, 3, 4, 5].map((k) => add(add(point, right, range * Math.cos(k)), up, range * Math.sin(k)));
+  return Math.max(0, ...[point, ...probes].flatMap((probe) => outlines.map((outline, side) => {
+    const feet = outline.map((segment) => nearest(segment, probe));
+    const foot = feet.reduce((best, other) => (norm(sub(other, probe)) < norm(sub(best, probe)) ? other : best), feet[0]);
+    return foot && norm(sub(foot, point)) < 2 * range ? depthIn(outlines[1 - side], foot) : 0;
+  })));
 }
 
 /** @type {(colour: Vec, light: number) => string} */

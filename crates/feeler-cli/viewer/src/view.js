@@ -4,10 +4,10 @@ import { Camera, steer, wheelFactor } from "./camera.js";
 import { lengthText } from "./data.js";
 import { blankSheet, byId } from "./dom.js";
 import { itemAt, paintAxes, paintItems, paintScale } from "./marks.js";
-import { AXES, add, clamp, dot, enclose, middle, norm, scale, sub } from "./math.js";
+import { AXES, add, clamp, dot, enclose, norm, scale, sub } from "./math.js";
 import { Renderer } from "./renderer.js";
 import { ballOf, ballRound, planeThrough, smallerPart } from "./scene.js";
-import { cutPart, paintCuts } from "./section.js";
+import { cutPart, depthNear, paintCuts } from "./section.js";
 /** @import {Item} from "./data.js" */
 /** @import {Plane} from "./math.js" */
 /** @import {Part, Scene} from "./scene.js" */
@@ -92,7 +92,9 @@ export class View {
     this.gapPlane = { ...plane, reach: around.radius };
     this.camera.face(plane.normal, plane.up);
     this.camera.orbit(-0.45, 0.35);
-    this.camera.frame({ centre: middle(around.centre, plane.point), radius: 1.5 * around.radius });
+    this.camera.frame({ centre: add(around.centre, sub(plane.point, around.centre), 0.25), radius: 1.45 * around.radius });
+    // Out from under the close-up and the controls.
+    this.camera.pan(-Math.min(130, this.camera.canvas.clientWidth / 7), 20);
     this.closeUpFactor = 1;
     this.setSection("gap");
   }
@@ -151,13 +153,14 @@ export class View {
     const plane = planeThrough(item, this.parts, this.camera.back);
     const size = smallerPart(item, this.parts).mesh.radius;
     const deflection = Math.max(...pair.map((part) => part.mesh.data.deflection));
-    const width = norm(sub(item.a, item.b));
+    const cuts = pair.map((part) => cutPart(part, plane));
+    const width = item.kind === "overlapping" ? depthNear(cuts, plane, size / 12) || size / 7 : norm(sub(item.a, item.b));
     // Close enough to see the gap, yet not so close that the facets fill the picture.
-    const reach = item.normal ? Math.max(Math.min(7 * width, width + size), 8 * deflection, 1e-6 * size) : size / 12;
+    const reach = item.kind === "touching" ? size / 12 : Math.max(Math.min(7 * width, width + size), 8 * deflection, 1e-6 * size);
     this.closeUp.face(plane.normal, plane.up);
     this.closeUp.frame({ centre: plane.point, radius: reach / this.closeUpFactor });
     const pen = blankSheet(this.closeUp.canvas);
-    paintCuts(pen, this.closeUp, pair.map((part) => cutPart(part, plane)), clashing);
+    paintCuts(pen, this.closeUp, cuts, clashing);
     paintItems(pen, this.closeUp, [], item, this.unit);
     paintScale(pen, this.closeUp, 12, this.unit);
     const facets = `Points are exact; outlines within ${lengthText(Number(deflection.toPrecision(1)), this.unit)}`;

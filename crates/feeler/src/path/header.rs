@@ -129,13 +129,15 @@ impl Header {
         Ok(header)
     }
 
-    /// Loggers put the units in a second row.
+    /// Loggers put the units in a second row, with a dash for none.
     fn take_row_of_units(&mut self, labels: &mut [Label], text: &str) {
         let next = text[self.end..].split_inclusive('\n').next().unwrap_or_default();
         let row = split(next, self.separator);
         let unit = |column| bare_unit(row.get(column).unwrap_or_default()).to_lowercase();
-        if self.columns[..3].iter().all(|&column| millimetres(&unit(column)).is_some()) {
-            self.columns[..3].iter().for_each(|&column| labels[column].unit = unit(column));
+        if self.columns[..3].iter().all(|&column| unit(column) == "-" || millimetres(&unit(column)).is_some()) {
+            for &column in self.columns[..3].iter().filter(|&&column| unit(column) != "-") {
+                labels[column].unit = unit(column);
+            }
             self.end += next.len();
             self.last_line += 1;
         }

@@ -1,3 +1,4 @@
 //! The tests of the facade, in one binary so that they link once.
 
+mod clearance;
 mod paths;

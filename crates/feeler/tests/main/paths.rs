@@ -73,6 +73,7 @@ fn titles_comments_and_columns() {
     );
     check_one("x (in),y (in),z (in)\n1,0,2\n", [25.4, 0.0, 50.8], Some("in were converted"));
     check_one("t,x,y,z\ns,m,m,m\n0,1,0,2\n", [1e3, 0.0, 2e3], Some("m were converted"));
+    check_one("x,y,z\n-,-,-\n1,0,2\n", [1.0, 0.0, 2.0], None);
     check_one("x,y,z,roll,pitch,yaw\n1,2,3,0,0,90\n", [1.0, 2.0, 3.0], Some("roll is ignored"));
 }
 
