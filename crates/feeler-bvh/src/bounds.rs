@@ -14,6 +14,9 @@ pub struct Bounds {
     pub mask: Mask,
     /// The largest tolerance of the pieces.
     pub tolerance: f64,
+    /// If all the pieces are of one face, and none is a curve: a unit vector that is the same for all nodes of that face,
+    /// and near its normals. Otherwise zero.
+    pub facing: DVec3,
     /// The sine and cosine of `normals.high`.
     opening: (f64, f64),
     /// Half the box's diagonal.
@@ -24,7 +27,7 @@ impl Bounds {
     #[inline]
     pub fn new(obb: Obb, normals: Zone, mask: Mask, tolerance: f64) -> Self {
         let opening = if normals.is_pointed() { normals.high.sin_cos() } else { (1.0, 0.0) };
-        Self { obb, normals, mask, tolerance, opening, radius: obb.half.length() }
+        Self { obb, normals, mask, tolerance, facing: DVec3::ZERO, opening, radius: obb.half.length() }
     }
 
     /// Half the box's diagonal.
@@ -40,6 +43,27 @@ impl Bounds {
             normals: Zone { axis: frame.vector(self.normals.axis), ..self.normals },
             ..*self
         }
+    }
+
+    pub fn with_facing(self, facing: DVec3) -> Self {
+        Self { facing, ..self }
+    }
+
+    /// If positive: the two faces can turn by this angle before these nodes must be searched for a closed loop in which
+    /// they meet. `other` stands in `frame`.
+    ///
+    /// A loop is highest somewhere along any direction, and there its tangent, the cross product of the normals, is level.
+    /// All nodes of two faces take the same direction, so the nodes that hold that point are never passed over.
+    #[inline]
+    pub fn loop_slack(&self, other: &Self, frame: &Frame) -> f64 {
+        let up = self.facing.cross(frame.vector(other.facing));
+        let sin = up.length();
+        if sin < 0.2 {
+            return 0.0;
+        }
+        let rise = up.dot(self.normals.axis.cross(frame.vector(other.normals.axis))).abs() / sin;
+        // While the faces turn by less than half the sine, the direction turns at most 2 / sin times as fast.
+        ((rise - self.normals.high - other.normals.high) * sin / (sin + 2.0)).min(0.5 * sin)
     }
 
     /// How far `other` lies outside the region that the normals of this node sweep, if that is positive. A contact

@@ -24,8 +24,10 @@ impl Mask {
     pub const WIRE: Self = Self(16);
     /// A face that a curve can pass through.
     pub const FACE: Self = Self(32);
-    /// A face that is not a plane, so that another face can meet it along a closed loop.
+    /// A face that any other can meet along a closed loop that goes round neither.
     pub const BULGE: Self = Self(64);
+    /// A cylinder or a cone, which only another such can meet so.
+    pub const ROLLED: Self = Self(128);
 
     #[inline]
     pub fn has(self, any: Self) -> bool {
@@ -46,7 +48,9 @@ impl Mask {
     #[inline]
     pub fn may_cross(self, other: Self) -> bool {
         let active = Self::WIRE | Self::BULGE;
-        (self.has(active) && other.has(Self::FACE)) || (other.has(active) && self.has(Self::FACE))
+        (self.has(active) && other.has(Self::FACE))
+            || (other.has(active) && self.has(Self::FACE))
+            || (self.has(Self::ROLLED) && other.has(Self::ROLLED))
     }
 }
 

@@ -134,7 +134,8 @@ impl Tree {
         let size = |obb: &Obb| obb.area() + 3.0 * obb.half.min_element() * obb.half.max_element();
         let obb = candidates.iter().map(fit).min_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(largest.obb);
         let mask = all().fold(Mask::NONE, |mask, bounds| mask | bounds.mask);
-        Bounds::new(obb, normals, mask, all().fold(0.0, |most, bounds| bounds.tolerance.max(most)))
+        let facing = if all().all(|bounds| bounds.facing == largest.facing) { largest.facing } else { DVec3::ZERO };
+        Bounds::new(obb, normals, mask, all().fold(0.0, |most, bounds| bounds.tolerance.max(most))).with_facing(facing)
     }
 
     /// Orders the nodes into two parts of least surface cost, by position along one of `axes` or by size, and gives

@@ -13,7 +13,7 @@ use smallvec::SmallVec;
 /// A leaf.
 ///
 /// Every edge has one, also if it is concave, and its mask then is only `WIRE`; so has every vertex, with `NONE` if it
-/// can hold no contact. A sheet's face has one for each side, and only one of them has `FACE` and `BULGE`. A face that
+/// can hold no contact. A sheet's face has one for each side, and only one of them has `FACE`, with `BULGE` or `ROLLED`. A face that
 /// goes all round a cylinder, cone, sphere or torus needs cuts: curves in it with only `WIRE`, which every loop round it
 /// crosses.
 #[derive(Clone, Debug)]

@@ -20,12 +20,13 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
         (&model.faces[members[0]], skin.is_sheet(members[0]), skin.face_tolerances[members[0]]);
     let outward = if face.reversed { -1.0 } else { 1.0 };
     // Only one side of a sheet is searched for crossings.
-    let crossed = Mask::FACE
-        | if matches!(&face.surface, Surface::Canonical(Canonical { form: Form::Plane, .. })) {
-            Mask::NONE
-        } else {
-            Mask::BULGE
-        };
+    let crossed = match &face.surface {
+        Surface::Canonical(Canonical { form: Form::Plane, .. }) => Mask::FACE,
+        Surface::Canonical(Canonical { form: Form::Cylinder { .. } | Form::Cone { .. }, .. }) => {
+            Mask::FACE | Mask::ROLLED
+        }
+        _ => Mask::FACE | Mask::BULGE,
+    };
     let sides = [(outward, crossed), (-outward, Mask::NONE)].into_iter().take(1 + usize::from(sheet));
     let owner = Owner::Faces(group as u32);
     match &face.surface {
@@ -39,10 +40,11 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
             let side = |(side, crossed): (f64, Mask)| {
                 let face = Face { surface: *surface, side, low, high };
                 let (normals, pyramid) = normal_bounds(&normal_rows(&face), Some(surface.frame.z), 1e-9);
-                let bounds = Bounds::new(obb, normals, canonical_mask(&face) | crossed, tolerance);
+                let bounds =
+                    Bounds::new(obb, normals, canonical_mask(&face) | crossed, tolerance).with_facing(normals.axis);
                 vec![Part { piece: Piece { geometry: Geometry::Face(face), pyramid, ring, sheet }, bounds, owner }]
             };
-            let cuts = cuts(surface, low, high).into_iter().map(|(geometry, obb, ring)| {
+            let cuts = cuts(surface, low, high).into_iter().map(|(geometry, obb)| {
                 let bounds = Bounds::new(obb, Zone::ALL, Mask::WIRE, tolerance);
                 vec![Part {
                     piece: Piece { geometry, pyramid: None, ring, sheet },
@@ -56,12 +58,15 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
             let cells = cut_surface(spline, face.trim.bounds(), &|low, high| {
                 face.trim.classify_rect(low, high) != Cover::Outside
             });
+            let facing =
+                cells.iter().map(|cell| cell.normals.axis * cell.patch.obb.area()).sum::<DVec3>().normalize_or_zero();
             let (kink, creases) = creases::cut(skin, members[0], spline);
             let side = |(side, crossed): (f64, Mask)| {
                 let part = |cell: &Cell| {
                     let Cell { mut patch, normals, pyramid } = if side > 0.0 { cell.clone() } else { cell.reversed() };
                     patch.kink = kink;
-                    let bounds = Bounds::new(patch.obb, normals.dilated(kink), patch_mask(&patch) | crossed, tolerance);
+                    let bounds = Bounds::new(patch.obb, normals.dilated(kink), patch_mask(&patch) | crossed, tolerance)
+                        .with_facing(facing);
                     let pyramid = pyramid.and_then(|pyramid| pyramid.dilated(kink));
                     Part {
                         piece: Piece { geometry: Geometry::Patch(patch), pyramid, ring: None, sheet },
@@ -191,17 +196,9 @@ fn patch_mask(patch: &feeler_contact::internal::Patch) -> Mask {
 }
 
 /// Curves that every loop round the face must cross.
-fn cuts(surface: &Canonical, low: DVec2, high: DVec2) -> Vec<(Geometry, Obb, Option<Ring>)> {
+fn cuts(surface: &Canonical, low: DVec2, high: DVec2) -> Vec<(Geometry, Obb)> {
     let (mut cuts, frame) = (Vec::new(), &surface.frame);
-    let arc = |circle: Circle, range| {
-        let ring = Ring {
-            origin: circle.frame.origin,
-            axis: circle.frame.z,
-            ends: [DVec2::new(circle.radius, 0.0); 2],
-            thickness: 0.0,
-        };
-        (Geometry::Arc(circle, range), arc_box(&circle, range), Some(ring))
-    };
+    let arc = |circle: Circle, range| (Geometry::Arc(circle, range), arc_box(&circle, range));
     if surface.form != Form::Plane && high.x - low.x >= TAU - 1e-9 {
         // Off the round angles at which designers put things.
         let u = low.x + 1.0;
@@ -219,7 +216,7 @@ fn cuts(surface: &Canonical, low: DVec2, high: DVec2) -> Vec<(Geometry, Obb, Opt
                     Line { origin: start, direction: (end - start).normalize_or(frame.z) },
                     [0.0, start.distance(end)],
                 );
-                (Geometry::Segment(line, range), segment_box(&line, range, out), None)
+                (Geometry::Segment(line, range), segment_box(&line, range, out))
             }
         });
     }

@@ -118,7 +118,7 @@ impl Collector {
         let tolerance = a.bounds.tolerance + b.bounds.tolerance + scene.noise;
         let task = Task {
             minima: tested.averted <= 0.0,
-            crossings: tested.can_cross && tested.far <= 0.0 && self.overlap.is_none(),
+            crossings: tested.uncrossed <= 0.0 && tested.far <= 0.0 && self.overlap.is_none(),
             gaps: [scene.gaps[0] - tolerance, self.threshold(scene) + tolerance],
             tolerance,
             flat_slope: scene.leeway.flat_slope,
@@ -138,7 +138,7 @@ impl Collector {
             self.unfinished = Some(self.unfinished.map_or(tested.far, |other| other.min(tested.far)));
         }
         let far = outcome.verdict.far.max(tested.far);
-        if task.minima && (task.crossings || !tested.can_cross) {
+        if task.minima && task.crossings {
             return Verdict { far, ..outcome.verdict };
         }
         let (averted, rest) =

@@ -16,18 +16,14 @@ pub(super) struct Tested {
     pub far: f64,
     /// If positive, the motion before which there can be no minimum.
     pub averted: f64,
-    /// Whether crossings are wanted, and the pieces are of kinds that can cross.
-    pub can_cross: bool,
+    /// If positive, the motion before which no crossing need be looked for, however near the pieces are.
+    pub uncrossed: f64,
 }
 
 impl Tested {
     #[inline]
     pub fn verdict(&self) -> Verdict {
-        Verdict {
-            far: self.far,
-            idle: if self.can_cross { self.averted.min(self.far) } else { self.averted },
-            ..Verdict::OPEN
-        }
+        Verdict { far: self.far, idle: self.averted.min(self.far.max(self.uncrossed)), ..Verdict::OPEN }
     }
 }
 
@@ -37,8 +33,8 @@ impl Scene<'_> {
         let (culling, masks) = (self.request.culling, [a.bounds.mask, b.bounds.mask]);
         let tolerance = a.bounds.tolerance + b.bounds.tolerance + self.noise;
         let far = (box_gap_at(self.level, &a.bounds.obb, &b.bounds.obb, &self.frames[0]) - tolerance).max(0.0);
-        let mut tested =
-            Tested { far, averted: 0.0, can_cross: self.request.range.is_some() && masks[0].may_cross(masks[1]) };
+        let can_cross = self.request.range.is_some() && masks[0].may_cross(masks[1]);
+        let mut tested = Tested { far, averted: 0.0, uncrossed: if can_cross { 0.0 } else { f64::INFINITY } };
         // An angle widens the cones, so that edges may curve either way.
         let curved = masks.iter().all(|mask| mask.has(feeler_bvh::internal::Mask::CURVED));
         if !curved || (culling.masks && self.request.angle == 0.0 && !masks[0].may_hold_minimum(masks[1])) {
@@ -51,6 +47,9 @@ impl Scene<'_> {
         if culling.cones {
             let slack = a.bounds.normals.antipodal_slack(&b.bounds.normals, &self.frames[0]) - widening;
             tested.averted = tested.averted.max(slack * reach);
+            if can_cross {
+                tested.uncrossed = a.bounds.loop_slack(b.bounds, &self.frames[0]) * reach;
+            }
         }
         if let (true, Some(Piece { ring: Some(first), .. }), Some(Piece { ring: Some(second), .. })) =
             (culling.rings, a.piece, b.piece)

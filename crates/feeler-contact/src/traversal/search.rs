@@ -106,7 +106,13 @@ impl Scene<'_> {
 /// Solves a pair of leaves for minima, outside the front. They count as contacts only if `as_contacts` is set.
 pub(super) fn solve_again(scene: &Scene<'_>, collector: &mut Collector, leaves: [u32; 2], as_contacts: bool) {
     let count = collector.minima.len();
-    collector.solve(scene, leaves, Tested::default(), 1.0, &mut Default::default());
+    collector.solve(
+        scene,
+        leaves,
+        Tested { uncrossed: f64::INFINITY, ..Tested::default() },
+        1.0,
+        &mut Default::default(),
+    );
     if !as_contacts {
         collector.minima.truncate(count);
     }
