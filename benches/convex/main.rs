@@ -13,14 +13,17 @@ use criterion::{Criterion, Throughput};
 use feeler_convex::{distance, penetration};
 use scenes::{POSES, Placement, Scene};
 use std::hint::black_box;
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
+/// Poses that are timed together: few enough that the thread is seldom interrupted among them.
+const RUN: usize = 20;
 const PASSES: usize = 60;
 /// Slow races stop early.
 const PATIENCE: Duration = Duration::from_millis(700);
 
-/// Answers all the poses of a scene, and returns the sum of the answers.
-type Pass = Box<dyn Fn() -> f64>;
+/// Answers some of the poses of a scene, and returns the sum of the answers.
+type Pass = Box<dyn Fn(Range<usize>) -> f64>;
 
 /// The same work done by this crate and, if there is one, by a rival.
 struct Race {
@@ -32,11 +35,11 @@ fn ours(scene: Scene) -> Pass {
     let Scene { shapes: [a, b], poses, placement, .. } = scene;
     // The whole answer is kept from the optimiser, witness points included.
     if placement == Placement::Overlapping {
-        Box::new(move || {
-            poses.iter().map(|&[p, q]| black_box(&penetration(&a, p, &b, q)).map_or(0.0, |x| x.depth)).sum()
+        Box::new(move |some| {
+            poses[some].iter().map(|&[p, q]| black_box(&penetration(&a, p, &b, q)).map_or(0.0, |x| x.depth)).sum()
         })
     } else {
-        Box::new(move || poses.iter().map(|&[p, q]| black_box(&distance(&a, p, &b, q)).distance).sum())
+        Box::new(move |some| poses[some].iter().map(|&[p, q]| black_box(&distance(&a, p, &b, q)).distance).sum())
     }
 }
 
@@ -52,19 +55,24 @@ fn races() -> Vec<Race> {
     scenes::all().into_iter().map(race).chain(sub_algorithms::races()).collect()
 }
 
-/// The runners take turns and each keeps its best pass, so that other load on the machine does not tilt the ratio.
+/// The runners take turns and each keeps its best time for each run, so that other load hardly tilts the ratio.
 fn print_ratios(races: &[Race]) {
-    println!("Nanoseconds a query in the best of up to {PASSES} passes over {POSES} poses, with the mean answer:");
+    println!("Nanoseconds a query at the best of up to {PASSES} passes over {POSES} poses, with the mean answer:");
     for race in races {
-        let mut best = vec![(f64::INFINITY, 0.0); race.runners.len()];
+        let mut runs = vec![[(f64::INFINITY, 0.0); POSES / RUN]; race.runners.len()];
         let begun = Instant::now();
-        for _ in (0..PASSES).take_while(|&done| done < 5 || begun.elapsed() < PATIENCE) {
-            for ((time, mean), (_, pass)) in best.iter_mut().zip(&race.runners) {
-                let start = Instant::now();
-                *mean = pass() / POSES as f64;
-                *time = time.min(start.elapsed().as_secs_f64() * 1e9 / POSES as f64);
+        for _ in (0..PASSES).take_while(|&done| done < 8 || begun.elapsed() < PATIENCE) {
+            for (runs, (_, pass)) in runs.iter_mut().zip(&race.runners) {
+                for (k, (time, sum)) in runs.iter_mut().enumerate() {
+                    let start = Instant::now();
+                    *sum = pass(k * RUN..(k + 1) * RUN);
+                    *time = time.min(start.elapsed().as_secs_f64() * 1e9);
+                }
             }
         }
+        let add =
+            |(time, mean): (f64, f64), run: &(f64, f64)| (time + run.0 / POSES as f64, mean + run.1 / POSES as f64);
+        let best: Vec<_> = runs.iter().map(|runs| runs.iter().fold((0.0, 0.0), add)).collect();
         print!("{:<26}", race.name);
         for ((time, mean), (name, _)) in best.iter().zip(&race.runners) {
             print!(" {name:>8} {time:>6.0} ({mean:.10})");
@@ -87,7 +95,7 @@ fn main() {
         let mut group = criterion.benchmark_group(&race.name);
         group.throughput(Throughput::Elements(POSES as u64));
         for (name, pass) in &race.runners {
-            group.bench_function(*name, |bencher| bencher.iter(pass));
+            group.bench_function(*name, |bencher| bencher.iter(|| pass(0..POSES)));
         }
     }
     criterion.final_summary();

@@ -31,9 +31,9 @@ pub fn pass(scene: &Scene) -> Pass {
             Ok(Some(found)) => -found.dist,
             _ => 0.0,
         };
-        Box::new(move || poses.iter().map(&depth).sum())
+        Box::new(move |some| poses[some].iter().map(&depth).sum())
     } else {
         let gap = move |[p, q]: &[Pose; 2]| distance(p, &*a, q, &*b).expect("the pair is supported").distance;
-        Box::new(move || poses.iter().map(&gap).sum())
+        Box::new(move |some| poses[some].iter().map(&gap).sum())
     }
 }

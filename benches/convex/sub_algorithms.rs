@@ -8,6 +8,7 @@ use feeler_convex::internal::{Lanes, Simplex};
 use feeler_convex::{DVec3, Pose};
 use feeler_geom::DMat3;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 use std::rc::Rc;
 
 pub trait SubAlgorithm {
@@ -84,16 +85,16 @@ enum Work {
 
 impl Work {
     #[inline(always)]
-    fn answer(&self, mut simplex: impl SubAlgorithm) -> f64 {
+    fn answer(&self, mut simplex: impl SubAlgorithm, some: Range<usize>) -> f64 {
         let mut sum = 0.0;
         match self {
             Self::InGjk(points, poses) => {
-                for &poses in poses {
+                for &poses in &poses[some] {
                     sum += gjk(&mut simplex, points, poses, |_| ());
                 }
             }
             Self::Alone(runs) => {
-                for run in runs {
+                for run in &runs[some] {
                     simplex.clear();
                     for &point in run {
                         if std::hint::black_box(simplex.add(point)).is_none() {
@@ -107,12 +108,13 @@ impl Work {
         sum
     }
 
-    /// Both are compiled for the best instruction set.
+    /// Each is compiled as it runs fastest: Signed Volumes for the best instruction set, Johnson's for the baseline.
     fn race(self, name: String) -> Race {
         let work = Rc::new(self);
         let same = work.clone();
-        let volumes = move || dispatch!(Level::new(), simd => work.answer(SignedVolumes(simd, Simplex::new(simd))));
-        let johnson = move || dispatch!(Level::new(), _ => same.answer(Johnson::default()));
+        let volumes =
+            move |some| dispatch!(Level::new(), simd => work.answer(SignedVolumes(simd, Simplex::new(simd)), some));
+        let johnson = move |some| same.answer(Johnson::default(), some);
         Race { name, runners: vec![("volumes", Box::new(volumes)), ("johnson", Box::new(johnson))] }
     }
 }

@@ -1,7 +1,8 @@
 //! Distance and penetration depth between convex shapes: Signed Volumes, GJK and EPA.
 //!
-//! Every answer is checked against its own separating plane. Between polytopes it is right to rounding, and where a
-//! shape is curved to 1e-10 of the size of the pair. No distance query allocates.
+//! Every answer comes with the bounds that prove it. Between polytopes they meet to rounding. Where a shape is curved
+//! they meet within 1e-10 of the size of the pair, or 1e-7 for the depth of nearly coaxial shapes. No distance query
+//! allocates.
 //!
 //! ```
 //! use feeler_convex::{Convex, DVec3, Pose, State, distance, proximity};

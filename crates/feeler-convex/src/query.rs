@@ -18,7 +18,7 @@ pub fn distance(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: 
     ask(a, &pose_a, b, &pose_b, |q| q.distance(None))
 }
 
-/// The same, or `None` as soon as the shapes are proven farther apart than `cutoff`. A cut-off that is NaN cuts nothing off.
+/// The same, or `None` as soon as the shapes are proven farther apart than `cutoff`. NaN cuts nothing off.
 #[inline]
 pub fn distance_within(
     a: &impl SupportMap,
