@@ -5,7 +5,7 @@ use crate::html::Page;
 use crate::output::file::OutputFile;
 use crate::output::{self, Out, Progress, Style, text};
 use crate::{Status, input};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use feeler::{Clearance, Finding, Part, State};
 use std::path::PathBuf;
 
@@ -72,6 +72,8 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let (file, style) = (&args.assembly, common.style(args.csv)?);
     let html = args.html.as_deref().map(|html| OutputFile::new(html, &[file])).transpose()?;
     let model = input::select(&input::read(&common.loader(), file)?, file, args.part.as_deref())?;
+    // It would pass, whatever its components do to each other.
+    ensure!(model.mesh().is_none(), "{}: a mesh has no parts; `feeler self` finds its crossings", file.display());
     let parts = &Progress::during("preparing", || model.parts());
     if parts.len() == 1 {
         output::warn(format_args!("{}: there is only one body, so no pair to check", file.display()));

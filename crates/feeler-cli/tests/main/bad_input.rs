@@ -21,6 +21,12 @@ fn files() {
     check(&desk, "info notes.txt", &["notes.txt: this is not a STEP, STL, OBJ, PLY or OFF file"]);
     check(&desk, "self index.obj", &["index.obj: line 4"]);
     check(&desk, "self peg.step", &["peg.step: this is no mesh"]);
+    check(&desk, "clearance cube.obj --min 1", &["cube.obj: a mesh has no parts"]);
+    check(
+        desk.put("list.json", "[\n  {}\n]\n"),
+        "batch list.json",
+        &["list.json: line 1: each case must stand on one line"],
+    );
     check(&desk, "batch empty.jsonl", &["empty.jsonl: the file holds no cases"]);
     check(&desk, "batch missing.jsonl", &["missing.jsonl: cannot be read"]);
 }

@@ -50,5 +50,5 @@ export function cardRows(report, item) {
     ["at", numbers(item.a)],
     ["B", side(1)],
     ["at", numbers(item.b)],
-  ].flatMap(([name, value]) => [element("dt", name.toLowerCase(), name), element("dd", "", value)]);
+  ].flatMap(([name, value]) => [element("dt", name.length === 1 ? name.toLowerCase() : "", name), element("dd", "", value)]);
 }

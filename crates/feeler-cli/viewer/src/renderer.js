@@ -107,7 +107,7 @@ export class Renderer {
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
     for (const ability of [gl.DEPTH_TEST, gl.BLEND, gl.POLYGON_OFFSET_FILL]) gl.enable(ability);
     gl.blendFunc(gl.ONE, gl.ONE_MINUS_SRC_ALPHA);
-    gl.polygonOffset(1.5, 2);
+    gl.polygonOffset(1, 1);
     const target = sub(camera.target, bounds.centre);
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((size) => size / (2 * camera.zoom));
     gl.uniformMatrix3fv(this.uniform("view"), false, [...camera.right, ...camera.up, ...camera.back]);

@@ -42,7 +42,7 @@ export class View {
     this.isDue = false;
     this.renderer = this.startRenderer(scene);
     steer(this.camera, () => this.redraw(), (x, y) => {
-      const item = itemAt(this.camera, this.items, x, y);
+      const item = itemAt(this.camera, this.shownItems(), x, y);
       if (item) picked(item);
     });
     for (const control of Object.values(this.controls)) {
@@ -122,6 +122,13 @@ export class View {
     this.redraw();
   }
 
+  /** In an assembly, dots on parts that are faint or cut away would float in the air. */
+  shownItems() {
+    const plane = this.selected ? undefined : this.section?.plane;
+    const isCutAway = (/** @type {Item} */ item) => plane && dot(plane.normal, sub(item.a, plane.point)) > 1e-6 * this.bounds.radius;
+    return this.items.filter((item) => item.parts.every((index) => !this.parts[index].faint) && !isCutAway(item));
+  }
+
   redraw() {
     if (this.isDue) return;
     this.isDue = true;
@@ -140,8 +147,7 @@ export class View {
     pen.globalAlpha = this.controls.seeThrough.checked ? 0.5 : 1;
     if (section && dot(section.plane.normal, camera.back) > 0) paintCuts(pen, camera, section.cuts, clashing);
     pen.globalAlpha = 1;
-    const isShown = (/** @type {Item} */ item) => item.parts.every((index) => !this.parts[index].faint);
-    paintItems(pen, camera, this.items.filter(isShown), selected, this.unit);
+    paintItems(pen, camera, this.shownItems(), selected, this.unit);
     paintAxes(pen, camera);
     paintScale(pen, camera, 96, this.unit);
     byId("close-up", HTMLElement).hidden = !selected;

@@ -1,0 +1,90 @@
+//! Times Feeler on the files that a list of jobs names, for `cargo xtask bench --cases` and `--sweeps`.
+//!
+//! Each job is a line of JSON. It is printed again with `seconds` of processor time, `answers`, and the `poses` that the
+//! peers should be asked; or with an `error`.
+
+use cpu_time::ProcessTime;
+use feeler::{DQuat, DVec3, Pose, PosePath, Query, Shape, Tracker};
+use serde_json::{Value, json};
+use std::error::Error;
+use std::time::Instant;
+
+type Result<T> = std::result::Result<T, Box<dyn Error>>;
+
+/// A sweep is repeated, and each frame keeps its least time, which sheds the interruptions of a busy machine.
+const PASSES: usize = 3;
+/// The peers take too long for every frame.
+const PEER_POSES: usize = 100;
+
+fn main() -> Result<()> {
+    let jobs = std::env::args_os().nth(1).ok_or("run this through `cargo xtask bench`")?;
+    rayon::ThreadPoolBuilder::new().num_threads(1).use_current_thread().build_global()?;
+    for line in std::fs::read_to_string(jobs)?.lines() {
+        let mut job: Value = serde_json::from_str(line)?;
+        if let Err(error) = time(&mut job) {
+            job["error"] = json!(error.to_string());
+        }
+        println!("{job}");
+    }
+    Ok(())
+}
+
+/// Every job loads its files anew, so that its query finds nothing left by an earlier one.
+fn time(job: &mut Value) -> Result<()> {
+    let start = ProcessTime::now();
+    let load = |key: &str| -> Result<Shape> { Ok(feeler::load(job[key].as_str().ok_or("a shape must be a file")?)?) };
+    let (a, b) = (load("a")?, load("b")?);
+    job["seconds"] = json!({"load": start.elapsed().as_secs_f64()});
+    match job["path"].as_str().map(PosePath::read) {
+        Some(path) => time_sweep(job, &a, &b, path?.poses()),
+        None => time_query(job, &a, &b),
+    }
+}
+
+fn time_query(job: &mut Value, a: &Shape, b: &Shape) -> Result<()> {
+    let pose = |value: &Value| -> Result<Pose> {
+        let translation = serde_json::from_value::<Option<_>>(value["translation"].clone())?.map(DVec3::from_array);
+        let rotation = serde_json::from_value::<Option<_>>(value["rotation"].clone())?.map(DQuat::from_array);
+        Ok(Pose::new(translation.unwrap_or_default(), rotation.unwrap_or_default())?)
+    };
+    let poses = [pose(&job["pose_a"])?, pose(&job["pose_b"])?];
+    let start = ProcessTime::now();
+    let gap = feeler::distance(a, poses[0], b, poses[1])?;
+    job["seconds"]["query"] = json!(start.elapsed().as_secs_f64());
+    (job["answers"], job["poses"]) = (json!({"distance": gap.distance}), json!([poses.map(numbers)]));
+    Ok(())
+}
+
+fn time_sweep(job: &mut Value, a: &Shape, b: &Shape, poses: &[Pose]) -> Result<()> {
+    let query = job["max_distance"].as_f64().filter(|&cutoff| cutoff > 0.0).map_or(Query::new(), Query::within);
+    let mut frames = vec![f64::INFINITY; poses.len()];
+    let (mut mean, mut least, mut most_contacts) = (f64::INFINITY, f64::INFINITY, 0);
+    for _ in 0..PASSES {
+        let (mut tracker, pass) = (Tracker::new(a, b, query), ProcessTime::now());
+        for (&pose, seconds) in poses.iter().zip(&mut frames) {
+            // Reading the processor's clock takes as long as a light frame, so single frames go by the wall's.
+            let start = Instant::now();
+            let report = tracker.update(Pose::IDENTITY, pose)?;
+            *seconds = seconds.min(start.elapsed().as_secs_f64());
+            if !report.complete {
+                return Err("a search ran out of its budget".into());
+            }
+            (least, most_contacts) = (least.min(report.gap.distance), most_contacts.max(report.contacts.len()));
+        }
+        mean = mean.min(pass.elapsed().as_secs_f64() / poses.len() as f64);
+    }
+    frames.sort_by(f64::total_cmp);
+    let last = frames.len() - 1;
+    for (name, seconds) in [("frame", mean), ("frame-99%", frames[last * 99 / 100]), ("frame-worst", frames[last])] {
+        job["seconds"][name] = json!(seconds);
+    }
+    job["answers"] = json!({"distance": least, "contacts": most_contacts});
+    // Steps of the golden ratio spread over the whole path, however early a slow peer stops.
+    let spread = (0..PEER_POSES).map(|k| poses[((k as f64 * 0.618_033_988_75).fract() * poses.len() as f64) as usize]);
+    job["poses"] = spread.map(|pose| json!([numbers(Pose::IDENTITY), numbers(pose)])).collect();
+    Ok(())
+}
+
+fn numbers(pose: Pose) -> Vec<f64> {
+    [&pose.translation().to_array()[..], &pose.rotation().to_array()].concat()
+}
