@@ -69,7 +69,8 @@ impl<'a> Walker<'a> {
             self.visit(item)?;
             let link = item.attributes(item.which(&TESSELLATIONS[..2]), 1).get(1, "link");
             let repeats_exact = !exact.is_empty() && (link.is_reference() || !exact.contains(&representation.number()));
-            if is_any(item, &[&TESSELLATIONS]) && repeats_exact {
+            let is_tessellated = is_any(item, &[&TESSELLATIONS]) || mentions(item, &["TESSELLATED"]);
+            if is_tessellated && repeats_exact {
                 self.graph.notes.add("triangles were left out, because their part has exact geometry too", item);
             } else if let Some(link) = self.item(representation, item)? {
                 self.graph.nodes[node].links.push(link);

@@ -55,6 +55,9 @@ impl Builder {
         let (geometry, same_sense) = edge_geometry(entity, 0)?;
         let ends = entity.attributes("EDGE", 1);
         let vertices = [self.vertex(ends.get(0, "edge_start"))?, self.vertex(ends.get(1, "edge_end"))?];
+        if vertices[0] == vertices[1] && is_point(geometry) {
+            return Ok(0..0);
+        }
         let curve = self.geometry.edge_curve(geometry)?;
         let first = self.raw.edges.len();
         match curve.segments.as_slice() {
@@ -126,6 +129,14 @@ impl Builder {
             }
         }
     }
+}
+
+/// Whether a curve is one of the stand-ins that exporters give to the edge at a pole or an apex.
+fn is_point(curve: Field) -> bool {
+    let no_radius =
+        |curve: Entity| curve.is("CIRCLE") && curve.attributes("CIRCLE", 2).get(0, "radius").number() == Ok(0.0);
+    let degenerate = |curve: Entity| curve.types().any(|name| name.ends_with("DEGENERATE_PCURVE"));
+    curve.optional().is_none() || curve.entity().is_ok_and(|curve| no_radius(curve) || degenerate(curve))
 }
 
 /// The curve of an edge, and whether the edge runs its way.

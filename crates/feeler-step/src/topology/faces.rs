@@ -115,7 +115,10 @@ impl Builder {
                 let mut uses = Vec::new();
                 edges.list()?.try_for_each(|edge| self.edge_uses(edge.entity()?, &mut uses))?;
                 if uses.is_empty() {
-                    return Err(edges.invalid("is empty"));
+                    // Each of its edges is a point.
+                    let first = edges.list()?.next().ok_or_else(|| edges.invalid("is empty"))?.entity()?;
+                    let edge = first.attributes("ORIENTED_EDGE", 3).get(0, "edge_element").entity()?;
+                    return Ok(Some(RawLoop::Vertex(self.vertex(edge.attributes("EDGE", 1).get(0, "edge_start"))?)));
                 }
                 Some(RawLoop::Edges(uses))
             }

@@ -288,3 +288,19 @@ fn an_implicit_outer_boundary_leaves_the_hole_open() {
     check_box(&assembly, v(-3.0, -3.0, 0.0), v(3.0, 3.0, 0.0));
     assert!(face_points(&assembly, 0).iter().all(|&(point, _)| rho(point) > 2.0));
 }
+
+#[test]
+fn an_edge_that_stands_for_an_apex_is_a_point() {
+    for radius in [None, Some(0.0)] {
+        let doc = Doc::default();
+        let (apex, rim) = (doc.vertex(O), doc.ring(2.0, 2.0));
+        let tip = doc.edge(&apex, &apex, &radius.map_or("$".into(), |radius| doc.circle(O, Z, X, radius)), true);
+        let cone = upright("CONICAL_SURFACE('',@,0.,0.7853981633974483)")(&doc);
+        let assembly = doc.read_item(doc.solid(&[
+            doc.face(&[doc.bound(&[(&tip, true)]), doc.bound(&[(&rim, false)])], &cone, true),
+            doc.face(&[doc.bound(&[(&rim, true)])], &doc.plane(2.0 * Z, Z), true),
+        ]));
+        check_sound(&assembly);
+        check_box(&assembly, v(-2.0, -2.0, 0.0), DVec3::splat(2.0));
+    }
+}
