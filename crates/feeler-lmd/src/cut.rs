@@ -3,7 +3,7 @@
 //! The criteria are read off the Bézier nets, so they hold for every point: the tangents turn little, the speed is
 //! nearly even, and the normals stay in a narrow cone.
 
-use crate::geometry::{Patch, Span, SpanCurve};
+use crate::geometry::{PLACES, Patch, Span, SpanCurve};
 use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, angle};
 use feeler_geom::{Aabb, DVec2, DVec3};
 use feeler_nurbs::internal::{BezierCurve, BezierPatch, CurveSpans, SurfacePatches};
@@ -59,7 +59,16 @@ impl Span {
         let sides = bezier.tangent_net().filter(|side| side.length() > 1e-12 * chord.length());
         let spread =
             sides.map(|side| if side.dot(along) > 0.0 { side.cross(along).length() / side.dot(along) } else { BLUNT });
-        Some(Self { curve, range, obb, spread: spread.fold(0.0, f64::max).min(BLUNT), kink: 0.0 })
+        let mut span = Self {
+            curve,
+            range,
+            obb,
+            spread: spread.fold(0.0, f64::max).min(BLUNT),
+            kink: 0.0,
+            nodes: Default::default(),
+        };
+        span.nodes = [0, 1, 2].map(|node| span.jet(span.place(node)));
+        Some(span)
     }
 }
 
@@ -86,8 +95,8 @@ pub fn cut_curve(curve: &NurbsCurve, range: [f64; 2]) -> Vec<Span> {
         }
     }
     for index in 1..spans.len() {
-        let t = spans[index].range[0];
-        let kink = angle(spans[index - 1].jet(t).dt.normalize_or_zero(), spans[index].jet(t).dt.normalize_or_zero());
+        let kink =
+            angle(spans[index - 1].nodes[2].dt.normalize_or_zero(), spans[index].nodes[0].dt.normalize_or_zero());
         spans[index - 1..=index].iter_mut().for_each(|span| span.kink = span.kink.max(kink));
     }
     spans
@@ -167,8 +176,9 @@ impl Cutter<'_> {
                     .map(|chord| Obb::along(&Frame::from_z_and_x(points[0], mean, chord), points.iter().copied()));
                 let obb = if fits[0].area() <= fits[1].area() { fits[0] } else { fits[1] };
                 let spread = if zone.is_pointed() { zone.high.tan().min(BLUNT) } else { BLUNT };
+                let nodes = PLACES.map(|place| self.surface.patch_jet(spans, low + place * (high - low))).into();
                 let patch =
-                    Patch { surface: self.surface.clone(), spans, side: 1.0, low, high, obb, spread, kink: 0.0 };
+                    Patch { surface: self.surface.clone(), spans, side: 1.0, low, high, obb, spread, kink: 0.0, nodes };
                 return self.cells.push(Cell { patch, normals: zone, pyramid: Pyramid::around(&normals) });
             }
         }

@@ -80,8 +80,8 @@ impl Reading {
 pub(crate) enum Field<'a> {
     Canonical(Carrier),
     /// With the last parameter and jet that were evaluated.
-    Span(&'a Span, f64, Jet1),
-    Patch(&'a Patch, DVec2, Jet2),
+    Span(&'a Span, Option<(f64, Jet1)>),
+    Patch(&'a Patch, Option<(DVec2, Jet2)>),
 }
 
 /// A foot counts as unique while `1 + gap × curvature` stays above this: the point is well short of the centre of
@@ -90,6 +90,11 @@ const FOCAL_MARGIN: f64 = 0.15;
 /// After a step of this share of the piece, the osculating parabola gives the normal to within rounding of the flat
 /// slope, and the distance to rounding.
 const LAST_STEP: f64 = 1e-4;
+/// A step of up to this share may be the last where the probe is steep: see [`Field::along`].
+const ROUGH_STEP: f64 = 0.03;
+/// The share of the slope that a rough reading may then be off by. Over a step δ the normal of a nearly quadratic piece
+/// strays from its parabola's by under δ² / 10.
+pub(crate) const ROUGH_ERROR: f64 = 0.005;
 /// A foot this many piece sizes away is no longer the piece's business.
 const MAX_STRAY: f64 = 6.0;
 const MAX_STEPS: usize = 12;
@@ -97,14 +102,8 @@ const MAX_STEPS: usize = 12;
 impl<'a> Field<'a> {
     pub fn new(target: &'a Geometry) -> Self {
         match target {
-            Geometry::Span(span) => {
-                let middle = 0.5 * (span.range[0] + span.range[1]);
-                Self::Span(span, middle, span.jet(middle))
-            }
-            Geometry::Patch(patch) => {
-                let middle = 0.5 * (patch.low + patch.high);
-                Self::Patch(patch, middle, patch.jet(middle))
-            }
+            Geometry::Span(span) => Self::Span(span, None),
+            Geometry::Patch(patch) => Self::Patch(patch, None),
             _ => Self::Canonical(Carrier::new(target)),
         }
     }
@@ -150,20 +149,39 @@ impl<'a> Field<'a> {
     /// There is no reading where a free-form piece has no unique foot near by. `evaluations` counts the work.
     #[inline]
     pub fn at(&mut self, point: DVec3, evaluations: &mut u32) -> Option<Reading> {
+        self.along(point, [DVec3::ZERO; 2], evaluations)
+    }
+
+    /// The same where only the slopes along `ways` matter, and only to [`ROUGH_ERROR`] of the steeper. Far from a
+    /// critical point that saves an evaluation.
+    #[inline]
+    pub fn along(&mut self, point: DVec3, ways: [DVec3; 2], evaluations: &mut u32) -> Option<Reading> {
         match self {
             Self::Canonical(carrier) => Some(read_canonical(carrier, point)),
-            Self::Span(span, t, jet) => read_span(span, t, jet, point, evaluations).or_else(|| {
-                *t = 0.5 * (span.range[0] + span.range[1]);
-                *jet = span.jet(*t);
-                None
-            }),
-            Self::Patch(patch, uv, jet) => read_patch(patch, uv, jet, point, evaluations).or_else(|| {
-                *uv = 0.5 * (patch.low + patch.high);
-                *jet = patch.jet(*uv);
-                None
-            }),
+            Self::Span(span, last) => read_span(span, last, point, ways[0], evaluations),
+            Self::Patch(patch, last) => read_patch(patch, last, point, ways, evaluations),
         }
     }
+}
+
+/// The stored jet that is nearest to a point, unless the `last` one is nearer.
+#[inline(always)]
+fn nearest_node(point: DVec3, nodes: impl Iterator<Item = DVec3>, last: Option<DVec3>) -> Option<usize> {
+    let start = (last.map_or(f64::INFINITY, |last| last.distance_squared(point)), None);
+    nodes
+        .map(|node| node.distance_squared(point))
+        .enumerate()
+        .fold(start, |best, (k, far)| if far < best.0 { (far, Some(k)) } else { best })
+        .1
+}
+
+/// Whether a step of this share of a piece of this size may be the last, for a probe at `apart` from it.
+#[inline(always)]
+fn is_last(share: f64, size: f64, apart: DVec3, ways: [DVec3; 2]) -> bool {
+    let (error, gap_sq) = (0.1 * share * share / ROUGH_ERROR, apart.length_squared());
+    let steep = |way: DVec3| way.dot(apart).powi(2) > error * error * way.length_squared() * gap_sq;
+    share <= LAST_STEP
+        || (share <= ROUGH_STEP && gap_sq > (share * share * size).powi(2) && (steep(ways[0]) || steep(ways[1])))
 }
 
 #[inline]
@@ -200,26 +218,35 @@ pub(crate) fn read_canonical(carrier: &Carrier, point: DVec3) -> Reading {
     }
 }
 
-fn read_span(span: &Span, t: &mut f64, jet: &mut Jet1, point: DVec3, evaluations: &mut u32) -> Option<Reading> {
-    let (width, middle) = (span.range[1] - span.range[0], 0.5 * (span.range[0] + span.range[1]));
+fn read_span(
+    span: &Span,
+    last: &mut Option<(f64, Jet1)>,
+    point: DVec3,
+    way: DVec3,
+    evaluations: &mut u32,
+) -> Option<Reading> {
+    let width = span.range[1] - span.range[0];
     let newton = |jet: &Jet1| {
         let (apart, speed_sq) = (point - jet.point, jet.dt.length_squared());
         apart.dot(jet.dt) / (speed_sq - apart.dot(jet.dtt)).max(FOCAL_MARGIN * speed_sq)
     };
+    let node = nearest_node(point, span.nodes.iter().map(|jet| jet.point), last.as_ref().map(|last| last.1.point));
+    let (mut t, mut jet) = node.map(|node| (span.place(node), span.nodes[node])).or(*last)?;
     for _ in 0..MAX_STEPS {
-        let step = newton(jet).clamp(-2.0 * width, 2.0 * width);
-        let near = carried1(jet, step);
-        let step = step + newton(&near).clamp(-step.abs(), step.abs());
-        if step.abs() <= LAST_STEP * width {
-            let near = carried1(jet, step);
+        let step = newton(&jet).clamp(-2.0 * width, 2.0 * width);
+        let step = step + newton(&carried1(&jet, step)).clamp(-step.abs(), step.abs());
+        let near = carried1(&jet, step);
+        // The foot itself is off by the cube of the step, which tilts a short line to the point all the more.
+        if is_last(step.abs() / width, 20.0 * span.obb.half.x, point - near.point, [way, DVec3::ZERO]) {
             let speed_sq = near.dt.length_squared();
             let stiffness = speed_sq - (point - near.point).dot(near.dtt);
-            let foot = Foot { point: near.point, parameters: DVec2::new(*t + step, 0.0) };
+            let foot = Foot { point: near.point, parameters: DVec2::new(t + step, 0.0) };
+            *last = Some((t, jet));
             return (stiffness > FOCAL_MARGIN * speed_sq)
                 .then(|| Reading::tube(point, foot, near.dt, 1.0 / stiffness, 0.0));
         }
-        *t = Some(*t + step).filter(|t| (t - middle).abs() <= MAX_STRAY * width)?;
-        *jet = span.extended_jet(*t);
+        t = Some(t + step).filter(|t| (t - span.place(1)).abs() <= MAX_STRAY * width)?;
+        jet = span.extended_jet(t);
         *evaluations += 1;
     }
     None
@@ -242,7 +269,7 @@ pub(crate) fn determinant([uu, uv, vv]: [f64; 3]) -> f64 {
 #[inline(always)]
 pub(crate) fn solve_symmetric(matrix: [f64; 3], right: DVec2) -> DVec2 {
     DVec2::new(matrix[2] * right.x - matrix[1] * right.y, matrix[0] * right.y - matrix[1] * right.x)
-        / determinant(matrix)
+        * determinant(matrix).recip()
 }
 
 #[inline(always)]
@@ -251,47 +278,73 @@ fn short_of_focus([first, bent]: [[f64; 3]; 2]) -> bool {
     margin[0] > 0.0 && determinant(margin) > 0.0
 }
 
-fn read_patch(patch: &Patch, uv: &mut DVec2, jet: &mut Jet2, point: DVec3, evaluations: &mut u32) -> Option<Reading> {
-    let (size, middle) = (patch.high - patch.low, 0.5 * (patch.low + patch.high));
-    let newton = |jet: &Jet2| {
-        let apart = point - jet.point;
-        let forms = metrics(jet, apart);
-        solve_symmetric(forms[usize::from(short_of_focus(forms))], DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)))
-    };
-    let share = |step: DVec2| (step / size).abs().max_element();
+/// Newton's step towards the foot of `point`, or Gauss's where that would not lead downhill.
+#[inline(always)]
+fn step_to_foot(jet: &Jet2, point: DVec3) -> DVec2 {
+    let apart = point - jet.point;
+    let forms = metrics(jet, apart);
+    let form = if short_of_focus(forms) { forms[1] } else { forms[0] };
+    solve_symmetric(form, DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)))
+}
+
+fn read_patch(
+    patch: &Patch,
+    last: &mut Option<(DVec2, Jet2)>,
+    point: DVec3,
+    ways: [DVec3; 2],
+    evaluations: &mut u32,
+) -> Option<Reading> {
+    let per_size = (patch.high - patch.low).recip();
+    let share = |step: DVec2| (step * per_size).abs().max_element();
+    let node = nearest_node(point, patch.nodes.iter().map(|jet| jet.point), last.as_ref().map(|last| last.1.point));
+    // A corner may be a pole, from which there is no step.
+    let node = node.map(|node| {
+        if patch.nodes[node].du.cross(patch.nodes[node].dv).length_squared()
+            > 1e-3 * patch.nodes[4].du.cross(patch.nodes[4].dv).length_squared()
+        {
+            node
+        } else {
+            4
+        }
+    });
+    let (mut uv, mut jet) =
+        node.map(|node| (patch.place(node), &patch.nodes[node])).or(last.as_ref().map(|last| (last.0, &last.1)))?;
     for _ in 0..MAX_STEPS {
-        let mut step = newton(jet);
-        if share(step) <= LAST_STEP {
+        let mut step = step_to_foot(jet, point);
+        if share(step) > LAST_STEP {
+            step /= (0.5 * share(step)).max(1.0);
+            // A second step on the paraboloid costs far less than an evaluation, and often saves one.
+            let more = step_to_foot(&carried2(jet, step), point);
+            step += if share(more) < 0.5 * share(step) { more } else { DVec2::ZERO };
+        }
+        if share(step) <= ROUGH_STEP {
             let near = carried2(jet, step);
-            let normal = near.du.cross(near.dv).try_normalize()? * patch.side;
-            let gap = normal.dot(point - near.point);
-            let forms = metrics(&near, normal * gap);
-            // Across a pole or a fold the parameters run on, but the normal turns over.
-            if !short_of_focus(forms) || normal.dot(patch.obb.frame.z) <= 0.0 {
-                return None;
+            if is_last(share(step), 2.0 * patch.obb.half.max_element(), point - near.point, ways) {
+                return patch_reading(patch, &near, uv + step, point);
             }
-            // With G and L the fundamental forms, the Hessian of the distance is -G⁻¹ L (G - gap L)⁻¹ on the tangents.
-            let second = [normal.dot(near.duu), normal.dot(near.duv), normal.dot(near.dvv)];
-            let column = |unit: DVec2| {
-                let x = solve_symmetric(forms[1], unit);
-                -solve_symmetric(
-                    forms[0],
-                    DVec2::new(second[0] * x.x + second[1] * x.y, second[1] * x.x + second[2] * x.y),
-                )
-            };
-            let (in_u, in_v) = (column(DVec2::X), column(DVec2::Y));
-            let foot = Foot { point: point - normal * gap, parameters: *uv + step };
-            return Some(Reading::signed(gap, normal, foot, [near.du, near.dv], [in_u.x, in_u.y, in_v.y]));
         }
-        step /= (0.5 * share(step)).max(1.0);
-        // A second step on the paraboloid costs far less than an evaluation, and often saves one.
-        let more = newton(&carried2(jet, step));
-        if share(more) < 0.5 * share(step) {
-            step += more;
-        }
-        *uv = Some(*uv + step).filter(|&uv| uv.is_finite() && share(uv - middle) <= MAX_STRAY)?;
-        *jet = patch.extended_jet(*uv);
+        uv = Some(uv + step).filter(|&uv| uv.is_finite() && share(uv - patch.place(4)) <= MAX_STRAY)?;
+        jet = &last.insert((uv, patch.extended_jet(uv))).1;
         *evaluations += 1;
     }
     None
+}
+
+#[inline(always)]
+fn patch_reading(patch: &Patch, near: &Jet2, parameters: DVec2, point: DVec3) -> Option<Reading> {
+    let normal = near.du.cross(near.dv).try_normalize()? * patch.side;
+    let gap = normal.dot(point - near.point);
+    let [first, bent] = metrics(near, normal * gap);
+    // Across a pole or a fold the parameters run on, but the normal turns over.
+    if !short_of_focus([first, bent]) || normal.dot(patch.obb.frame.z) <= 0.0 {
+        return None;
+    }
+    // With G and L the fundamental forms, the Hessian of the distance is -G⁻¹ L (G - gap L)⁻¹ on the tangents.
+    let second = [normal.dot(near.duu), normal.dot(near.duv), normal.dot(near.dvv)];
+    let apply = |[uu, uv, vv]: [f64; 3], to: DVec2| DVec2::new(uu * to.x + uv * to.y, uv * to.x + vv * to.y);
+    let scale = -1.0 / (determinant(first) * determinant(bent));
+    let column = |of_bent: DVec2| apply([first[2], -first[1], first[0]], apply(second, of_bent)) * scale;
+    let (in_u, in_v) = (column(DVec2::new(bent[2], -bent[1])), column(DVec2::new(-bent[1], bent[0])));
+    let foot = Foot { point: point - normal * gap, parameters };
+    Some(Reading::signed(gap, normal, foot, [near.du, near.dv], [in_u.x, in_u.y, in_v.y]))
 }

@@ -5,6 +5,7 @@ use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::TAU;
+use std::sync::Arc;
 
 /// A piece of a boundary. Ranges increase.
 #[derive(Clone, Debug)]
@@ -47,6 +48,8 @@ pub struct Span {
     pub spread: f64,
     /// The angle by which the curve may break at the ends of the part.
     pub kink: f64,
+    /// The jets at the start, the middle and the end.
+    pub(crate) nodes: [Jet1; 3],
 }
 
 /// One side of a part of one polynomial patch that is nearly a paraboloid.
@@ -64,7 +67,12 @@ pub struct Patch {
     pub spread: f64,
     /// The angle by which the surface may break at the sides of the part.
     pub kink: f64,
+    /// The jets at [`PLACES`].
+    pub(crate) nodes: Arc<[Jet2; 5]>,
 }
+
+/// Where a patch is sampled, in its unit square: the corners, with u varying fastest, then the centre.
+pub(crate) const PLACES: [DVec2; 5] = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE, DVec2::splat(0.5)];
 
 /// A polynomial is trusted this far beyond its span, as a share of it. Farther out a parabola carries on.
 const OVERHANG: f64 = 0.2;
@@ -92,6 +100,12 @@ pub(crate) fn carried2(jet: &Jet2, step: DVec2) -> Jet2 {
 }
 
 impl Span {
+    /// The parameter of one of the stored jets.
+    #[inline]
+    pub(crate) fn place(&self, node: usize) -> f64 {
+        [self.range[0], 0.5 * (self.range[0] + self.range[1]), self.range[1]][node]
+    }
+
     /// The jet of the part's own polynomial.
     #[inline]
     pub fn jet(&self, t: f64) -> Jet1 {
@@ -122,6 +136,12 @@ impl Span {
 }
 
 impl Patch {
+    /// The parameters of one of the stored jets.
+    #[inline]
+    pub(crate) fn place(&self, node: usize) -> DVec2 {
+        self.low + PLACES[node] * (self.high - self.low)
+    }
+
     /// The jet of the part's own polynomial.
     #[inline]
     pub fn jet(&self, uv: DVec2) -> Jet2 {

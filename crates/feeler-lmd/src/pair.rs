@@ -30,7 +30,7 @@ pub(crate) struct Pair<'a> {
     pub place: &'a Frame,
     pub task: &'a Task,
     /// Whether the probe is B's piece.
-    probe_is_b: bool,
+    pub probe_is_b: bool,
     b_in_a: &'a Frame,
     sink: &'a mut dyn Sink,
 }

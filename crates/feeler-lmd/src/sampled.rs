@@ -26,7 +26,7 @@ pub(crate) enum Turn {
 }
 
 /// The critical points in increasing order.
-pub(crate) type Turns = SmallVec<[(f64, Turn); 16]>;
+pub(crate) type Turns = SmallVec<[(f64, Turn); 4]>;
 
 /// What a scan has found.
 pub(crate) struct Scan {
@@ -74,7 +74,7 @@ impl<F: FnMut(f64) -> Option<Sample>> Scanner<'_, F> {
     fn interval(&mut self, left: &Sample, right: &Sample, depth: u32) -> Option<()> {
         self.samples += 1;
         let half = 0.5 * (right.t - left.t);
-        let middle = (self.f)(left.t + half).filter(|_| self.samples <= MAX_SAMPLES)?;
+        let middle = (self.f)(0.5 * (left.t + right.t)).filter(|_| self.samples <= MAX_SAMPLES)?;
         self.found.lowest = self.found.lowest.min(middle.value);
         let level =
             |sample: &Sample| sample.slope.abs() <= sample.noise && sample.bend.abs() * half <= 8.0 * sample.noise;

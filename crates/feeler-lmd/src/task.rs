@@ -24,7 +24,7 @@ pub struct Task {
     pub quasi_slope: f64,
     /// How many points stand for a closed line of minima.
     pub samples: u32,
-    /// A turn by some angle counts as a motion of that angle times this.
+    /// A bound of the distance between any point of one piece and any of the other.
     pub reach: f64,
 }
 

@@ -109,7 +109,6 @@ impl Collector {
         scene: &Scene<'_>,
         leaves: [u32; 2],
         tested: Tested,
-        reach: f64,
         scratch: &mut [Scratch; 2],
     ) -> Verdict {
         let [first, second] = scratch;
@@ -117,14 +116,16 @@ impl Collector {
         let (Some(first), Some(second)) = (a.piece, b.piece) else { return Verdict::OPEN };
         let tolerance = a.bounds.tolerance + b.bounds.tolerance + scene.noise;
         let task = Task {
-            minima: tested.averted <= 0.0,
-            crossings: tested.uncrossed <= 0.0 && tested.far <= 0.0 && self.overlap.is_none(),
+            minima: !tested.averted.holds(),
+            crossings: !tested.uncrossed.holds() && tested.far <= 0.0 && self.overlap.is_none(),
             gaps: [scene.gaps[0] - tolerance, self.threshold(scene) + tolerance],
             tolerance,
             flat_slope: scene.leeway.flat_slope,
             quasi_slope: scene.leeway.quasi_slope,
             samples: scene.request.samples,
-            reach,
+            reach: a.bounds.obb.frame.origin.distance(scene.placed(1, b.bounds.obb.frame.origin))
+                + a.bounds.radius()
+                + b.bounds.radius(),
         };
         if !(task.minima || task.crossings) {
             return tested.verdict();

@@ -54,14 +54,14 @@ impl Nearby<'_> {
             return;
         }
         let threshold = self.collector.threshold(scene);
-        let tested = scene.test(a, b, 1.0, threshold);
+        let tested = scene.test(a, b, threshold);
         if !tested.verdict().is_open(threshold) {
             return;
         }
         match scene.split(nodes, &mut self.scratch) {
             Some((Side::A, children)) => children.iter().for_each(|&child| self.visit([child, nodes[1]])),
             Some((Side::B, children)) => children.iter().for_each(|&child| self.visit([nodes[0], child])),
-            None => drop(self.collector.solve(scene, nodes, tested, 1.0, &mut self.scratch)),
+            None => drop(self.collector.solve(scene, nodes, tested, &mut self.scratch)),
         }
     }
 }

@@ -120,13 +120,13 @@ impl Traversal {
         let request = scene.request;
         let wanted = Some((request.range.is_some(), scene.gaps[0], request.angle));
         let smaller = usize::from(scene.roots[1].radius() <= scene.roots[0].radius());
-        self.front.motion.advance(b_in_a);
+        self.front.advance(b_in_a);
         let size = scene.roots[smaller].radius().max(0.02 * scene.roots[1 - smaller].radius());
-        let jumped = self.front.motion.last_step(scene.roots[smaller].radius()) > JUMP * size;
+        // The jump is measured about the smaller body, where it is least overstated.
+        let center = scene.seen_by(1, scene.placed(smaller, scene.roots[smaller].obb.frame.origin));
+        let jumped = self.front.last_shift(center, scene.roots[smaller].radius()) > JUMP * size;
         if std::mem::replace(&mut self.proved_for, wanted) != wanted || jumped || !request.culling.coherence {
-            // Motion is measured about the smaller body, where it is least overstated.
-            self.front.reset(scene.seen_by(1, scene.placed(smaller, scene.roots[smaller].obb.frame.origin)));
-            self.front.motion.advance(b_in_a);
+            self.front.clear();
             self.last = None;
         }
     }

@@ -7,7 +7,7 @@ use super::collect::Collector;
 use super::cull::Tested;
 use super::{Scene, Traversal};
 use crate::boundary::Scratch;
-use feeler_bvh::internal::{Children, Search, Side, Verdict};
+use feeler_bvh::internal::{Children, Search, Side, Slack, Verdict};
 use feeler_geom::DVec3;
 use rayon::prelude::*;
 
@@ -21,7 +21,6 @@ const SHARES_PER_THREAD: usize = 4;
 pub(super) struct Job {
     leaves: [u32; 2],
     tested: Tested,
-    reach: f64,
     ticket: u32,
     verdict: Verdict,
 }
@@ -41,22 +40,17 @@ impl Search for Pass<'_> {
         self.collector.threshold(self.scene)
     }
 
-    fn reach(&mut self, b: u32, pivot: DVec3) -> f64 {
+    fn ball(&mut self, b: u32) -> (DVec3, f64) {
         let bounds = self.scene.bodies[1].node(b, &mut self.scratch[1]).bounds;
-        // A point on the pivot still turns its normal cone.
-        (bounds.obb.frame.local_point(pivot).abs() + bounds.obb.half).length().max(1e-3 * self.scene.leeway.size)
+        (bounds.obb.frame.origin, bounds.radius())
     }
 
     #[inline]
-    fn test(&mut self, a: u32, b: u32, reach: f64) -> Verdict {
+    fn test(&mut self, a: u32, b: u32) -> Verdict {
         let (threshold, [first, second]) = (self.threshold(), &mut self.scratch);
         self.collector.work.tests += 1;
-        self.tested = self.scene.test(
-            self.scene.bodies[0].node(a, first),
-            self.scene.bodies[1].node(b, second),
-            reach,
-            threshold,
-        );
+        self.tested =
+            self.scene.test(self.scene.bodies[0].node(a, first), self.scene.bodies[1].node(b, second), threshold);
         self.tested.verdict()
     }
 
@@ -66,12 +60,12 @@ impl Search for Pass<'_> {
     }
 
     #[inline]
-    fn solve(&mut self, a: u32, b: u32, reach: f64, ticket: u32) -> Verdict {
+    fn solve(&mut self, a: u32, b: u32, ticket: u32) -> Verdict {
         if self.scene.request.cutoff.is_some() && self.threshold() <= self.scene.gaps[1] {
-            self.jobs.push(Job { leaves: [a, b], tested: self.tested, reach, ticket, verdict: Verdict::OPEN });
+            self.jobs.push(Job { leaves: [a, b], tested: self.tested, ticket, verdict: Verdict::OPEN });
             return Verdict::OPEN;
         }
-        self.collector.solve(self.scene, [a, b], self.tested, reach, &mut self.scratch)
+        self.collector.solve(self.scene, [a, b], self.tested, &mut self.scratch)
     }
 
     #[inline]
@@ -106,13 +100,7 @@ impl Scene<'_> {
 /// Solves a pair of leaves for minima, outside the front. They count as contacts only if `as_contacts` is set.
 pub(super) fn solve_again(scene: &Scene<'_>, collector: &mut Collector, leaves: [u32; 2], as_contacts: bool) {
     let count = collector.minima.len();
-    collector.solve(
-        scene,
-        leaves,
-        Tested { uncrossed: f64::INFINITY, ..Tested::default() },
-        1.0,
-        &mut Default::default(),
-    );
+    collector.solve(scene, leaves, Tested { uncrossed: Slack::FOREVER, ..Tested::default() }, &mut Default::default());
     if !as_contacts {
         collector.minima.truncate(count);
     }
@@ -129,7 +117,7 @@ pub(super) fn traverse(engine: &mut Traversal, scene: &Scene<'_>) -> Option<f64>
     let run = |collector: &mut Collector, jobs: &mut [Job]| {
         let mut scratch = Default::default();
         for job in jobs {
-            job.verdict = collector.solve(scene, job.leaves, job.tested, job.reach, &mut scratch);
+            job.verdict = collector.solve(scene, job.leaves, job.tested, &mut scratch);
         }
     };
     // Once the bodies meet, what one job finds spares the next its probes, so the order matters.

@@ -6,6 +6,7 @@
 //! there is at most one.
 
 use crate::field::{determinant, solve_symmetric};
+use crate::geometry::PLACES;
 use feeler_geom::DVec2;
 
 /// The pieces are nearly quadratic, so the Hessian is nearly linear over a cell, and its extremes are at the corners.
@@ -36,9 +37,6 @@ impl Shape {
 fn apply([uu, uv, vv]: [f64; 3], to: DVec2) -> DVec2 {
     DVec2::new(uu * to.x + uv * to.y, uv * to.x + vv * to.y)
 }
-
-/// Where the samples are: the corners, with u varying fastest, then the centre.
-pub(super) const PLACES: [DVec2; 5] = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE, DVec2::splat(0.5)];
 
 pub(super) struct Cell {
     pub samples: [Shape; 5],

@@ -6,7 +6,7 @@ use crate::geometry::Geometry;
 use crate::pair::Foot;
 use crate::sampled::{self, Sample, Scan, Turn};
 use feeler_geom::internal::Jet1;
-use feeler_geom::{Aabb, DVec2};
+use feeler_geom::{Aabb, DVec2, DVec3};
 use smallvec::SmallVec;
 
 /// A part is then a ten-millionth of the piece, and only the axis of a cone or torus makes it so small.
@@ -23,8 +23,14 @@ struct End {
 }
 
 pub(super) fn search(search: &mut Search<'_, '_>) {
-    let [start, end] = search.pair.probe.range().map(|uv| search.end(uv.x));
-    search.part([start, end], 0, 0);
+    let (ends, middle) = if let Geometry::Span(span) = search.pair.probe {
+        let node = |node: usize| End { t: span.place(node), jet: span.nodes[node].placed(search.pair.place) };
+        ([node(0), node(2)], node(1))
+    } else {
+        let [start, end] = search.pair.probe.range().map(|uv| uv.x);
+        ([search.end(start), search.end(end)], search.end(0.5 * (start + end)))
+    };
+    search.part([&ends[0], &middle, &ends[1]], 0, 0);
 }
 
 impl Search<'_, '_> {
@@ -33,10 +39,8 @@ impl Search<'_, '_> {
         End { t, jet: self.pair.probe.curve_jet(t).placed(self.pair.place) }
     }
 
-    fn part(&mut self, ends: [End; 2], depth: u32, mut failures: u32) {
-        let width = ends[1].t - ends[0].t;
-        let middle = self.end(ends[0].t + 0.5 * width);
-        let (axes, jets) = (self.axes(), [ends[0].jet, middle.jet, ends[1].jet]);
+    fn part(&mut self, places @ [start, middle, end]: [&End; 3], depth: u32, mut failures: u32) {
+        let (width, axes, jets) = (end.t - start.t, self.axes(), places.map(|place| &place.jet));
         // Each half strays from its chord by an eighth of its width squared times the second derivative.
         let bulge = jets.iter().map(|jet| jet.dtt.length()).fold(0.0, f64::max) * width * width / 20.0;
         let part = Aabb::from_points(jets.map(|jet| axes.local_point(jet.point))).grown(bulge);
@@ -44,7 +48,7 @@ impl Search<'_, '_> {
         match self.fit(&part) {
             Fit::Out => return,
             Fit::Sample if !wide => {
-                if self.sample_part(ends, middle).is_some() {
+                if self.sample_part([start, end], middle).is_some() {
                     return;
                 }
                 failures += 1;
@@ -52,14 +56,16 @@ impl Search<'_, '_> {
             _ => {}
         }
         if failures > MAX_FAILURES || depth == MAX_DEPTH || self.out_of_steps() {
-            return descent::descend(self, ends.map(|end| DVec2::new(end.t, 0.0)));
+            return descent::descend(self, [start, end].map(|end| DVec2::new(end.t, 0.0)));
         }
-        self.part([ends[0], middle], depth + 1, failures);
-        self.part([middle, ends[1]], depth + 1, failures);
+        for [from, to] in [[start, middle], [middle, end]] {
+            let between = self.end(0.5 * (from.t + to.t));
+            self.part([from, &between, to], depth + 1, failures);
+        }
     }
 
     /// There is no answer if the field fails.
-    fn sample_part(&mut self, ends: [End; 2], middle: End) -> Option<()> {
+    fn sample_part(&mut self, ends: [&End; 2], middle: &End) -> Option<()> {
         let (task, reach) = (self.pair.task, self.reach());
         let kink = if let Geometry::Span(span) = self.pair.probe { span.kink } else { 0.0 };
         let crossings = task.crossings && self.pair.target.dimension() == 2;
@@ -67,8 +73,9 @@ impl Search<'_, '_> {
         let (mut steepness, mut stiffness, mut speed, mut highest) = (0.0f64, 0.0f64, 0.0f64, f64::MIN);
         let mut at = |t: f64| {
             let known = [ends[0], middle, ends[1]].into_iter().find(|end| end.t == t);
-            let jet = known.unwrap_or_else(|| self.end(t)).jet;
-            let (reading, length) = (self.field.at(jet.point, &mut self.evaluations)?, jet.dt.length());
+            let jet = known.map_or_else(|| self.end(t).jet, |end| end.jet);
+            let (reading, length) =
+                (self.field.along(jet.point, [jet.dt, DVec3::ZERO], &mut self.evaluations)?, jet.dt.length());
             (steepness, stiffness) = (steepness.max(reading.steepness), stiffness.max(reading.stiffness()));
             (speed, highest) = (speed.max(length), highest.max(reading.gap));
             Some(Sample {

@@ -7,6 +7,7 @@ use super::Search;
 use crate::geometry::Geometry;
 use crate::pair::{Foot, common_normal};
 use crate::task::Meeting;
+use feeler_bvh::internal::Slack;
 use feeler_geom::internal::Jet2;
 use feeler_geom::{DVec2, DVec3};
 
@@ -32,7 +33,7 @@ fn solve_definite(mut matrix: [[f64; 4]; 4], mut right: [f64; 4]) -> Option<[f64
 
 /// Finds the closest points of the probe's `part` and the target, and hands them on.
 pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
-    search.record(0.0, 0.0);
+    search.record(0.0, Slack::NONE);
     let (probe, target, place) = (search.pair.probe, search.pair.target, search.pair.place);
     if !matches!(target, Geometry::Span(_) | Geometry::Patch(_)) {
         return on_canonical(search, 0.5 * (part[0] + part[1]));

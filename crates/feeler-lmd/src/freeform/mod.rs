@@ -13,7 +13,7 @@ use crate::field::{Field, Reading};
 use crate::geometry::Geometry;
 use crate::pair::{Foot, Pair};
 use crate::task::Outcome;
-use feeler_bvh::internal::Verdict;
+use feeler_bvh::internal::{Slack, Verdict};
 use feeler_geom::internal::Frame;
 use feeler_geom::{Aabb, DVec3};
 
@@ -41,7 +41,7 @@ enum Fit {
 }
 
 pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
-    let verdict = Verdict { far: f64::INFINITY, idle: f64::INFINITY, rest: f64::INFINITY };
+    let verdict = Verdict { far: f64::INFINITY, idle: Slack::FOREVER, rest: f64::INFINITY };
     let trust = match pair.target {
         Geometry::Span(span) => span.obb.half.x,
         Geometry::Patch(patch) => patch.obb.half.truncate().min_element(),
@@ -54,6 +54,7 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     }
     let tolerance = search.pair.task.tolerance;
     let Verdict { far, idle, rest } = search.verdict;
+    let idle = if search.pair.probe_is_b { idle } else { idle.seen_from_b(search.pair.task.reach) };
     let verdict = Verdict { far: (far - tolerance).max(0.0), idle, rest: rest - tolerance };
     Outcome {
         verdict: if search.complete { verdict } else { Verdict::OPEN },
@@ -69,28 +70,36 @@ impl Search<'_, '_> {
         if task.minima { task.gaps[1].max(-task.gaps[0]).max(task.tolerance) } else { task.tolerance }
     }
 
+    fn reads_roughly(&self) -> bool {
+        !matches!(self.field, Field::Canonical(_))
+    }
+
     fn out_of_steps(&mut self) -> bool {
         self.complete &= self.evaluations <= MAX_EVALUATIONS;
         !self.complete
     }
 
-    /// Records a part that is `far` away, and holds no minimum until it has moved by `idle`.
-    fn record(&mut self, far: f64, idle: f64) {
+    /// Records a part that is `far` away, and holds no minimum while `idle` lasts.
+    fn record(&mut self, far: f64, idle: Slack) {
         let task = self.pair.task;
-        let idle = if task.minima { idle.min(self.trust) } else { 0.0 };
-        let idle = if task.crossings { idle.min(far - task.tolerance) } else { idle };
+        let shift = if task.minima { self.trust } else { 0.0 };
+        let idle = idle.and(Slack::of_shift(if task.crossings { shift.min(far - task.tolerance) } else { shift }));
         self.verdict.far = self.verdict.far.min(far);
-        if idle > (far - self.reach()).max(0.0) {
-            self.verdict.idle = self.verdict.idle.min(idle);
+        if idle.holds() && idle.shift > far - self.reach() {
+            self.verdict.idle = self.verdict.idle.and(idle);
         } else {
             self.verdict.rest = self.verdict.rest.min(far);
         }
     }
 
     /// The motion that can change the field's slope along a unit tangent by `slope`, given bounds of the size of its
-    /// gradient and Hessian at the samples. The Hessian may double on the way.
-    fn motion_for(&self, slope: f64, steepness: f64, stiffness: f64) -> f64 {
-        slope / (2.0 * stiffness + steepness / self.pair.task.reach)
+    /// gradient and Hessian at the samples. The Hessian may grow by half on the way.
+    fn motion_for(&self, slope: f64, steepness: f64, stiffness: f64) -> Slack {
+        if slope > 0.0 {
+            Slack { shift: 0.7 * slope / (1.5 * stiffness), turn: 0.3 * slope / steepness }
+        } else {
+            Slack::NONE
+        }
     }
 
     /// The axes in which [`Self::fit`] wants the part's box.
@@ -117,7 +126,7 @@ impl Search<'_, '_> {
         let beside = (outside * tangential).max_element();
         if far > self.reach() || beside > sweep {
             let idle = (beside - spread * height - self.pair.task.tolerance) / (1.0 + spread);
-            self.record(far, idle);
+            self.record(far, Slack::of_shift(idle));
             return Fit::Out;
         }
         let excess = part.size() * tangential / (2.0 * obb.half + sweep);
@@ -137,7 +146,7 @@ impl Search<'_, '_> {
         }
         let far = self.field.at(center, &mut 0).map_or(0.0, |reading| reading.gap.abs()) - radius;
         if far > self.reach() {
-            self.record(far, 0.0);
+            self.record(far, Slack::NONE);
             return Fit::Out;
         }
         Fit::Split(DVec3::ZERO)

@@ -4,10 +4,10 @@
 //! enclosure of the Hessian is definite until the cells are tiny. So where the gap is convex along one axis, that axis
 //! is minimised out, and the floor is scanned as a function of the other.
 
-use super::cell::{Cell, PLACES, Shape};
+use super::cell::{Cell, Shape};
 use super::{Fit, Search, descent};
-use crate::field::{Reading, determinant, solve_symmetric};
-use crate::geometry::Patch;
+use crate::field::{ROUGH_ERROR, Reading, determinant, solve_symmetric};
+use crate::geometry::{PLACES, Patch};
 use crate::pair::Foot;
 use crate::sampled::{self, Sample, Turn};
 use crate::task::Meeting;
@@ -52,9 +52,11 @@ struct Probe<'s, 'a, 'p> {
 pub(super) fn search<'p>(search: &mut Search<'_, 'p>, patch: &'p Patch) {
     let task = search.pair.task;
     let crossings = task.crossings && search.pair.target.dimension() == 2;
-    let mut probe = Probe { search, patch };
-    let mut corners = [0, 1, 2, 3].map(|k| probe.node(patch.low + PLACES[k] * (patch.high - patch.low)));
-    probe.cell(&mut corners, Open { minima: task.minima, crossings, halvings: [0; 2], failures: 0 });
+    let node =
+        |node: usize| Node { uv: patch.place(node), jet: patch.nodes[node].placed(search.pair.place), read: None };
+    let (mut a, mut b, mut c, mut d, mut center) = (node(0), node(1), node(2), node(3), node(4));
+    let open = Open { minima: task.minima, crossings, halvings: [0; 2], failures: 0 };
+    Probe { search, patch }.cell([&mut a, &mut b, &mut c, &mut d], &mut center, open);
 }
 
 #[inline]
@@ -87,7 +89,8 @@ impl Probe<'_, '_, '_> {
     #[inline]
     fn read(&mut self, node: &mut Node) -> Option<Read> {
         if node.read.is_none() {
-            let reading = self.search.field.at(node.jet.point, &mut self.search.evaluations)?;
+            let reading =
+                self.search.field.along(node.jet.point, [node.jet.du, node.jet.dv], &mut self.search.evaluations)?;
             let (gap, steepness, stiffness) = (reading.gap, reading.steepness, reading.stiffness());
             node.read = Some(Read { shape: shape(&node.jet, &reading), gap, steepness, stiffness });
         }
@@ -100,11 +103,11 @@ impl Probe<'_, '_, '_> {
         task.flat_slope * (steepness + 1e3 * task.tolerance * stiffness)
     }
 
-    fn cell(&mut self, corners: &mut [Node; 4], mut open: Open) {
+    fn cell(&mut self, mut corners: [&mut Node; 4], center: &mut Node, mut open: Open) {
         let (low, size) = (corners[0].uv, corners[3].uv - corners[0].uv);
-        let mut center = self.node(low + 0.5 * size);
+
         let axes = self.search.axes();
-        let nodes = || corners.iter().chain([&center]);
+        let nodes = || [&*corners[0], corners[1], corners[2], corners[3], center].into_iter();
         let bend = |node: &Node| {
             axes.local_vector(node.jet.duu).abs() * size.x * size.x
                 + axes.local_vector(node.jet.dvv).abs() * size.y * size.y
@@ -117,7 +120,7 @@ impl Probe<'_, '_, '_> {
             Fit::Out => return,
             Fit::Split(DVec3::ZERO) => longer,
             Fit::Split(along) => usize::from(sides[1].dot(along).abs() > sides[0].dot(along).abs()),
-            Fit::Sample => match self.decide(corners, &mut center, &mut open) {
+            Fit::Sample => match self.decide(&mut corners, center, &mut open) {
                 Some(None) => return,
                 // The rougher axis, unless that makes a sliver.
                 Some(Some(axis)) if open.halvings[axis] < open.halvings[1 - axis] + 3 => axis,
@@ -133,18 +136,19 @@ impl Probe<'_, '_, '_> {
         }
         open.halvings[axis] += 1;
         let (step, other) = (1 << axis, 2 >> axis);
-        let mut cut = [0, other].map(|k| self.node(0.5 * (corners[k].uv + corners[k + step].uv)));
+        let [mut near, mut far] = [0, other].map(|k| self.node(0.5 * (corners[k].uv + corners[k + step].uv)));
         for replaced in [step, 0] {
-            let mut half = *corners;
-            (half[replaced], half[replaced + other]) = (cut[0], cut[1]);
-            self.cell(&mut half, open);
-            cut = [half[replaced], half[replaced + other]];
+            let [a, b, c, d] = &mut corners;
+            let mut half = [&mut **a, &mut **b, &mut **c, &mut **d];
+            (half[replaced], half[replaced + other]) = (&mut near, &mut far);
+            let mut center = self.node(0.5 * (half[0].uv + half[3].uv));
+            self.cell(half, &mut center, open);
         }
     }
 
     /// Settles what it can of a cell, and gives the axis to halve if something stays open. There is no answer if the
     /// field fails.
-    fn decide(&mut self, corners: &mut [Node; 4], center: &mut Node, open: &mut Open) -> Option<Option<usize>> {
+    fn decide(&mut self, corners: &mut [&mut Node; 4], center: &mut Node, open: &mut Open) -> Option<Option<usize>> {
         let (low, size, task) = (corners[0].uv, corners[3].uv - corners[0].uv, self.search.pair.task);
         let middle = self.read(center)?;
         let [first, second, third, fourth] = corners;
@@ -153,7 +157,7 @@ impl Probe<'_, '_, '_> {
         let [mut lowest, highest] = cell.values().map(|value| self.search.field.gap_of(value));
         let (steepness, stiffness) =
             reads.iter().fold((0.0, 0.0), |(a, b), read| (read.steepness.max(a), read.stiffness.max(b)));
-        let nodes = || corners.iter().chain([&*center]);
+        let nodes = || [&*corners[0], corners[1], corners[2], corners[3], center].into_iter();
         let length = |direction: DVec2| {
             nodes()
                 .map(|node| {
@@ -164,10 +168,21 @@ impl Probe<'_, '_, '_> {
         };
         let noise = self.noise(steepness, stiffness);
         let forgiven = noise * (1.0 + self.patch.kink / task.flat_slope);
+        let steepest = |(node, read): (&Node, &Read)| {
+            (read.shape.gradient * read.shape.gradient
+                / DVec2::new(node.jet.du.length_squared(), node.jet.dv.length_squared()))
+            .max_element()
+        };
+        let rough = if self.search.reads_roughly() {
+            ROUGH_ERROR * nodes().zip(&reads).map(steepest).fold(0.0, f64::max).sqrt()
+        } else {
+            0.0
+        };
         let slopes = cell.trial_directions().map(|direction| (cell.least_slope(direction), direction));
         let least_slope =
             slopes.iter().filter(|trial| trial.0 > 0.0).map(|trial| trial.0 / length(trial.1)).fold(0.0, f64::max)
-                - forgiven;
+                - forgiven
+                - rough;
         open.minima &= least_slope <= 0.0 && lowest <= task.gaps[1] && highest >= task.gaps[0];
         let unsure = |lowest: f64| lowest <= task.tolerance && highest >= -task.tolerance;
         let gaps = reads.map(|read| read.gap);
@@ -190,7 +205,7 @@ impl Probe<'_, '_, '_> {
             } else if cell.is_convex() {
                 self.convex(&cell, low, size, forgiven * lengths, open.minima)
             } else {
-                self.valley(&cell, low, size, forgiven * lengths, open.minima)
+                self.valley(&cell, low, size, [forgiven * lengths, rough * lengths], open.minima)
             };
             if let Some(least) = least {
                 (lowest, open.minima) = (lowest.max(self.search.field.gap_of(least)), false);
@@ -248,7 +263,14 @@ impl Probe<'_, '_, '_> {
     }
 
     /// Scans the floor of a valley. Gives a lower bound of the values, unless the cell has no valley.
-    fn valley(&mut self, cell: &Cell, low: DVec2, size: DVec2, forgiven: DVec2, wanted: bool) -> Option<f64> {
+    fn valley(
+        &mut self,
+        cell: &Cell,
+        low: DVec2,
+        size: DVec2,
+        [forgiven, rough]: [DVec2; 2],
+        wanted: bool,
+    ) -> Option<f64> {
         let bends = [cell.bend(DVec2::X), cell.bend(DVec2::Y)];
         let across = usize::from(bends[1][0] > bends[0][0]);
         if bends[across][0] <= 0.25 * bends[across][1].abs() {
@@ -256,7 +278,7 @@ impl Probe<'_, '_, '_> {
         }
         // The floor is in the cell only where the gap falls at one side and rises at the other.
         let (along, step) = (1 - across, 1 << across);
-        let bulge = cell.bulge(DVec2::AXES[across]) + forgiven[across];
+        let bulge = cell.bulge(DVec2::AXES[across]) + forgiven[across] + rough[across];
         let slope = |corner: usize| cell.samples[corner].gradient[across];
         let mut range = [0.0f64, 1.0f64];
         for (corner, sign) in [(0, 1.0), (step, -1.0)] {
