@@ -40,6 +40,7 @@ pub use pair::self_contacts;
 #[doc(hidden)]
 pub mod internal {
     use crate::Mesh;
+    pub use crate::pair::listed::{ListSearch, NearList};
     use feeler_geom::DVec3;
 
     pub const MAX_TRIANGLES: usize = crate::limits::MAX_TRIANGLES;

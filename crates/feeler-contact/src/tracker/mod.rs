@@ -2,6 +2,8 @@
 
 mod ids;
 mod parts;
+#[allow(missing_docs)]
+pub(crate) mod shared;
 mod tidy;
 
 use crate::body::{Known, Minimum, Request};

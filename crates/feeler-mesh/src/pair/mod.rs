@@ -5,6 +5,7 @@
 mod descent;
 mod follow;
 mod itself;
+pub(crate) mod listed;
 mod minima;
 mod overlap;
 mod verify;

@@ -1,0 +1,182 @@
+//! The narrow search of one pair, and the contacts that it keeps from step to step.
+//!
+//! Two meshes keep a list of their near triangles, with a skin that their motion uses up. Any other pair keeps its
+//! engines.
+
+use crate::body::{Body, rigid_motion};
+use crate::internal::bytes;
+use crate::pair::{Tally, Task};
+use crate::{BodyId, Event, EventKind};
+use feeler_contact::internal::{Findings, PairMemory, Request, SharedTracker, Source};
+use feeler_contact::{Contact, Tracker};
+use feeler_geom::Pose;
+use feeler_mesh::Mesh;
+use feeler_mesh::internal::{ListSearch, NearList};
+
+/// The id of a contact that has just begun, until the step numbers them all in order.
+pub(crate) const UNNUMBERED: u64 = u64::MAX;
+/// The thickest and the thinnest skin of a list, as shares of the side of a triangle. A list grows quickly beyond that.
+const SKINS: [f64; 2] = [0.15, 0.02];
+/// A list is made to last this many steps at the present speed, and is not made if it would last less than the second.
+const LIFETIMES: [f64; 2] = [24.0, 4.0];
+/// A list that takes more tests than this is given up. Where much is within reach, the cones of the trees do better.
+const LIST_BUDGET: u64 = 400;
+const STEPS_AFTER_GIVING_UP: u8 = 64;
+
+/// The buffers of one thread.
+#[derive(Default)]
+pub(crate) struct Searcher {
+    pub tracker: SharedTracker,
+    lists: ListSearch,
+}
+
+#[derive(Default)]
+struct Facets {
+    list: NearList,
+    /// Where B stood in A when the list was made, and its skin.
+    made: Option<(Pose, f64)>,
+    /// How far the vertices of both have moved since then.
+    strain: f64,
+    pause: u8,
+}
+
+pub(crate) struct Narrow {
+    pub bodies: [BodyId; 2],
+    pub contacts: Vec<Contact>,
+    complete: bool,
+    engines: PairMemory,
+    facets: Facets,
+}
+
+/// About the side of a triangle, if they are spread evenly over a sphere.
+fn triangle_side(body: &Body, mesh: &Mesh) -> f64 {
+    body.extent.radius * (30.0 / mesh.triangles().len() as f64).sqrt().min(0.5)
+}
+
+impl Facets {
+    /// Makes the list anew if its skin is used up. Returns how much of the skin is, unless there is no list.
+    fn prepare(
+        &mut self,
+        task: &Task<'_>,
+        meshes: [&Mesh; 2],
+        b_in_a: Pose,
+        search: &mut ListSearch,
+        tally: &mut Tally,
+    ) -> Option<f64> {
+        let [a, b] = task.bodies;
+        if let Some((then, skin)) = self.made {
+            // Measured from where the list was made, rattling adds nothing. The smaller body overstates it least.
+            let (shift, spread) = if b.extent.radius <= a.extent.radius {
+                rigid_motion([then, b_in_a], b.extent.center, b.extent.radius)
+            } else {
+                rigid_motion([then.inverse(), b_in_a.inverse()], a.extent.center, a.extent.radius)
+            };
+            let moved = shift.length() + spread + self.strain;
+            if moved <= skin {
+                return Some(moved);
+            }
+        }
+        (self.made, self.strain, self.pause) = (None, 0.0, self.pause.saturating_sub(1));
+        let side = triangle_side(a, meshes[0]).min(triangle_side(b, meshes[1]));
+        if self.pause > 0 || LIFETIMES[1] * task.approach > SKINS[0] * side {
+            return None;
+        }
+        let skin = (LIFETIMES[0] * task.approach).clamp(SKINS[1] * side, SKINS[0] * side);
+        tally.counters.facet_lists += 1;
+        if !search.list(
+            meshes,
+            b_in_a,
+            task.span + skin,
+            LIST_BUDGET,
+            &mut self.list,
+            &mut tally.counters.narrow_work.tests,
+        ) {
+            (self.list, self.pause) = (NearList::default(), STEPS_AFTER_GIVING_UP);
+            return None;
+        }
+        self.made = Some((b_in_a, skin));
+        Some(0.0)
+    }
+}
+
+impl Narrow {
+    pub fn new(bodies: [BodyId; 2]) -> Self {
+        Self {
+            bodies,
+            contacts: Vec::new(),
+            complete: false,
+            engines: PairMemory::default(),
+            facets: Facets::default(),
+        }
+    }
+
+    /// Takes note of how far the vertices of the two bodies have moved in a step.
+    #[inline]
+    pub fn strain(&mut self, by: f64) {
+        self.facets.strain += by;
+    }
+
+    /// The query has changed, so nothing that was found holds.
+    pub fn forget(&mut self) {
+        (self.complete, self.facets.made) = (false, None);
+    }
+
+    /// Whether the last search still holds. It must have been at the step before.
+    pub fn stands(&self, task: &Task<'_>) -> bool {
+        self.complete && task.is_still
+    }
+
+    pub fn search(&mut self, task: &Task<'_>, Searcher { tracker, lists }: &mut Searcher, tally: &mut Tally) {
+        let ([a, b], mut listed) = (task.bodies, None);
+        let source = match Mesh::of(&a.shape).zip(Mesh::of(&b.shape)) {
+            None => Source::Own(&mut self.engines),
+            Some((first, second)) => {
+                let (meshes, b_in_a) = ([first, second], b.pose.relative_to(a.pose));
+                match task.levels.lists.then(|| self.facets.prepare(task, meshes, b_in_a, lists, tally)).flatten() {
+                    Some(moved) => {
+                        let list = &self.facets.list;
+                        Source::Given(listed.insert(move |request: &Request, found: &mut Findings| {
+                            lists.run(meshes, b_in_a, request, list, moved, found);
+                        }))
+                    }
+                    // The engine of two meshes gains nothing from the step before, and would be most of a pair's memory.
+                    None => Source::Shared,
+                }
+            }
+        };
+        let Tally { counters, events, incomplete } = tally;
+        let (shapes, poses, work) = ([&a.shape, &b.shape], [a.pose, b.pose], &mut counters.narrow_work);
+        let found = tracker.contacts(shapes, poses, *task.query, source, &self.contacts, work);
+        self.complete = found.is_ok();
+        let found = found.inspect_err(|_| incomplete.push(self.bodies)).unwrap_or_default();
+        counters.narrow_searches += 1;
+
+        let event = |kind, contact| Event { kind, bodies: self.bodies, contact };
+        let ended = self.contacts.iter().filter(|old| found.iter().all(|contact| contact.id != old.id));
+        events.extend(ended.map(|old| event(EventKind::Ended, old.id)));
+        // The tracker numbers new contacts above all earlier ones.
+        let highest = self.contacts.iter().map(|old| old.id).max();
+        self.contacts.clear();
+        self.contacts.reserve_exact(found.len());
+        self.contacts.extend_from_slice(found);
+        for contact in self.contacts.iter_mut().filter(|contact| Some(contact.id) > highest) {
+            contact.id = UNNUMBERED;
+            events.push(event(EventKind::Began, UNNUMBERED));
+        }
+    }
+
+    pub fn memory(&self) -> usize {
+        bytes(&self.contacts) + self.facets.list.memory()
+    }
+}
+
+/// A lower bound of the distance of the bodies themselves, for curved ones whose hulls are far too large. It is not
+/// looked for beyond `range`.
+pub(crate) fn true_bound(task: &Task<'_>, range: f64, tally: &mut Tally) -> Option<f64> {
+    let [a, b] = task.bodies;
+    let tolerance = a.hulls.as_ref()?.tolerance? + b.hulls.as_ref()?.tolerance?;
+    let mut tracker = Tracker::new(&a.shape, &b.shape, task.query.accuracy(0.0));
+    let gap = tracker.gap_within(a.pose, b.pose, range);
+    tally.counters.narrow_work += tracker.work();
+    Some(gap.ok()?.map_or(range, |gap| gap.distance) - tolerance)
+}
