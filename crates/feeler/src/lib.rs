@@ -26,6 +26,7 @@
 //! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
 //! | follow a motion | [`Tracker`], and [`PosePath`] to read one from a table |
 //! | check a whole assembly | [`Clearance`] |
+//! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
 //! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give the rest.
 
@@ -46,6 +47,8 @@ pub use feeler_contact::{
 pub use feeler_convex::{Convex, ConvexError};
 pub use feeler_geom::{Aabb, DMat3, DQuat, DVec2, DVec3, Pose, PoseError};
 pub use feeler_mesh::{Mesh, MeshError};
+#[cfg(feature = "scene")]
+pub use feeler_scene::{self as scene, BodyId, Groups, Scene, SceneError};
 pub use feeler_step::{Assembly, Instance};
 pub use load::{LoadError, Loader, load};
 pub use model::{Model, Part};

@@ -1,10 +1,10 @@
 //! Which parts of an assembly clash, touch or are too close.
 
-mod broad;
 pub(crate) mod pattern;
 
 use crate::Part;
 use feeler_contact::{Gap, Query, QueryError, Report, State, Tracker};
+use feeler_scene::internal::near_pairs;
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -100,7 +100,7 @@ impl Clearance {
     ) -> Result<Vec<Finding>, QueryError> {
         Query::within(self.min).validate()?;
         let boxes: Vec<_> = parts.iter().map(|part| part.shape().rough_box(part.pose())).collect();
-        let mut pairs = broad::near_pairs(&boxes, self.min);
+        let mut pairs = near_pairs(&boxes, self.min);
         for patterns in &self.ignored {
             let fits: Vec<_> = parts.par_iter().map(|part| patterns.each_ref().map(|one| part.matches(one))).collect();
             pairs.retain(|&[a, b]| !(fits[a][0] && fits[b][1] || fits[a][1] && fits[b][0]));
