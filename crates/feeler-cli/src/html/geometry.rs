@@ -13,7 +13,7 @@ const FINEST: f64 = 1e-5;
 const SHARE_OF_GAP: f64 = 1.0 / 25.0;
 /// What a page may hold and a laptop can turn smoothly: distinct triangles, and those drawn over all instances.
 const MAX_STORED: f64 = 6e5;
-const MAX_DRAWN: f64 = 1e7;
+const MAX_DRAWN: f64 = 3e6;
 
 pub struct Scene {
     meshes: Vec<Packed>,

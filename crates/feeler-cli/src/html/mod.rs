@@ -59,7 +59,7 @@ impl<'a> Page<'a> {
     pub fn of_pair(sides @ [a, b]: &'a [Side; 2], report: &Report, query: &Query) -> Self {
         let frames = vec![Frame::of_report(0, b.pose, report, a.shape.part_count())];
         let mut page = Self::of_sides("pair", format!("{} and {}", a.name, b.name), sides, frames);
-        page.sum_up_gap("distance", report, false);
+        page.sum_up_gap("gap:", report, false);
         if let Some(cutoff) = query.max_distance() {
             let within = text::with_unit(cutoff, page.unit());
             page.summary.push((format!("{} within {within}", text::count(report.contacts.len(), "contact")), "plain"));

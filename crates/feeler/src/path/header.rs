@@ -169,6 +169,6 @@ impl Header {
 
     /// Whether a cell of several lines has one that looks like a row of this table.
     pub fn swallows_rows(&self, cell: &str) -> bool {
-        cell.contains('\n') && cell.lines().skip(1).any(|line| line.split(self.separator as char).count() >= self.width)
+        cell.lines().skip(1).any(|line| line.split(self.separator as char).count() >= self.width)
     }
 }

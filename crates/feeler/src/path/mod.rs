@@ -183,7 +183,7 @@ impl Rows<'_> {
             return Err((0, format!("the row has {} cells, but the header has {width}{hint}", row.len())));
         }
         // An open quote swallows the rows below it, which would otherwise be lost without a word.
-        if row.iter().any(|cell| self.header.swallows_rows(cell)) {
+        if row.as_slice().contains('\n') && row.iter().any(|cell| self.header.swallows_rows(cell)) {
             return Err((0, "a quoted cell holds further rows; a quote may be left open".to_owned()));
         }
         let mut values = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
