@@ -129,11 +129,14 @@ impl Draft {
                 face.surface,
                 Surface::Canonical(Canonical { form: Form::Sphere { .. } | Form::Cone { .. }, .. })
             ) {
-                for pole in Chart::new(&face.surface, Slack::USUAL).poles {
+                let own = face.loops.iter().flatten().map(|used| &edges[used.edge]);
+                for pole in Chart::for_edges(&face.surface, Slack::USUAL, own).poles {
                     for used in face.loops.iter().flatten() {
                         let edge = &edges[used.edge];
                         let ((t, miss), length) = (edge.nearest(pole.point), edge.rough_length());
-                        let inner = [0.0, 1.0].iter().all(|&end| edge.at(end).distance(pole.point) > 1e-3 * length);
+                        let inner = [0.0, 1.0]
+                            .iter()
+                            .all(|&end| edge.at(end).distance(pole.point) > 1e-3 * length + 4.0 * pole.spread);
                         found.extend((inner && miss <= 1e-6 * length + 2.0 * pole.spread).then_some((used.edge, t)));
                     }
                 }

@@ -235,7 +235,7 @@ impl Draft {
                 continue;
             }
             if loops.is_empty() {
-                loops = self.natural_bounds(&face);
+                loops = self.natural_bounds(&face, self.shells[shell].1);
             }
             self.faces.push(DraftFace { id: face.id, surface: face.surface, reversed: !face.same_sense, shell, loops });
         }
@@ -244,9 +244,9 @@ impl Draft {
     }
 
     /// Edges along the sides of a spline that neither close nor collapse.
-    fn natural_bounds(&mut self, face: &RawFace) -> Vec<Vec<RawUse>> {
+    fn natural_bounds(&mut self, face: &RawFace, kind: ShellKind) -> Vec<Vec<RawUse>> {
         let Surface::Spline(spline) = &face.surface else { return Vec::new() };
-        let chart = Chart::new(&face.surface, Slack::USUAL);
+        let chart = Chart::new(&face.surface, if kind == ShellKind::Open { Slack::EXACT } else { Slack::USUAL });
         let cutter = Cutter { resolution: self.resolution, uncertainty: 0.0 };
         let corner =
             |k: usize| face.surface.point(feeler_geom::DVec2::new(chart.domain[k / 2].x, chart.domain[k % 2].y));

@@ -1,6 +1,7 @@
 //! A surface with the shape of its parameter domain: which directions wrap round, and which sides collapse to a pole.
 
 use crate::carrier::{Surface, lerp};
+use crate::model::Edge;
 use feeler_geom::internal::{Canonical, Form, Jet2};
 use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::NurbsSurface;
@@ -15,8 +16,10 @@ pub(crate) struct Slack {
 }
 
 impl Slack {
-    /// Taking a narrow slit for a seam does no harm, but taking a short side for a pole blurs the edge along it.
-    pub const USUAL: Self = Self { closure: 1e-3, collapse: 1e-6 };
+    /// For a spline whose every side is to be an edge.
+    pub const EXACT: Self = Self { closure: 1e-6, collapse: 1e-6 };
+    /// A profile that misses its axis by a modeller's tolerance still makes a pole.
+    pub const USUAL: Self = Self { closure: 1e-3, collapse: 3e-3 };
     /// For faces that cannot be built otherwise.
     pub const GENEROUS: Self = Self { closure: 3e-2, collapse: 1e-2 };
 }
@@ -43,6 +46,8 @@ pub(crate) struct Chart {
     /// One period in a direction that wraps round. It may be infinite.
     pub domain: [DVec2; 2],
     pub poles: Vec<Pole>,
+    /// How far apart the two sides of a spline's seam are.
+    pub seam_gap: f64,
 }
 
 impl Chart {
@@ -51,6 +56,16 @@ impl Chart {
             Surface::Canonical(canonical) => Self::of_canonical(canonical),
             Surface::Spline(spline) => Self::of_spline(spline, slack),
         }
+    }
+
+    /// The chart for a face with these edges. A short side along which one of them runs is no pole.
+    pub fn for_edges<'a>(surface: &Surface, slack: Slack, edges: impl Iterator<Item = &'a Edge> + Clone) -> Self {
+        let mut chart = Self::new(surface, slack);
+        let runs_along = |pole: &Pole, edge: &Edge| {
+            [0.0, 0.4, 1.0].iter().all(|&at| edge.at(at).distance(pole.point) < 2.0 * pole.spread)
+        };
+        chart.poles.retain(|pole| !edges.clone().any(|edge| runs_along(pole, edge)));
+        chart
     }
 
     fn of_canonical(canonical: &Canonical) -> Self {
@@ -71,15 +86,20 @@ impl Chart {
         };
         let poles = (0..2).filter(|&side| period.y == 0.0 && v[side].is_finite()).map(pole).collect();
         let domain = [DVec2::new(-u, v[0]), DVec2::new(u, v[1])];
-        Self { surface: Surface::Canonical(*canonical), period, domain, poles }
+        Self { surface: Surface::Canonical(*canonical), period, domain, poles, seam_gap: 0.0 }
     }
 
     fn of_spline(spline: &NurbsSurface, slack: Slack) -> Self {
         /// Uneven, so that no symmetry of the surface makes two of them coincide.
         const ALONG: [f64; 7] = [0.0, 0.13, 0.31, 0.47, 0.66, 0.85, 1.0];
         let domain = spline.domain();
-        let mut chart =
-            Self { surface: Surface::Spline(spline.clone()), period: DVec2::ZERO, domain, poles: Vec::new() };
+        let mut chart = Self {
+            surface: Surface::Spline(spline.clone()),
+            period: DVec2::ZERO,
+            domain,
+            poles: Vec::new(),
+            seam_gap: 0.0,
+        };
         for axis in 0..2 {
             let range = |axis: usize| domain.map(|corner| corner[axis]);
             let line = |at: f64| {
@@ -98,6 +118,7 @@ impl Chart {
             }
             if chart.poles.len() == before && apart(&lines[0], &lines[1]) <= slack.closure * girth {
                 chart.period[axis] = domain[1][axis] - domain[0][axis];
+                chart.seam_gap = chart.seam_gap.max(apart(&lines[0], &lines[1]));
             }
         }
         chart

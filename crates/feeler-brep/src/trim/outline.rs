@@ -60,14 +60,16 @@ pub(crate) struct Outline {
 impl Outline {
     pub fn new(surface: &Surface, loops: &[Vec<RawUse>], parts: Parts) -> Result<Self, Flaw> {
         let edges = loops.iter().flatten().map(|used| &parts.edges[used.edge]);
-        let size = Aabb::from_points(edges.flat_map(|edge| [0.0, 0.3, 0.6, 1.0].map(|at| edge.at(at)))).size().length();
-        let usual = Self::on_chart(Chart::new(surface, Slack::USUAL), loops, parts, size);
+        let size = Aabb::from_points(edges.clone().flat_map(|edge| [0.0, 0.3, 0.6, 1.0].map(|at| edge.at(at))))
+            .size()
+            .length();
+        let usual = Self::on_chart(Chart::for_edges(surface, Slack::USUAL, edges.clone()), loops, parts, size);
         let off = |outline: &Self| outline.offs().fold(0.0, f64::max);
         let doubtful = usual.as_ref().map_or(true, |outline| off(outline) > 1e-3 * size);
         if !(doubtful && matches!(surface, Surface::Spline(_))) {
             return usual;
         }
-        match (usual, Self::on_chart(Chart::new(surface, Slack::GENEROUS), loops, parts, size)) {
+        match (usual, Self::on_chart(Chart::for_edges(surface, Slack::GENEROUS, edges), loops, parts, size)) {
             (Ok(usual), Ok(generous)) if off(&generous) < 0.5 * off(&usual) => Ok(generous),
             (Err(_), Ok(generous)) => Ok(generous),
             (usual, _) => usual,

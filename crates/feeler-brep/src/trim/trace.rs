@@ -114,7 +114,7 @@ impl Tracer<'_> {
             trace.links.iter_mut().for_each(|link| link.along = -link.along);
             trace.path.nodes.push(Node { t: start.t, uv: start.foot.uv });
             self.march(start, stations[middle + 1..].iter().rev().copied().collect(), 1, &mut trace);
-            trace.off = self.farthest_off(&trace);
+            trace.off = self.farthest_off(&trace) + self.seam_gap(&trace);
             trace
         };
         feet(self.edge.curve.point(stations[middle])).into_iter().map(from).collect()
@@ -129,6 +129,17 @@ impl Tracer<'_> {
             CLOSER.map(|at| self.probe(lerp([ends[0].t, ends[1].t], at), ends[0].uv.lerp(ends[1].uv, at)).foot.off)
         });
         offs.fold(trace.off, f64::max)
+    }
+
+    /// An edge that meets a seam which does not quite close is that much farther from one side of it.
+    fn seam_gap(&self, trace: &Trace) -> f64 {
+        let (chart, gap) = (self.chart, self.chart.seam_gap);
+        let meets = |(ends, link): (&[Node], &Link)| {
+            let (middle, half) = (ends[0].uv.midpoint(ends[1].uv), 0.5 * (ends[1].uv - ends[0].uv).abs());
+            let apart = (chart.near(middle, chart.domain[0]) - chart.domain[0]).abs();
+            (apart.cmple(half + link.reach * (gap + trace.off)) & chart.period.cmpgt(DVec2::ZERO)).any()
+        };
+        if gap > 0.0 && trace.path.nodes.windows(2).zip(&trace.links).any(meets) { gap } else { 0.0 }
     }
 
     fn probe(&self, t: f64, guess: DVec2) -> Probe {
