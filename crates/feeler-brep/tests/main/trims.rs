@@ -386,3 +386,16 @@ fn the_border_is_as_wide_as_its_own_edge_is_sloppy() {
     assert_eq!([-2e-3, -9e-4, 9e-4, 2e-3].map(place), [outside, border, border, inside]);
     assert_eq!([1.0 - 1e-7, 1.0, 1.0 + 1e-7].map(place), [inside, border, outside]);
 }
+
+#[test]
+fn a_profile_that_just_misses_its_axis_still_makes_poles() {
+    for (axis, slant) in [(Z, 1.75), (-Z, 0.25)] {
+        let mut s = Sketch::default();
+        let rim = s.whole(circle(-0.5 * Z, axis, 0.50005), 0.0);
+        let bicone = Surface::Spline(lathe(&[[1e-4, -1.0], [1.0, 0.0], [1e-4, 1.0]]));
+        let solid = built(s.face(bicone, &[&[rim]])).unwrap();
+        let mesh = solid.tessellate(1e-3).unwrap();
+        assert_watertight(&solid, &mesh, "bicone");
+        assert!((mesh.area() / (slant * PI * 2f64.sqrt()) - 1.0).abs() < 5e-3, "{}", mesh.area());
+    }
+}
