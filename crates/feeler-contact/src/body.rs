@@ -121,8 +121,10 @@ pub struct Minimum {
 #[derive(Clone, Copy, Debug)]
 pub struct Known {
     pub leaves: [u32; 2],
-    /// Each in its own body's frame.
+    /// Where they are expected now, each in its own body's frame.
     pub points: [DVec3; 2],
+    /// How far the bodies have moved there since, plus how far the points are expected to have slid.
+    pub drift: f64,
 }
 
 /// What an engine finds.

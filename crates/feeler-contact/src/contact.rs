@@ -1,7 +1,7 @@
 //! One local minimum of the distance.
 
 use crate::feature::Feature;
-use feeler_geom::DVec3;
+use feeler_geom::{DVec3, Pose};
 use std::fmt;
 
 /// Why a contact is reported.
@@ -80,6 +80,10 @@ pub struct Contact {
 pub(crate) struct Origin {
     /// The lineages of the two shapes.
     pub shapes: [u64; 2],
+    /// Where they stood.
+    pub poses: [Pose; 2],
     pub leaves: [u32; 2],
     pub sample: u32,
+    /// See [`Minimum::region`](crate::body::Minimum::region).
+    pub region: Option<[u64; 2]>,
 }

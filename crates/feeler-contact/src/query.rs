@@ -45,6 +45,12 @@ pub enum QueryError {
         /// The distance is no more than this, which may be infinite.
         upper_bound: f64,
     },
+    /// The search along a motion ran out of its budget.
+    #[error("the search ran out of its budget; the motion is clear until time {clear_until} of 1")]
+    Unfinished {
+        /// The shapes are proved to keep their clearance before this time.
+        clear_until: f64,
+    },
 }
 
 impl Default for Query {

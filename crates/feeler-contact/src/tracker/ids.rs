@@ -1,33 +1,35 @@
 //! Carries the ids of contacts from one frame to the next.
 //!
 //! A contact takes the id of the nearest earlier one on the same features. Failing that it takes that of an earlier one
-//! that has lost its own features, has much the same normal, and lies no farther away than the motion can explain. Each
-//! id goes to one contact at most, nearest first: where a contact splits, the nearer half keeps the id, and where two
-//! merge, the nearer one's id lives on.
+//! that has lost its own features, has much the same normal, and lies no farther away than the motion can explain. Last,
+//! the points that span one line or area take over each other's ids, since which of its points do so is arbitrary. Each id
+//! goes to one contact at most, nearest first: where a contact splits, the nearer half keeps the id, and where two merge,
+//! the nearer one's id lives on.
 
 use crate::{Contact, FeatureKind, Shape};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Frame;
+use feeler_geom::{DVec3, Pose};
 
 /// The cosine of the largest turn of the normal with which a contact may cross to another feature.
 const SIMILAR_NORMAL: f64 = 0.85;
-/// A contact may outrun the bodies by this factor without being asked for its curvatures.
+/// A contact may outrun what its kinematics predict by this factor, since its curvatures change at a border.
 const OUTRUN: f64 = 4.0;
-/// Between nearly conformal surfaces a contact slides far for a small motion, but its gap hardly changes and its normal
-/// turns with it. It may then slide by the turn of its normal times its radius of curvature, with this much to spare.
+/// It may also slide by the turn of its normal times the radius of curvature that it had, with this much to spare.
 const ROLL: f64 = 2.0;
+/// How far a deformation may move a contact is not known. It is taken as this share of the smaller shape's size.
+const DEFORMATION: f64 = 0.05;
 
-type Key = [(usize, FeatureKind, u64); 2];
+type Key = ([(usize, FeatureKind, u64); 2], u32);
 
 #[derive(Clone, Copy)]
 struct Earlier {
     id: u64,
-    key: (Key, u32),
+    key: Key,
+    region: Option<[u64; 2]>,
     locals: [DVec3; 2],
-    /// In A's frame.
-    normal: DVec3,
-    /// B's point in A's frame, if known.
-    b_seen_from_a: Option<DVec3>,
+    /// In each body's frame.
+    normals: [DVec3; 2],
+    /// For each body, its largest radius of curvature that is finite.
+    radii: [f64; 2],
     taken: bool,
 }
 
@@ -35,6 +37,7 @@ struct Earlier {
 pub(super) struct Ids {
     /// Sorted by key.
     earlier: Vec<Earlier>,
+    poses: [Pose; 2],
     /// (Squared distance, contact, earlier one).
     matches: Vec<(f64, u32, u32)>,
     revisions: [u64; 2],
@@ -43,89 +46,120 @@ pub(super) struct Ids {
 
 const UNSET: u64 = u64::MAX;
 
-fn key(contact: &Contact) -> (Key, u32) {
+fn key(contact: &Contact) -> Key {
     (
         [&contact.feature_a, &contact.feature_b].map(|feature| (feature.part_index, feature.kind, feature.id)),
         contact.origin.sample,
     )
 }
 
+fn normals(contact: &Contact) -> [DVec3; 2] {
+    contact.origin.poses.map(|pose| pose.rotation().conjugate() * contact.normal)
+}
+
+fn radii(contact: &Contact) -> [f64; 2] {
+    [contact.curvature_a, contact.curvature_b].map(|bend| {
+        [bend.along, bend.across]
+            .iter()
+            .map(|k| k.abs().recip())
+            .filter(|radius| radius.is_finite())
+            .fold(0.0, f64::max)
+    })
+}
+
 /// The squared distance that a contact has slid, on the body where that is less.
-fn slid_sq(contact: &Contact, earlier: &Earlier) -> f64 {
-    contact.local_a.distance_squared(earlier.locals[0]).min(contact.local_b.distance_squared(earlier.locals[1]))
+fn slid_sq(locals: [DVec3; 2], earlier: &Earlier) -> f64 {
+    locals[0].distance_squared(earlier.locals[0]).min(locals[1].distance_squared(earlier.locals[1]))
 }
 
 impl Ids {
     pub fn reserve(&mut self, contacts: usize) {
         self.earlier.reserve(contacts);
-        self.matches.reserve(16 * contacts);
+        self.matches.reserve(64 * contacts);
     }
 
+    /// How many contacts the last frame had.
+    pub fn count(&self) -> usize {
+        self.earlier.len()
+    }
+
+    pub fn assign(&mut self, contacts: &mut [Contact], poses: [Pose; 2], shapes: &[Shape; 2]) {
+        self.matches.clear();
+        for (index, contact) in contacts.iter_mut().enumerate() {
+            contact.id = UNSET;
+            let (key, locals) = (key(contact), [contact.local_a, contact.local_b]);
+            let first = self.earlier.partition_point(|earlier| earlier.key < key);
+            let same = self.earlier[first..].iter().take_while(|earlier| earlier.key == key).zip(first as u32..);
+            self.matches.extend(same.map(|(earlier, at)| (slid_sq(locals, earlier), index as u32, at)));
+        }
+        self.settle(contacts);
+        let revisions = shapes.each_ref().map(Shape::revision);
+        let deformed = std::mem::replace(&mut self.revisions, revisions) != revisions;
+        if self.earlier.iter().any(|earlier| !earlier.taken) {
+            let size = shapes.iter().map(|shape| shape.obb().half.length()).filter(|&size| size > 0.0).reduce(f64::min);
+            for (index, contact) in contacts.iter().enumerate().filter(|(_, contact)| contact.id == UNSET) {
+                self.look_across(contact, index as u32, size.unwrap_or(0.0), deformed);
+            }
+            self.settle(contacts);
+            for (index, contact) in contacts.iter().enumerate().filter(|(_, contact)| contact.id == UNSET) {
+                let (locals, parts) = ([contact.local_a, contact.local_b], key(contact).0.map(|feature| feature.0));
+                let shares = |it: &Earlier| {
+                    it.region.is_some()
+                        && it.region == contact.origin.region
+                        && it.key.0.map(|feature| feature.0) == parts
+                };
+                let mates = self.earlier.iter().zip(0..).filter(|(earlier, _)| !earlier.taken && shares(earlier));
+                self.matches.extend(mates.map(|(earlier, at)| (slid_sq(locals, earlier), index as u32, at)));
+            }
+            self.settle(contacts);
+        }
+        for contact in contacts.iter_mut().filter(|contact| contact.id == UNSET) {
+            (contact.id, self.next) = (self.next, self.next + 1);
+        }
+        self.remember(contacts, poses);
+    }
+
+    /// Takes these as the last frame's contacts. Their shapes may have been deformed since.
     pub fn adopt(&mut self, contacts: &[Contact]) {
-        self.remember(contacts, None);
+        self.remember(contacts, contacts.first().map_or(self.poses, |contact| contact.origin.poses));
         self.next = contacts.iter().fold(self.next, |next, contact| next.max(contact.id.saturating_add(1)));
+        self.revisions = [UNSET; 2];
     }
 
-    fn remember(&mut self, contacts: &[Contact], frame_a: Option<&Frame>) {
+    fn remember(&mut self, contacts: &[Contact], poses: [Pose; 2]) {
+        self.poses = poses;
         self.earlier.clear();
         self.earlier.extend(contacts.iter().map(|contact| Earlier {
             id: contact.id,
             key: key(contact),
+            region: contact.origin.region,
             locals: [contact.local_a, contact.local_b],
-            normal: frame_a.map_or(DVec3::ZERO, |frame| frame.local_vector(contact.normal)),
-            b_seen_from_a: frame_a.map(|frame| frame.local_point(contact.point_b)),
+            normals: normals(contact),
+            radii: radii(contact),
             taken: false,
         }));
         self.earlier.sort_unstable_by_key(|earlier| earlier.key);
     }
 
-    pub fn assign(&mut self, contacts: &mut [Contact], frames: &[Frame; 2], shapes: &[Shape; 2]) {
-        self.matches.clear();
-        for (index, contact) in contacts.iter_mut().enumerate() {
-            contact.id = UNSET;
-            let key = key(contact);
-            let first = self.earlier.partition_point(|earlier| earlier.key < key);
-            let same = self.earlier[first..].iter().take_while(|earlier| earlier.key == key).zip(first as u32..);
-            self.matches.extend(same.map(|(earlier, at)| (slid_sq(contact, earlier), index as u32, at)));
-        }
-        self.settle(contacts);
-        let revisions = shapes.each_ref().map(Shape::revision);
-        let deformed = std::mem::replace(&mut self.revisions, revisions) != revisions;
-        for (index, contact) in contacts.iter().enumerate().filter(|(_, contact)| contact.id == UNSET) {
-            let normal = frames[0].local_vector(contact.normal);
-            let bends = [contact.curvature_a, contact.curvature_b].map(|bend| [bend.along.abs(), bend.across.abs()]);
-            let radius = bends
-                .as_flattened()
-                .iter()
-                .map(|bend| bend.recip())
-                .filter(|radius| *radius < 1e9 * contact.local_a.length())
-                .fold(0.0, f64::max);
-            let mut nearest: [(f64, u32); 3] = [(f64::INFINITY, 0); 3];
-            for (at, earlier) in self.earlier.iter().enumerate().filter(|(_, earlier)| !earlier.taken) {
-                let moved = earlier
-                    .b_seen_from_a
-                    .map(|was| frames[0].local_point(frames[1].point(earlier.locals[1])).distance(was));
-                let rolled = ROLL * radius * normal.distance(earlier.normal);
-                // A deformation, or the motion since contacts were adopted, is not known; the size of the shapes bounds it.
-                let unknown = || 0.05 * shapes.iter().map(|shape| shape.obb().half.length()).fold(f64::MAX, f64::min);
-                let limit = match moved {
-                    Some(moved) if !deformed => OUTRUN * moved + rolled + 1e-7 * unknown() + contact.gap.abs(),
-                    _ => OUTRUN * moved.unwrap_or(0.0) + unknown(),
-                };
-                let alike = moved.is_none() || normal.dot(earlier.normal) > SIMILAR_NORMAL;
-                if alike && slid_sq(contact, earlier) <= (limit * limit).min(nearest[2].0) {
-                    nearest[2] = (slid_sq(contact, earlier), at as u32);
-                    nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-                }
+    /// Lists the few nearest earlier contacts on other features that this one may have come from.
+    fn look_across(&mut self, contact: &Contact, index: u32, size: f64, deformed: bool) {
+        let (locals, normals, radii) = ([contact.local_a, contact.local_b], normals(contact), radii(contact));
+        let (_, drift) = contact.predicted(self.poses);
+        let reach = OUTRUN * drift + size * if deformed { DEFORMATION } else { 1e-8 };
+        let bare_gap = contact.normal.dot(contact.point_b - contact.point_a).abs();
+        let mut nearest: [(f64, u32); 3] = [(f64::INFINITY, 0); 3];
+        for (at, earlier) in self.earlier.iter().enumerate().filter(|(_, earlier)| !earlier.taken) {
+            let follows = |k: usize| {
+                let radius = radii[k].max(earlier.radii[k]).min(4.0 * size) + bare_gap;
+                let limit = reach + ROLL * radius * normals[k].distance(earlier.normals[k]);
+                normals[k].dot(earlier.normals[k]) > SIMILAR_NORMAL && locals[k].distance(earlier.locals[k]) <= limit
+            };
+            if slid_sq(locals, earlier) < nearest[2].0 && (follows(0) || follows(1)) {
+                nearest[2] = (slid_sq(locals, earlier), at as u32);
+                nearest.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
             }
-            self.matches
-                .extend(nearest.iter().filter(|near| near.0.is_finite()).map(|&(slid, at)| (slid, index as u32, at)));
         }
-        self.settle(contacts);
-        for contact in contacts.iter_mut().filter(|contact| contact.id == UNSET) {
-            (contact.id, self.next) = (self.next, self.next + 1);
-        }
-        self.remember(contacts, Some(&frames[0]));
+        self.matches.extend(nearest.iter().filter(|near| near.0.is_finite()).map(|&(slid, at)| (slid, index, at)));
     }
 
     fn settle(&mut self, contacts: &mut [Contact]) {

@@ -4,6 +4,7 @@ mod ids;
 mod parts;
 #[allow(missing_docs)]
 pub(crate) mod shared;
+mod span;
 mod tidy;
 
 use crate::body::{Known, Minimum, Request};
@@ -143,14 +144,20 @@ impl Tracker {
         Ok(&self.contacts)
     }
 
-    /// Takes the contacts of another tracker for the same two shapes as the latest, with their ids. Contacts of other
-    /// shapes are left out.
+    /// Adds the contacts of another tracker for the same two shapes to those that [`Self::follow`] starts from. They may
+    /// be of earlier poses. Ids stay this tracker's own, and contacts of other shapes are left out.
     pub fn adopt(&mut self, contacts: &[Contact]) {
         self.recall();
         let shapes = self.shapes.each_ref().map(Shape::lineage);
-        self.contacts.clear();
-        self.contacts.extend(contacts.iter().filter(|contact| contact.origin.shapes == shapes).cloned());
-        self.ids.adopt(&self.contacts);
+        self.contacts.truncate(self.ids.count());
+        for contact in contacts.iter().filter(|contact| contact.origin.shapes == shapes) {
+            let place =
+                |contact: &Contact| (contact.feature_a.part_index, contact.feature_b.part_index, contact.origin.leaves);
+            // Following one contact finds all on its pair of leaves.
+            if self.contacts.iter().all(|own| place(own) != place(contact)) {
+                self.contacts.push(contact.clone());
+            }
+        }
     }
 
     /// Makes room for this many contacts, so that [`Self::follow`] and [`Self::adopt`] need not allocate.
@@ -161,8 +168,8 @@ impl Tracker {
         self.search.reserve(&self.shapes, found);
         self.tidy.reserve(found);
         self.ids.reserve(contacts);
-        self.contacts.reserve(contacts);
-        self.known.reserve(contacts);
+        self.contacts.reserve(2 * contacts);
+        self.known.reserve(2 * contacts);
     }
 
     fn request(&self, cutoff: Option<f64>, range: Option<f64>) -> Result<Request, QueryError> {
@@ -200,7 +207,7 @@ impl Tracker {
         self.contacts.clear();
         let ([a, b], margin) = (&self.shapes, self.query.margins[0] + self.query.margins[1]);
         let frames = poses.map(Frame::from);
-        for &index in self.tidy.run(&mut self.search.minima, self.query.conformal_points) {
+        for &index in self.tidy.run(&mut self.search.minima, &self.query) {
             let Placed { minimum, parts } = &self.search.minima[index as usize];
             self.contacts.push(Contact {
                 id: 0,
@@ -215,10 +222,16 @@ impl Tracker {
                 feature_b: b.feature(parts[1], minimum.sites[1]),
                 curvature_a: minimum.curvatures[0],
                 curvature_b: minimum.curvatures[1],
-                origin: Origin { shapes: [a.lineage(), b.lineage()], leaves: minimum.leaves, sample: minimum.sample },
+                origin: Origin {
+                    shapes: [a.lineage(), b.lineage()],
+                    poses,
+                    leaves: minimum.leaves,
+                    sample: minimum.sample,
+                    region: minimum.region,
+                },
             });
         }
-        self.ids.assign(&mut self.contacts, &frames, &self.shapes);
+        self.ids.assign(&mut self.contacts, poses, &self.shapes);
     }
 }
 

@@ -160,9 +160,13 @@ impl PartSearch {
             };
             let own = poses_of(shapes, parts, [Pose::IDENTITY; 2]).map(|pose| pose.inverse());
             known.clear();
-            known.extend(latest[index..].iter().filter(|contact| parts_of(contact) == parts).map(|contact| Known {
-                leaves: contact.origin.leaves,
-                points: [own[0].transform_point(contact.local_a), own[1].transform_point(contact.local_b)],
+            known.extend(latest[index..].iter().filter(|contact| parts_of(contact) == parts).map(|contact| {
+                let (points, drift) = contact.predicted(poses);
+                Known {
+                    leaves: contact.origin.leaves,
+                    points: [0, 1].map(|k| own[k].transform_point(points[k])),
+                    drift,
+                }
             }));
             let engine: &mut dyn Engine = match self.engines.get_mut(&parts) {
                 Some(slot) => &mut *slot.engine,

@@ -1,9 +1,9 @@
 //! From raw minima to contacts: each is kept once, and each line or area of them is spanned by a few points.
 
 use super::Placed;
-use crate::ContactKind;
-use feeler_convex::Vertices;
-use feeler_geom::{DVec3, Pose};
+use super::span::Span;
+use crate::{ContactKind, Query};
+use feeler_geom::DVec3;
 use std::cmp::Ordering;
 
 /// A unit direction that no model is likely to be flat across.
@@ -15,9 +15,7 @@ const SAME_NORMAL: f64 = 0.9;
 pub(super) struct Tidy {
     order: Vec<u32>,
     dropped: Vec<bool>,
-    corners: Vec<DVec3>,
-    /// For each member of a region, a bound of its distance from the hull of the corners.
-    outside: Vec<f64>,
+    span: Span,
 }
 
 /// Nearest first, and then by what no thread can reorder.
@@ -33,12 +31,11 @@ impl Tidy {
     pub fn reserve(&mut self, minima: usize) {
         self.order.reserve(minima);
         self.dropped.reserve(minima);
-        self.outside.reserve(minima);
-        self.corners.reserve(64);
+        self.span.reserve(minima);
     }
 
     /// The indices of the minima to report, nearest first.
-    pub fn run(&mut self, minima: &mut [Placed], points: usize) -> &[u32] {
+    pub fn run(&mut self, minima: &mut [Placed], query: &Query) -> &[u32] {
         self.order.clear();
         self.order.extend(0..minima.len() as u32);
         if minima.len() > 1 {
@@ -46,8 +43,12 @@ impl Tidy {
             self.dropped.resize(minima.len(), false);
             self.merge(minima);
             self.order.retain(|&index| !self.dropped[index as usize]);
+            if query.angle > 0.0 {
+                self.absorb(minima, query.angle);
+                self.order.retain(|&index| !self.dropped[index as usize]);
+            }
             if minima.iter().any(|placed| placed.minimum.region.is_some()) {
-                self.thin(minima, points);
+                self.thin(minima, query.conformal_points);
                 self.order.retain(|&index| !self.dropped[index as usize]);
             }
             self.order.sort_unstable_by(|&a, &b| by_gap(&minima[a as usize], &minima[b as usize]));
@@ -97,57 +98,38 @@ impl Tidy {
         }
     }
 
-    /// Of each region, keeps the points that are each farthest outside the hull of those before, and the nearest.
+    /// Where a fillet or a ball's end has the true minimum, the tangent edge beside it has a quasi one. They are one contact.
+    fn absorb(&mut self, minima: &mut [Placed], angle: f64) {
+        for &rolling in &self.order {
+            let Placed { minimum: true_one, parts } = minima[rolling as usize];
+            let sharpest = true_one.curvatures.iter().map(|bend| bend.across).fold(0.0, f64::max);
+            if true_one.kind != ContactKind::Isolated || !sharpest.is_normal() {
+                continue;
+            }
+            for &index in &self.order {
+                let Placed { minimum: other, parts: other_parts } = minima[index as usize];
+                let near = |k: usize| other.points[k].distance(true_one.points[k]) <= 1.5 * angle / sharpest;
+                let alike = other.normal.distance(true_one.normal) <= 2.0 * angle;
+                if other.kind == ContactKind::Quasi && other_parts == parts && near(0) && near(1) && alike {
+                    self.dropped[index as usize] = true;
+                    let region = &mut minima[rolling as usize].minimum.region;
+                    *region = other.region.or(*region);
+                }
+            }
+        }
+    }
+
+    /// Keeps a few points of each region.
     fn thin(&mut self, minima: &[Placed], points: usize) {
         let region = |index: u32| (minima[index as usize].minimum.region, minima[index as usize].parts);
         self.order.sort_unstable_by(|&a, &b| {
             region(a).cmp(&region(b)).then_with(|| by_gap(&minima[a as usize], &minima[b as usize]))
         });
-        for members in self
-            .order
-            .chunk_by(|&a, &b| region(a) == region(b))
-            .filter(|run| run.len() > 2 && region(run[0]).0.is_some())
-        {
-            let minimum = |slot: usize| &minima[members[slot] as usize].minimum;
-            // Between the two shapes, so that a point of one that faces a whole ring of the other is still spread out.
-            let place = |slot: usize| 0.5 * (minimum(slot).points[0] + minimum(slot).points[1]);
-            // Symmetry makes ties. A bias by feature settles them the same way in every frame.
-            let bias = |slot: usize| {
-                let [a, b] = minimum(slot).leaves.map(u64::from);
-                let mixed = (a << 40 ^ b << 8 ^ u64::from(minimum(slot).sample)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-                1.0 + 0.05 * (mixed >> 40) as f64 / f64::from(1 << 24)
-            };
-            let center = (0..members.len()).map(place).sum::<DVec3>() / members.len() as f64;
-            self.outside.clear();
-            self.outside.extend((0..members.len()).map(|slot| place(slot).distance(center) + 4.0 * minimum(slot).slop));
-            self.corners.clear();
+        let regions = self.order.chunk_by(|&a, &b| region(a) == region(b));
+        for members in regions.filter(|run| run.len() > 2 && region(run[0]).0.is_some()) {
             members.iter().for_each(|&index| self.dropped[index as usize] = true);
-            while self.corners.len() < points {
-                let (mut best, mut most) = (None, 0.0);
-                for slot in (0..members.len()).filter(|&slot| self.dropped[members[slot] as usize]) {
-                    // The hull only grows, so a point that was not far enough outside need not be asked again.
-                    if let (true, Ok(hull), Ok(at)) = (
-                        self.outside[slot] * bias(slot) > most,
-                        Vertices::new(&self.corners),
-                        Vertices::new(&[place(slot)]),
-                    ) {
-                        self.outside[slot] =
-                            feeler_convex::distance(&hull, Pose::IDENTITY, &at, Pose::IDENTITY).distance;
-                    }
-                    if self.outside[slot] * bias(slot) > most && self.outside[slot] > 2.0 * minimum(slot).slop {
-                        (best, most) = (Some(slot), self.outside[slot] * bias(slot));
-                    }
-                }
-                let Some(best) = best else { break };
-                if self.corners.is_empty() {
-                    self.outside.fill(f64::INFINITY);
-                }
-                self.dropped[members[best] as usize] = false;
-                self.corners.push(place(best));
-            }
-            let nearest_kept = (0..members.len()).find(|&slot| !self.dropped[members[slot] as usize]);
-            if nearest_kept.is_none_or(|slot| minimum(slot).gap > minimum(0).gap + minimum(0).slop) {
-                self.dropped[members[0] as usize] = false;
+            for &slot in self.span.choose(minima, members, points) {
+                self.dropped[members[slot] as usize] = false;
             }
         }
     }

@@ -1,6 +1,7 @@
 //! Takes what the pair solvers find, and keeps what passes the trims, the normal cones and the curvatures.
 
 use super::Scene;
+use super::creases::widened;
 use super::cull::Tested;
 use crate::body::Minimum;
 use crate::boundary::{Located, Scratch, Site};
@@ -8,7 +9,7 @@ use crate::star::Star;
 use crate::verdict::{Judgement, Leeway, judge};
 use crate::{ContactKind, Curvature, Work};
 use feeler_bvh::internal::Verdict;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DMat3, DVec2, DVec3};
 use feeler_lmd::internal::{Critical, Meeting, Sink, Task, solve};
 
 /// A pair of boundary points, in A's frame.
@@ -57,7 +58,7 @@ pub(super) struct Receiver<'a> {
     pub found: &'a mut Collector,
     pub leaves: [u32; 2],
     pub sheets: [bool; 2],
-    dimensions: [usize; 2],
+    pub dimensions: [usize; 2],
 }
 
 impl Collector {
@@ -132,7 +133,9 @@ impl Collector {
         }
         let dimensions = [first.geometry.dimension(), second.geometry.dimension()];
         let mut receiver = Receiver { scene, found: self, leaves, sheets: [first.sheet, second.sheet], dimensions };
-        let outcome = solve(&first.geometry, &second.geometry, &scene.frames, &task, &mut receiver);
+        let wide = [first, second].map(|piece| widened(&piece.geometry, -scene.gaps[0]));
+        let geometries = [wide[0].as_ref().unwrap_or(&first.geometry), wide[1].as_ref().unwrap_or(&second.geometry)];
+        let outcome = solve(geometries[0], geometries[1], &scene.frames, &task, &mut receiver);
         self.work.solves += 1;
         self.work.evaluations += u64::from(outcome.evaluations);
         if !outcome.complete {
@@ -208,6 +211,10 @@ impl Receiver<'_> {
         for k in [first, 1 - first] {
             stars[k].clear();
             scene.bodies[k].star(self.leaves[k], own[k], &located[k], normals[k], &mut stars[k]);
+            // An edge or a vertex inside a flat region adds nothing to its faces, and its normal need not be theirs.
+            if self.dimensions[k] < 2 && stars[k].is_smooth() && stars[k].fans[0].curvature == DMat3::ZERO {
+                return None;
+            }
             // The other star's slack is yet to come, and is never this large.
             if k == first && stars[k].miss(normals[k]) > 0.02 + stars[k].slack + leeway.quasi_slope {
                 return None;
@@ -225,7 +232,7 @@ impl Sink for Receiver<'_> {
         if !(nearer || wanted && (found.gap <= scene.gaps[1] || found.reversible)) {
             return;
         }
-        let Some((own, located)) = self.locate(found.points, found.parameters) else { return };
+        let Some((own, located)) = self.locate(found.points, found.parameters) else { return self.under_crease(found) };
         let pair = Closest::new(found.points, located, self.leaves, scene);
         if nearer {
             self.found.offer(pair);
@@ -238,8 +245,10 @@ impl Sink for Receiver<'_> {
             if gap < scene.gaps[0] - pair.tolerance || gap > scene.gaps[1].max(pair.tolerance) {
                 continue;
             }
-            if let Some(Judgement { kind, region, curvatures, slide }) = self.judge(own, &located, normal, gap, &leeway)
-            {
+            let judged = self.judge(own, &located, normal, gap, &leeway);
+            let judged =
+                if found.sample > 0 && !level { self.rocked_ring(judged, &located, normal, gap) } else { judged };
+            if let Some(Judgement { kind, region, curvatures, slide }) = judged {
                 let (slop, Closest { points, sites, leaves, .. }) = (slide + 2.0 * pair.tolerance, pair);
                 self.found.minima.push(Minimum {
                     gap,

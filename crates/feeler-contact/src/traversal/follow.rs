@@ -1,7 +1,7 @@
 //! Moves known minima to a new pose without a global search.
 //!
 //! Each is solved again on its own pair of leaves. One that has left them is looked for on the leaves within reach of
-//! where it was, which takes it across the borders of faces.
+//! where its kinematics expect it, which takes it across the borders of faces.
 
 use super::Scene;
 use super::collect::Collector;
@@ -10,14 +10,13 @@ use crate::body::Known;
 use crate::boundary::Scratch;
 use feeler_bvh::internal::Side;
 use feeler_geom::DVec3;
-use feeler_geom::internal::Frame;
 
-/// A contact is looked for this many times as far as the bodies have moved.
-const OUTRUN: f64 = 8.0;
+/// A contact is looked for this many times as far as it has drifted.
+const OUTRUN: f64 = 3.0;
 /// And at least within this share of the smaller body's size.
 const NEAR: f64 = 0.01;
 
-pub(super) fn follow(scene: &Scene<'_>, collector: &mut Collector, known: &[Known], before: Option<Frame>) {
+pub(super) fn follow(scene: &Scene<'_>, collector: &mut Collector, known: &[Known]) {
     for (index, contact) in known.iter().enumerate() {
         let together = |other: &Known| other.leaves == contact.leaves;
         if !known[..index].iter().any(together) {
@@ -25,10 +24,8 @@ pub(super) fn follow(scene: &Scene<'_>, collector: &mut Collector, known: &[Know
         }
         let found = collector.minima.iter().filter(|minimum| minimum.leaves == contact.leaves).count();
         if found < known.iter().filter(|other| together(other)).count() {
-            let moved = before
-                .map_or(0.0, |before| before.point(contact.points[1]).distance(scene.placed(1, contact.points[1])));
-            let radius =
-                (OUTRUN * moved).clamp(NEAR * scene.leeway.size, 10.0 * NEAR * scene.leeway.size) + scene.rounding;
+            let near = NEAR * scene.leeway.size;
+            let radius = (OUTRUN * contact.drift).clamp(near, 10.0 * near) + scene.rounding;
             let roots = scene.bodies.map(|body| body.root());
             Nearby { scene, collector, points: contact.points, radius, scratch: Default::default() }.visit(roots);
         }

@@ -3,9 +3,11 @@
 //! Bodies with a rounding are searched by their cores, and the findings are moved out to their skins at the end.
 
 mod collect;
+mod creases;
 mod cull;
 mod follow;
 mod overlap;
+mod rings;
 mod search;
 
 use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
@@ -35,8 +37,6 @@ pub struct Traversal {
     jobs: Vec<search::Job>,
     /// The steps that the jobs of the last frame took.
     load: u64,
-    /// Where B stood when contacts were last followed.
-    followed_from: Option<Frame>,
 }
 
 /// What is fixed during one frame.
@@ -220,7 +220,7 @@ impl Engine for Traversal {
         let scene = Scene::new(a, b, b_in_a, request);
         self.collector.begin(f64::NEG_INFINITY);
         std::mem::swap(&mut self.collector.minima, &mut found.minima);
-        follow::follow(&scene, &mut self.collector, known, self.followed_from.replace(scene.frames[0]));
+        follow::follow(&scene, &mut self.collector, known);
         std::mem::swap(&mut self.collector.minima, &mut found.minima);
         found.work = self.collector.work;
         scene.round_minima(found);

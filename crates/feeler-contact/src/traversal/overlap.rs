@@ -27,7 +27,7 @@ impl Receiver<'_> {
         let (sites, tolerance) =
             (located.map(|located| located.site), located[0].tolerance + located[1].tolerance + scene.noise);
         self.found.touch.get_or_insert((meeting.point, sites, tolerance));
-        let pierced = meeting.through && (self.sheets[0] || self.sheets[1]) && !located[host].border;
+        let pierced = meeting.through && (self.sheets[0] || self.sheets[1]) && !located.iter().any(|at| at.border);
         // The rim of a sheet that runs through the other's face may only graze its side.
         if scene.rounding > tolerance || (pierced && (self.sheets[host] || !scene.bodies[host].has_inside())) {
             self.found.overlap = Some((meeting.point, sites));

@@ -200,7 +200,7 @@ impl Finder<'_> {
         let has_far_side = matches!(target.core, Core::Circle(..) | Core::Cone(_));
         for far_side in &[false, true][..if all && has_far_side { 2 } else { 1 }] {
             let objective = Objective::new(circle, target, *far_side);
-            let quasi_slope = if self.probe.radius == 0.0 { self.task.quasi_slope } else { 0.0 };
+            let quasi_slope = if self.probe.radius >= 0.0 { self.task.quasi_slope } else { 0.0 };
             let wanted = Wanted {
                 range,
                 maxima: all,

@@ -1,0 +1,259 @@
+//! Proves a long step safe where bodies slide past each other.
+//!
+//! The distance changes only by the relative velocity along the common normal of the nearest points. To fall from some
+//! level to the clearance within a step, it needs a pair of pieces that both comes under that level and has a normal
+//! along which it closes fast enough. So a step is safe if every pair stays above the level, or is slow on either side.
+//!
+//! Everything is in the world frame at the start of the step.
+
+use super::Flight;
+use crate::boundary::{Boundary, Node, Scratch};
+use crate::{Shape, Twist};
+use feeler_bvh::internal::{Bounds, box_gap};
+use feeler_geom::internal::{Form, Frame, Obb, angle};
+use feeler_geom::{DVec3, Pose};
+use feeler_lmd::internal::Geometry;
+
+/// The angle by which the normals at the nearest points of a sloppy model may miss each other.
+const SLOPPY_NORMALS: f64 = 0.02;
+
+pub(super) struct Aim {
+    pub time: f64,
+    /// The shortest step that is worth having, and the longest to try.
+    pub steps: [f64; 2],
+    /// A distance that the bodies are not yet under.
+    pub level: f64,
+    /// How far the distance may fall below the level.
+    pub room: f64,
+    /// From A to B, at the nearest points.
+    pub normal: DVec3,
+    /// What plain steps would cost; a proof that costs more is given up.
+    pub cost_per_time: f64,
+}
+
+/// Spaces the attempts out while they fail.
+#[derive(Default)]
+pub(super) struct Patience {
+    failures: u32,
+    wait: u32,
+}
+
+impl Patience {
+    pub fn is_due(&mut self) -> bool {
+        self.wait = self.wait.saturating_sub(1);
+        self.wait == 0
+    }
+
+    pub fn note(&mut self, success: bool) {
+        self.failures = if success { 0 } else { self.failures + 1 };
+        self.wait = self.failures.min(32);
+    }
+}
+
+/// The velocity of the other body as one of them sees it, at a point that is fixed in that one.
+#[derive(Clone, Copy)]
+struct Field {
+    origin: DVec3,
+    twist: Twist,
+}
+
+impl Field {
+    /// The field at `time`, carried back to where the body stands at `start`.
+    fn new(flight: &Flight, body: usize, start: f64, time: f64) -> Self {
+        let (own, other) = (&flight.motions[body], &flight.motions[1 - body]);
+        let back = own.pose_at(start).rotation() * own.pose_at(time).rotation().conjugate();
+        let linear = other.twist.at(own.pivot_at(time) - other.pivot_at(time)) - own.twist.linear;
+        let twist = Twist { linear: back * linear, angular: back * (other.twist.angular - own.twist.angular) };
+        Self { origin: own.pivot_at(start), twist }
+    }
+
+    #[inline]
+    fn at(&self, point: DVec3) -> DVec3 {
+        self.twist.at(point - self.origin)
+    }
+
+    /// The greatest speed against the unit direction, within `slack` of a box.
+    fn against(&self, direction: DVec3, obb: &Obb, slack: f64) -> f64 {
+        let slope = direction.cross(self.twist.angular);
+        obb.reach(slope) + slope.length() * slack - direction.dot(self.at(obb.frame.origin))
+    }
+
+    /// The greatest speed at which the other body comes in along an outward normal of the node, which stands in `frame`.
+    fn inflow(&self, bounds: &Bounds, geometry: Option<&Geometry>, frame: &Frame) -> f64 {
+        let (center, radius, turn) = (bounds.obb.frame.origin, bounds.radius(), self.twist.angular);
+        let (inward, zone) = (-self.at(center), &bounds.normals);
+        let off = angle(zone.axis, inward.normalize_or(zone.axis));
+        let any = inward.length() * (zone.low - off).max(off - zone.high).max(0.0).cos() + turn.length() * radius;
+        // A piece is not moved by a turn about its axis, nor a straight one by a shift along it.
+        let about = |origin: DVec3, axis: DVec3, straight: bool| {
+            let (origin, axis) = (frame.point(origin), frame.vector(axis));
+            let foot = origin + axis * axis.dot(center - origin);
+            let shift = if straight { self.at(foot).reject_from_normalized(axis) } else { self.at(foot) };
+            shift.length() + turn.cross(axis).length() * (radius + foot.distance(center))
+        };
+        any.min(match geometry {
+            Some(Geometry::Segment(line, _)) => about(line.origin, line.direction, true),
+            Some(Geometry::Arc(circle, _)) => about(circle.frame.origin, circle.frame.z, false),
+            Some(Geometry::Face(face)) => {
+                let Frame { origin, z, .. } = face.surface.frame;
+                match face.surface.form {
+                    Form::Plane => self.against(frame.vector(z * face.side), &bounds.obb, 0.0),
+                    Form::Sphere { .. } => self.at(frame.point(origin)).length(),
+                    Form::Cylinder { .. } => about(origin, z, true),
+                    Form::Cone { .. } | Form::Torus { .. } => about(origin, z, false),
+                }
+            }
+            _ => f64::INFINITY,
+        })
+    }
+}
+
+struct Proof<'a> {
+    flight: &'a Flight,
+    aim: &'a Aim,
+    /// For each body, at both ends of the longest step.
+    fields: [[Field; 2]; 2],
+    /// For each body, how far its field can be from a blend of those two.
+    errors: [f64; 2],
+    /// The same two as if the other body did not turn. A wheel's normals meet its axis, so its spin closes no gap.
+    calm: [([Field; 2], f64); 2],
+    /// What is still safe. It is 0 once the proof has failed.
+    step: f64,
+    tests: u64,
+    budget: u64,
+}
+
+/// The longest step that can be proved safe, unless that is too short to be worth having.
+pub(super) fn longest(shapes: &[Shape; 2], flight: &Flight, aim: &Aim, budget: u64, spent: &mut u64) -> Option<f64> {
+    let step = aim.steps[1];
+    let seen = |flight: &Flight, body: usize| {
+        let fields = [aim.time, aim.time + step].map(|time| Field::new(flight, body, aim.time, time));
+        (fields, 0.125 * flight.jerks[body] * step * step)
+    };
+    let [(fields_a, error_a), (fields_b, error_b)] = [0, 1].map(|body| seen(flight, body));
+    let calm = [0, 1].map(|body| {
+        let mut motions = flight.motions;
+        motions[1 - body].twist.angular = DVec3::ZERO;
+        seen(&Flight::new(shapes, motions), body)
+    });
+    let (fields, errors) = ([fields_a, fields_b], [error_a, error_b]);
+    let mut proof = Proof { flight, aim, fields, errors, calm, step, tests: 0, budget };
+    proof.parts(shapes, shapes.each_ref().map(Shape::root), flight.motions.map(|motion| motion.pose_at(aim.time)));
+    *spent += proof.tests;
+    (proof.step > 0.0).then_some(proof.step)
+}
+
+fn longest_axis(obb: &Obb) -> DVec3 {
+    [obb.frame.x, obb.frame.y, obb.frame.z][obb.half.max_position()]
+}
+
+impl Proof<'_> {
+    /// Counts a test, and says whether the proof is still on.
+    fn goes_on(&mut self) -> bool {
+        self.tests += 1;
+        let dear = self.tests as f64 > self.aim.cost_per_time * self.step || self.tests > self.budget;
+        if dear || self.step < self.aim.steps[0] {
+            self.step = 0.0;
+        }
+        self.step > 0.0
+    }
+
+    /// For how long two boxes stay farther apart than `level`. It may stop at the current step.
+    fn stay_apart(&self, boxes: [&Obb; 2], level: f64, thorough: bool) -> f64 {
+        let mut time = (box_gap(boxes[0], boxes[1], &Frame::IDENTITY) - level) / self.flight.speed;
+        let (host, guest) = (boxes[self.flight.host], boxes[1 - self.flight.host]);
+        let (fields, apart) = (&self.fields[self.flight.host], guest.frame.origin - host.frame.origin);
+        // The planes between them that the motion may run along.
+        let (way, axes) = (fields[0].at(guest.frame.origin), boxes.map(longest_axis));
+        let directions = [
+            self.aim.normal,
+            host.frame.z,
+            guest.frame.z,
+            way.cross(axes[0]),
+            way.cross(axes[1]),
+            axes[0].cross(axes[1]),
+            way.cross(apart).cross(way),
+        ];
+        for direction in directions.iter().take(if thorough { 7 } else { 3 }).filter_map(|it| it.try_normalize()) {
+            if time >= self.step {
+                break;
+            }
+            let direction = direction * 1f64.copysign(direction.dot(apart));
+            let spare = direction.dot(apart) - host.reach(direction) - guest.reach(direction) - level;
+            if spare > 0.0 {
+                let speeds = fields.map(|field| field.against(direction, guest, self.flight.speed * self.step));
+                let speed = speeds[0].max(speeds[1]) + self.errors[self.flight.host];
+                time = time.max(if speed > 0.0 { spare / speed } else { f64::INFINITY });
+            }
+        }
+        time
+    }
+
+    fn parts(&mut self, shapes: &[Shape; 2], nodes: [u32; 2], poses: [Pose; 2]) {
+        let trees = shapes.each_ref().map(Shape::tree);
+        let boxes = [0, 1].map(|k| trees[k].bounds(nodes[k]).obb.placed(&poses[k].into()));
+        if !self.goes_on() || self.stay_apart(boxes.each_ref(), self.aim.level, false) >= self.step {
+            return;
+        }
+        let radius = |k: usize| if trees[k].is_leaf(nodes[k]) { -1.0 } else { boxes[k].half.length() };
+        let side = usize::from(radius(1) > radius(0));
+        if radius(side) < 0.0 {
+            let parts = [0, 1].map(|k| &shapes[k].parts()[nodes[k] as usize]);
+            let bodies = parts.map(|part| part.body.boundary());
+            let frames = [0, 1].map(|k| Frame::from(parts[k].at(poses[k])));
+            self.pieces(bodies, &frames, bodies.map(|body| body.root()), &mut Default::default());
+        }
+        for &child in trees[side].children(nodes[side]).iter() {
+            self.parts(shapes, [0, 1].map(|k| if k == side { child } else { nodes[k] }), poses);
+        }
+    }
+
+    fn pieces(&mut self, bodies: [&dyn Boundary; 2], frames: &[Frame; 2], ids: [u32; 2], scratch: &mut [Scratch; 2]) {
+        let [first, second] = scratch;
+        let nodes = [bodies[0].node(ids[0], first), bodies[1].node(ids[1], second)];
+        if !self.goes_on() || !nodes[0].bounds.mask.may_hold_minimum(nodes[1].bounds.mask) {
+            return;
+        }
+        let level = self.aim.level + bodies[0].rounding() + bodies[1].rounding();
+        let safe = self.safe_step(nodes, frames, level);
+        if safe >= self.step {
+            return;
+        }
+        let radii = nodes.map(|node| if node.piece.is_some() { -1.0 } else { node.bounds.radius() });
+        let side = usize::from(radii[1] > radii[0]);
+        if radii[side] < 0.0 {
+            self.step = if safe >= self.aim.steps[0] { safe } else { 0.0 };
+            return;
+        }
+        for &child in bodies[side].children(ids[side]).iter() {
+            self.pieces(bodies, frames, [0, 1].map(|k| if k == side { child } else { ids[k] }), scratch);
+        }
+    }
+
+    fn safe_step(&self, nodes: [Node<'_>; 2], frames: &[Frame; 2], level: f64) -> f64 {
+        let bounds = [0, 1].map(|k| nodes[k].bounds.placed(&frames[k]));
+        let geometries = nodes.map(|node| node.piece.map(|piece| &piece.geometry));
+        let mut safe = self.stay_apart([&bounds[0].obb, &bounds[1].obb], level, geometries.iter().all(Option::is_some));
+        // Nor can they be nearest before their normals have turned to face each other.
+        let averted = bounds[0].normals.antipodal_slack(&bounds[1].normals, &Frame::IDENTITY) - SLOPPY_NORMALS;
+        if averted > 0.0 {
+            safe =
+                safe.max(averted / self.flight.motions[0].twist.angular.distance(self.flight.motions[1].twist.angular));
+        }
+        for k in 0..2 {
+            if safe >= self.step {
+                break;
+            }
+            let inflow = |field: &Field, k: usize| field.inflow(&bounds[k], geometries[k], &frames[k]);
+            let most = |fields: &[Field; 2], error: f64| inflow(&fields[0], k).max(inflow(&fields[1], k)) + error;
+            let (mut speed, other) = (most(&self.fields[k], self.errors[k]), &self.flight.motions[1 - k]);
+            if other.twist.angular != DVec3::ZERO && geometries[1 - k].is_some() {
+                let twist = Twist { linear: DVec3::ZERO, angular: -other.twist.angular };
+                let spin = inflow(&Field { origin: other.pivot_at(self.aim.time), twist }, 1 - k);
+                speed = speed.min(most(&self.calm[k].0, self.calm[k].1) + spin);
+            }
+            safe = safe.max(if speed > 0.0 { self.aim.room / speed } else { f64::INFINITY });
+        }
+        safe
+    }
+}
