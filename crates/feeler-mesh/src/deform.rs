@@ -25,6 +25,7 @@ impl Mesh {
     /// Drops what was worked out from the positions.
     fn forget_shape(&mut self) {
         (self.tight_bounds, self.shell_points, self.flats) = Default::default();
+        self.tree.forget_triangle_cones();
     }
 
     fn refit(&mut self) {

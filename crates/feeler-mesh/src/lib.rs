@@ -1,5 +1,7 @@
 //! Triangle meshes: topology, point queries, deformation, self-collision and interpenetration.
 //!
+//! `Shape::from(mesh)` makes a [`Mesh`] ready for the distances, contacts and trackers of [`feeler_contact`].
+//!
 //! ```
 //! use feeler_geom::DVec3;
 //! use feeler_mesh::Mesh;
@@ -34,7 +36,7 @@ pub use build::MeshBuilder;
 pub use error::MeshError;
 pub use interpenetration::{Contour, Interpenetration};
 pub use mesh::{Mesh, NearPair, Projection};
-pub use pair::self_contacts;
+pub use pair::{self_contacts, self_tracker};
 
 /// Plumbing for the sister crates and the tests. It is no part of the API and may change in any release.
 #[doc(hidden)]

@@ -34,13 +34,14 @@ impl Format {
             return Some(Self::Stl);
         }
         let text = decode(bytes);
+        let unpadded = &text[..text.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1)];
         let mut lines = Lines::new(&text);
         let mut first_words = std::iter::from_fn(|| lines.next_filled()?.next()).peekable();
         match *first_words.peek()? {
             word if is(word, "ply") => Some(Self::Ply),
             word if off::keyword(word).is_some() => Some(Self::Off),
             word if stl::is_solid(word) || is(word, "facet") => Some(Self::Stl),
-            _ if stl::looks_binary(&text) => stl::is_backed(bytes).then_some(Self::Stl),
+            _ if stl::looks_binary(unpadded) => stl::is_backed(bytes).then_some(Self::Stl),
             _ => first_words.take(10_000).any(|word| is(word, "v")).then_some(Self::Obj),
         }
     }

@@ -5,10 +5,11 @@ use super::minima::Collector;
 use crate::shape::as_mesh;
 use crate::tree::Focus;
 use crate::{Mesh, MeshError};
-use feeler_contact::internal::{Body, Boundary, Engine, Findings, Known, Request, Star, bodies, shape_of};
+use feeler_contact::internal::{Body, Boundary, Engine, Findings, Known, Request, Star, Wire, shape_of};
 use feeler_contact::{Contact, Query, Shape, Tracker};
 use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, Pose};
+use feeler_geom::{Aabb, DVec3, Pose};
+use std::any::Any;
 use std::sync::Arc;
 
 /// Every local minimum of the distance between two parts of one mesh, up to the query's cut-off, nearest first.
@@ -17,40 +18,44 @@ use std::sync::Arc;
 /// across empty space, so the thickness of a wall is no contact. Parts that cross are found by
 /// [`Mesh::self_crossings`].
 pub fn self_contacts(mesh: &Shape, query: Query) -> Result<Vec<Contact>, MeshError> {
+    Ok(self_tracker(mesh, query)?.contacts(Pose::IDENTITY, Pose::IDENTITY)?.to_vec())
+}
+
+/// A tracker of [`self_contacts`], which gives them ids that last while the mesh deforms.
+///
+/// Its first shape is the mesh, to deform through [`Tracker::shapes_mut`]; its second is only a stand-in. Ask it for
+/// [`Tracker::contacts`], with the mesh's pose as both poses.
+pub fn self_tracker(mesh: &Shape, query: Query) -> Result<Tracker, MeshError> {
     Mesh::of(mesh).ok_or(MeshError::NotAMesh)?;
-    let mirror = shape_of(Arc::new(Mirror(mesh.clone())));
-    Ok(Tracker::new(&mirror, mesh, query).contacts(Pose::IDENTITY, Pose::IDENTITY)?.to_vec())
+    Ok(Tracker::new(mesh, &shape_of(Arc::new(Mirror(Wire::new([DVec3::ZERO; 2], 0.0)))), query))
 }
 
-/// Stands in for a mesh as A, and so tells the tracker which engine to take.
-struct Mirror(Shape);
-
-impl Mirror {
-    fn body(&self) -> &dyn Body {
-        bodies(&self.0).next().expect("a shape has a part").0
-    }
-}
+/// Stands in for a mesh as B, and so tells it which engine to take. It holds no handle, which would force a copy of the
+/// mesh at each deformation.
+struct Mirror(Wire);
 
 impl Body for Mirror {
     fn obb(&self) -> Obb {
-        self.body().obb()
+        // It is wherever the mesh is.
+        Obb { half: DVec3::splat(crate::limits::MAX_COORDINATE), ..self.0.obb() }
     }
 
     fn bounding_box(&self, pose: Pose) -> Aabb {
-        self.body().bounding_box(pose)
+        self.0.bounding_box(pose)
     }
 
     fn boundary(&self) -> &dyn Boundary {
-        self.body().boundary()
-    }
-
-    fn engine(&self, _: &dyn Body) -> Option<Box<dyn Engine>> {
-        Some(Box::<SelfEngine>::default())
+        &self.0
     }
 
     fn memory(&self) -> usize {
         size_of::<Self>()
     }
+}
+
+/// The engine for a mesh against its stand-in, if `other` is one.
+pub(crate) fn self_engine(other: &dyn Body) -> Option<Box<dyn Engine>> {
+    (other as &dyn Any).is::<Mirror>().then(|| Box::<SelfEngine>::default() as _)
 }
 
 #[derive(Default)]
@@ -59,7 +64,7 @@ struct SelfEngine {
 }
 
 impl Engine for SelfEngine {
-    fn run(&mut self, _: &dyn Body, mesh: &dyn Body, _: Pose, request: &Request, found: &mut Findings) {
+    fn run(&mut self, mesh: &dyn Body, _: &dyn Body, _: Pose, request: &Request, found: &mut Findings) {
         let (Some(mesh), Some(cutoff)) = (as_mesh(mesh), request.cutoff) else { return };
         let scene = Scene::new(mesh, mesh, Pose::IDENTITY);
         let (search, reach) = scene.search_for_minima(request, cutoff);
@@ -72,17 +77,21 @@ impl Engine for SelfEngine {
 
     fn follow(
         &mut self,
-        a: &dyn Body,
-        b: &dyn Body,
-        b_in_a: Pose,
+        mesh: &dyn Body,
+        _: &dyn Body,
+        _: Pose,
         request: &Request,
-        _: &[Known],
+        known: &[Known],
         found: &mut Findings,
     ) {
-        self.run(a, b, b_in_a, request, found);
+        let Some(mesh) = as_mesh(mesh) else { return };
+        let scene = Scene::new(mesh, mesh, Pose::IDENTITY);
+        let mut collector =
+            Collector { itself: true, ..Collector::new(&scene, request, &mut self.stars, &mut found.minima) };
+        known.iter().for_each(|known| collector.follow(known, &mut found.work.solves));
     }
 
-    fn reshaped(&mut self, _: &dyn Body, _: &dyn Body) -> bool {
-        false
+    fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {
+        as_mesh(a).is_some() && (b as &dyn Any).is::<Mirror>()
     }
 }

@@ -10,7 +10,8 @@ mod minima;
 mod overlap;
 mod verify;
 
-pub use itself::self_contacts;
+pub(crate) use itself::self_engine;
+pub use itself::{self_contacts, self_tracker};
 
 use crate::Mesh;
 use crate::limits::ROUNDING;
@@ -50,9 +51,7 @@ impl<'a> Scene<'a> {
         let facing = Facing {
             angle: request.angle + 4.0 * crate::limits::MAX_SLOPE_ERROR,
             two_sided: self.meshes.iter().any(|placed| placed.mesh.has_sheet),
-            // A gap within the tolerance may have either sign.
-            negative_gaps: request.depth > 0.0
-                || self.tolerance > 1e-6 * self.meshes[0].mesh.tree.unit.min(self.meshes[1].mesh.tree.unit),
+            depth: request.depth + self.tolerance,
         };
         let search = if request.culling.cones { self.search().facing(facing) } else { self.search() };
         (search, cutoff.max(request.depth) + self.tolerance)

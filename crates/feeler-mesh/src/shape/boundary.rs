@@ -11,7 +11,8 @@ use crate::nearest::{NEXT, sound_normal};
 use crate::topology::{Role, next_corner, previous_corner};
 use crate::tree::Item;
 use feeler_contact::internal::{
-    Boundary, Bounds, Children, Face, Geometry, Located, Mask, Node, Piece, Projection, Scratch, ShellPoints, Star,
+    Boundary, Bounds, Children, FLAT_SLOPE, Face, Fan, Geometry, Located, Mask, Node, Piece, Projection, Ray, Scratch,
+    ShellPoints, Star,
 };
 use feeler_geom::internal::{Canonical, Form, Frame, Line, Obb, Zone};
 use feeler_geom::{DVec2, DVec3};
@@ -179,9 +180,16 @@ impl Boundary for Mesh {
         Some(Located { site: surface.site(element, point), tolerance, border, member: least.leaf() })
     }
 
-    fn star(&self, _: u32, point: DVec3, located: &Located, _: DVec3, star: &mut Star) {
+    fn star(&self, _: u32, point: DVec3, located: &Located, towards: DVec3, star: &mut Star) {
         let element = Element::of_leaf(located.member);
-        self.fill_star(if self.is_flat(element) { Element::Face(element.triangle()) } else { element }, point, star);
+        let flat = self.is_flat(element);
+        self.fill_star(if flat { Element::Face(element.triangle()) } else { element }, point, star);
+        // An edge or a vertex within a flat region is just a point of a face, and no angle widens its cone. Inside a
+        // face the judge trusts the normal, so one that is off must be given a ray to fail on.
+        let off = |fan: &Fan| fan.normal.cross(towards).length() > star.slack + FLAT_SLOPE;
+        if flat && !matches!(element, Element::Face(_)) && star.fans.iter().any(off) {
+            star.rays.push(Ray { direction: towards, bend: DVec3::ZERO, key: star.fans[0].key });
+        }
         star.rays.iter_mut().for_each(|ray| ray.key = self.region(ray.key));
         star.fans.iter_mut().for_each(|fan| fan.key = self.region(fan.key));
     }

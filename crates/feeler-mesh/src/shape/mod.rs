@@ -5,7 +5,7 @@ pub(crate) mod element;
 pub(crate) mod star;
 
 use crate::Mesh;
-use crate::pair::MeshEngine;
+use crate::pair::{MeshEngine, self_engine};
 use feeler_contact::Shape;
 use feeler_contact::internal::{Body, Boundary, Engine, body, body_mut, shape_of};
 use feeler_geom::internal::Obb;
@@ -16,6 +16,7 @@ use std::sync::Arc;
 impl From<Mesh> for Shape {
     fn from(mut mesh: Mesh) -> Self {
         mesh.label_flats();
+        mesh.tree.fit_triangle_cones(&mesh.surface);
         shape_of(Arc::new(mesh))
     }
 }
@@ -81,7 +82,10 @@ impl Body for Mesh {
     }
 
     fn engine(&self, other: &dyn Body) -> Option<Box<dyn Engine>> {
-        Some(Box::new(MeshEngine::new(self, as_mesh(other)?)))
+        match as_mesh(other) {
+            Some(other) => Some(Box::new(MeshEngine::new(self, other))),
+            None => self_engine(other),
+        }
     }
 
     fn memory(&self) -> usize {

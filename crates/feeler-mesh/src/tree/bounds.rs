@@ -2,10 +2,8 @@
 //!
 //! Each bound is the gap along some direction, which is valid however the direction was found.
 
-use super::Bound;
-use crate::lanes::{Triangles, Wide, sine, span, splat};
-use crate::limits::COSINE_SLACK;
-use fearless_simd::{f32x8, mask32x8, prelude::*};
+use crate::lanes::{Triangles, Wide, span, splat};
+use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
 
 /// Eight boxes, seen from another that lies along the axes about the origin.
@@ -21,6 +19,12 @@ impl<S: Simd> Boxes<S> {
         (point - self.center).onto(&self.axes).clamped(self.half).placed(self.center, &self.axes)
     }
 
+    /// How far they lie beyond the box with these half-sides, along a direction and times its length.
+    #[inline(always)]
+    pub fn beyond(&self, half: Wide<S>, direction: Wide<S>) -> f32x8<S> {
+        direction.dot(self.center) - direction.abs().dot(half) - direction.onto(&self.axes).abs().dot(self.half)
+    }
+
     /// A lower bound of the distance from the box with these half-sides.
     #[inline(always)]
     pub fn gap(&self, half: Wide<S>) -> f32x8<S> {
@@ -30,8 +34,7 @@ impl<S: Simd> Boxes<S> {
         // Projecting to and fro gives a direction near that of the nearest points.
         let point = self.nearest(self.center.clamped(half)).clamped(half);
         let direction = self.nearest(point) - point;
-        let along =
-            direction.dot(self.center) - direction.abs().dot(half) - direction.onto(&self.axes).abs().dot(self.half);
+        let along = self.beyond(half, direction);
         here.dot(here).max(there.dot(there)).sqrt().max(along / direction.length())
     }
 }
@@ -64,69 +67,4 @@ pub(super) fn gap_between<S: Simd>(simd: S, a: &Triangles<S>, b: &Triangles<S>) 
     let second = b.offset(on_b - first);
     let first = gap_along(&a.corners, &b.corners, first) / first.length();
     first.max(gap_along(&a.corners, &b.corners, second) / second.length())
-}
-
-/// What the cones of two items must allow for them to hold a contact.
-#[derive(Clone, Copy)]
-pub(super) struct ConeTest {
-    /// The cosine and sine of the angle by which each cone is widened.
-    pub widen: (f32, f32),
-    /// Whether a normal may also point against its cone, as on a sheet.
-    pub two_sided: bool,
-    /// Whether the way from one point to the other may run against the normal, as at a negative gap.
-    pub reversible: bool,
-}
-
-/// An angle in each lane.
-#[derive(Clone, Copy)]
-struct Angle<S: Simd> {
-    cos: f32x8<S>,
-    sin: f32x8<S>,
-}
-
-impl<S: Simd> Angle<S> {
-    #[inline(always)]
-    fn widened(cos: f32x8<S>, (by_cos, by_sin): (f32, f32)) -> Self {
-        let cos = cos.max(0.0);
-        let sin = sine(cos);
-        Self { cos: cos * by_cos - sin * by_sin, sin: sin * by_cos + cos * by_sin }
-    }
-
-    /// The lanes where the angle of this cosine surely exceeds the sum of two that are both under a right angle.
-    #[inline(always)]
-    fn exceeded(self, other: Self, cosine: f32x8<S>) -> mask32x8<S> {
-        let limit = self.cos * other.cos - self.sin * other.sin - 2.0 * COSINE_SLACK;
-        self.cos.min(other.cos).simd_gt(0.0) & cosine.simd_lt(limit)
-    }
-}
-
-impl ConeTest {
-    /// The lanes that cannot hold a contact with `one`. All vectors are in the frame of its box, whose radius is given.
-    #[inline(always)]
-    pub fn rules_out<S: Simd>(
-        &self,
-        simd: S,
-        (one, radius): (&Bound, f32),
-        boxes: &Boxes<S>,
-        (axis, cos): (Wide<S>, f32x8<S>),
-    ) -> u32 {
-        let own_axis =
-            Vec3::new(one.axes[0].dot(one.cone_axis), one.axes[1].dot(one.cone_axis), one.axes[2].dot(one.cone_axis));
-        let own_axis = Wide::splat(simd, own_axis);
-        let (own, other) = (Angle::widened(splat(simd, one.cone_cos), self.widen), Angle::widened(cos, self.widen));
-        // Every line from one item to the other lies within this angle of the line between their centres.
-        let inverse = boxes.center.length().recip();
-        let sin = ((boxes.half.length() + radius) * inverse).min(1.0);
-        let lines = Angle { cos: sine(sin), sin };
-        let mut opposed = -own_axis.dot(axis);
-        let (mut leaving, mut arriving) = (own_axis.dot(boxes.center) * inverse, -axis.dot(boxes.center) * inverse);
-        if self.two_sided {
-            opposed = opposed.abs();
-        }
-        if self.two_sided || self.reversible {
-            (leaving, arriving) = (leaving.abs(), arriving.abs());
-        }
-        (own.exceeded(other, opposed) | own.exceeded(lines, leaving) | other.exceeded(lines, arriving)).to_bitmask()
-            as u32
-    }
 }

@@ -8,6 +8,7 @@
 //! The tree only rules things out, always with a slack that covers its rounding. Answers come from `f64` triangles.
 
 mod bounds;
+mod cones;
 mod fit;
 mod order;
 mod pairs;
@@ -111,6 +112,8 @@ pub(crate) struct Tree {
     ring_starts: Vec<u32>,
     /// Packs at an open edge or at a hub of very many triangles, whose cones hold every direction.
     unbounded: Vec<bool>,
+    /// For each triangle, the cosine of its own cone; or nothing.
+    spreads: Vec<Row>,
     /// For each pack, the lanes that have moved in the change under way.
     moved: Vec<u8>,
     /// Roughly six times the volume that the triangles enclosed, in the tree's unit, at the last full fit.
@@ -155,10 +158,16 @@ impl Tree {
         let level = |level: &Level| bytes(&level.nodes) + bytes(&level.wear) + bytes(&level.built_crowding);
         let rings = bytes(&self.rings) + bytes(&self.ring_starts) + bytes(&self.unbounded) + bytes(&self.moved);
         bytes(&self.packs)
+            + bytes(&self.spreads)
             + bytes(&self.order)
             + bytes(&self.slots)
             + rings
             + self.levels.iter().map(level).sum::<usize>()
+    }
+
+    /// Drops what a refit does not keep true.
+    pub fn forget_triangle_cones(&mut self) {
+        self.spreads = Vec::new();
     }
 
     pub fn root(&self) -> Item {

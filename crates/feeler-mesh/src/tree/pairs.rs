@@ -1,6 +1,7 @@
 //! The search for pairs of triangles, one of each tree, that may be within some reach of each other.
 
-use super::bounds::{Boxes, ConeTest, gap_along, gap_between, gap_to_box};
+use super::bounds::{Boxes, gap_along, gap_between, gap_to_box};
+use super::cones::ConeTest;
 use super::{Bound, Item, MAX_LEVELS, Tree};
 use crate::lanes::{Triangles, Wide, bits, lane, load, span, splat};
 use crate::limits::BOUND_SLACK;
@@ -37,7 +38,8 @@ pub(crate) struct Facing {
     /// The angle by which the cones are widened, in radians.
     pub angle: f64,
     pub two_sided: bool,
-    pub negative_gaps: bool,
+    /// How far below zero a gap may be.
+    pub depth: f64,
 }
 
 /// Takes stored coordinates of one tree to the axes and origin of the other, in the unit of the search.
@@ -100,7 +102,7 @@ impl<'a> PairSearch<'a> {
         self.cones = (facing.angle < 1.5).then_some(ConeTest {
             widen: (cos, sin),
             two_sided: facing.two_sided,
-            reversible: facing.negative_gaps,
+            depth: (facing.depth / self.unit) as f32 + BOUND_SLACK,
         });
         self
     }
@@ -252,9 +254,11 @@ impl<'a> PairSearch<'a> {
         let own_half = one.half * self.scales[side];
         let gaps = boxes.gap(Wide::splat(simd, own_half));
         lanes &= gaps.simd_le(narrowed.reach).to_bitmask() as u32;
-        if let Some(cones) = &self.cones {
-            let cone = (Wide::load(simd, &node.cone_axis).onto(&rows), load(simd, &node.cone_cos));
-            lanes &= !cones.rules_out(simd, (&one, own_half.length() + BOUND_SLACK), &boxes, cone);
+        if let Some(test) = self.cones.as_ref().filter(|_| lanes != 0) {
+            let own_axis = Wide::splat(simd, one.cone_axis).onto(&Wide::splat_three(simd, &one.axes));
+            let own = test.cones(own_axis, splat(simd, one.cone_cos));
+            let others = test.cones(Wide::load(simd, &node.cone_axis).onto(&rows), load(simd, &node.cone_cos));
+            lanes = test.keep(lanes, [&own, &others], &(Wide::splat(simd, own_half), &boxes));
         }
         (lanes, gaps.to_array(), boxes.center.length().mul_add(0.25, gaps).to_array())
     }
@@ -311,6 +315,12 @@ impl<'a> PairSearch<'a> {
             Wide::load(simd, &pack_b.normal).placed(Wide::splat(simd, Vec3::ZERO), &columns),
         );
         let supports_a = supports_a.to_array();
+        let mut cones = None;
+        if let Some(test) = &self.cones {
+            let (own, other) = (tree_a.triangle_cones(simd, index_a), tree_b.triangle_cones(simd, index_b));
+            let axis = other.0.placed(Wide::splat(simd, Vec3::ZERO), &columns);
+            cones = Some((test, test.cones(own.0, own.1), test.cones(axis, other.1)));
+        }
         for at_a in bits(lanes_a) {
             let mut lanes = lanes_b & supports_b.simd_ge(least_support - supports_a[at_a]).to_bitmask() as u32;
             if lanes == 0 {
@@ -320,6 +330,12 @@ impl<'a> PairSearch<'a> {
             let [p, q, r] = &pack_a.corners;
             let corners =
                 Wide::splat_three(simd, &[lane(p, at_a) * scale, lane(q, at_a) * scale, lane(r, at_a) * scale]);
+            if let Some((test, own, others)) = &cones {
+                lanes = test.keep(lanes, [&own.only(simd, at_a), others], &[&corners, &b.corners]);
+                if lanes == 0 {
+                    continue;
+                }
+            }
             let normal = Wide::splat(simd, lane(&pack_a.normal, at_a));
             let gaps = gap_along(&corners, &b.corners, normal).max(gap_along(&corners, &b.corners, b.normal));
             lanes &= gaps.simd_le(narrowed.reach).to_bitmask() as u32;

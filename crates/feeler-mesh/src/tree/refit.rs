@@ -6,9 +6,9 @@
 
 use super::fit::chosen;
 use super::{Item, Node, Tree};
-use crate::lanes::{Wide, lane, set_lane};
+use crate::lanes::{Wide, lane, set_lane, splat};
 use crate::topology::Surface;
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::{Level, dispatch, mask32x8, prelude::*};
 use feeler_geom::Aabb;
 use glam::Vec3;
 
@@ -20,23 +20,19 @@ const CROWDING_LIMIT: f32 = 1.5;
 const ROOM: f32 = 1.25;
 
 impl Node {
-    /// Grows one box to hold a point.
+    /// Grows one box to hold a point. Working on all lanes is cheaper than picking one out.
     #[inline(always)]
-    fn grow(&mut self, at: usize, point: Vec3) {
-        let (mut center, mut half) = (lane(&self.center, at), lane(&self.half, at));
-        let axes = [lane(&self.axes[0], at), lane(&self.axes[1], at), lane(&self.axes[2], at)];
-        let offset = point - center;
-        let along = Vec3::new(offset.dot(axes[0]), offset.dot(axes[1]), offset.dot(axes[2]));
-        if along.abs().cmple(half).all() {
-            return;
-        }
-        let growth = 0.5 * (along.abs() - half).max(Vec3::ZERO);
-        let shift = growth.copysign(along);
-        center += shift.x * axes[0] + shift.y * axes[1] + shift.z * axes[2];
+    fn grow<S: Simd>(&mut self, simd: S, at: usize, point: Wide<S>) {
+        let (center, half) = (Wide::load(simd, &self.center), Wide::load(simd, &self.half));
+        let axes = Wide::load_three(simd, &self.axes);
+        let along = (point - center).onto(&axes);
+        let outside = along - along.clamped(half);
+        let excess = outside.abs();
+        let grows = mask32x8::from_bitmask(simd, 1 << at) & (excess.x + excess.y + excess.z).simd_gt(0.0);
+        let share = grows.select(splat(simd, 0.5), splat(simd, 0.0));
+        self.center = (outside * share).placed(center, &axes).rows();
         // The new centre is rounded, and over many steps that must not eat into the slack.
-        half += growth + 2.0 * f32::EPSILON;
-        set_lane(&mut self.center, at, center);
-        set_lane(&mut self.half, at, half);
+        self.half = half.along(excess + Wide::splat(simd, Vec3::splat(4.0 * f32::EPSILON)), share).rows();
     }
 }
 
@@ -87,7 +83,7 @@ impl Tree {
         if 8 * vertices.len() > surface.vertices.len() || vertices.iter().any(outside) {
             return None;
         }
-        let (packs, mut worn) = self.grow_boxes(surface, vertices);
+        let (packs, mut worn) = dispatch!(Level::new(), simd => self.grow_boxes(simd, surface, vertices));
         dispatch!(Level::new(), simd => self.grow_cones(simd, &packs));
         // A worn subtree covers those within it.
         worn.sort_unstable_by_key(|&item| (self.packs_of(item).start, std::cmp::Reverse(item.level())));
@@ -100,7 +96,8 @@ impl Tree {
     }
 
     /// Moves the corners in their packs. Returns those packs, and the subtrees that are worn out.
-    fn grow_boxes(&mut self, surface: &Surface, vertices: &[u32]) -> (Vec<u32>, Vec<Item>) {
+    #[inline(always)]
+    fn grow_boxes<S: Simd>(&mut self, simd: S, surface: &Surface, vertices: &[u32]) -> (Vec<u32>, Vec<Item>) {
         let (mut packs, mut worn) = (Vec::with_capacity(3 * vertices.len()), Vec::new());
         for &vertex in vertices {
             let point = self.local(surface.vertex(vertex));
@@ -123,7 +120,7 @@ impl Tree {
                     if std::mem::replace(&mut grown[level], index) == index {
                         break;
                     }
-                    all.nodes[index / 8].grow(index % 8, point);
+                    all.nodes[index / 8].grow(simd, index % 8, Wide::splat(simd, point));
                     if level > 0 {
                         let (before, limit) = (all.wear[index] as usize, (8 * WEAR_LIMIT) << (3 * level));
                         all.wear[index] = all.wear[index].saturating_add(star.len() as u32);
@@ -150,9 +147,9 @@ impl Tree {
                 let other = (self.rings[at as usize] >> 8) as usize;
                 let node = &mut self.levels[0].nodes[other / 8];
                 let axis = Wide::splat(simd, lane(&node.cone_axis, other % 8));
-                let cosine = chosen(simd, self.packs[pack].cosines(simd, axis), lanes).reduce_min().max(-1.0);
-                if cosine < node.cone_cos[other % 8] {
-                    node.cone_cos[other % 8] = cosine;
+                let (cosines, now) = (self.packs[pack].cosines(simd, axis), node.cone_cos[other % 8]);
+                if now > 0.0 && cosines.simd_lt(now).to_bitmask() as u32 & lanes != 0 {
+                    node.cone_cos[other % 8] = chosen(simd, cosines, lanes).reduce_min().max(-1.0);
                     if wider.last() != Some(&(other / 8)) {
                         wider.push(other / 8);
                     }

@@ -66,8 +66,9 @@ pub fn minima(surfaces: [&[Triangle]; 2], closed: [bool; 2], reach: f64) -> Vec<
             let leans = |triangle: &&Triangle| triangle.iter().any(|corner| (*corner - point).dot(towards) > 1e-10);
             let spot = Aabb::from_points([point]);
             let close = |triangle: &&Triangle| Aabb::from_points(**triangle).distance(&spot) < 1e-11;
-            !surfaces[k].iter().filter(close).filter(leans).any(|triangle| between(triangle, &[point]).0 < 1e-11)
-                && !(closed[k] && encloses(surfaces[k], point + towards * 1e-6))
+            let mut downhill = surfaces[k].iter().filter(close).filter(leans);
+            !(downhill.any(|triangle| between(triangle, &[point]).0 < 1e-11)
+                || closed[k] && encloses(surfaces[k], point + towards * 1e-6))
         };
         let known = |(_, other): &(f64, [DVec3; 2])| other[0].distance(points[0]) + other[1].distance(points[1]) < 1e-7;
         if !found.iter().any(known) && is_lowest(0) && is_lowest(1) {

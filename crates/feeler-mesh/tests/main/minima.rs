@@ -5,7 +5,7 @@ use crate::shapes::*;
 use feeler_contact::internal::{Culling, with_culling};
 use feeler_contact::{Contact, ContactKind, DVec3, Pose, Query, Shape, State, Tracker};
 use feeler_geom::internal::Rng;
-use feeler_mesh::{Mesh, MeshError, self_contacts};
+use feeler_mesh::{Mesh, MeshError, self_contacts, self_tracker};
 
 fn is_at(contact: &Contact, gap: f64, points: [DVec3; 2]) -> bool {
     (contact.gap - gap).abs() < 1e-11
@@ -85,6 +85,7 @@ fn following_keeps_up_with_the_global_search() {
             turned(axis, 0.002 * f64::from(frame)) * at(2.7, 0.0, 0.0) * turned(DVec3::Z, 0.001 * f64::from(frame))
         };
         let mut servo = Tracker::new(&a, &b, query);
+        servo.reserve(64);
         for frame in 0..200 {
             let fresh = query.run(&a, HOME, &b, pose(frame)).unwrap();
             if frame % 20 == 0 {
@@ -130,4 +131,21 @@ fn walls_are_no_contacts_but_slots_are() {
     assert_eq!(slot.len(), 4);
     assert!(slot.iter().all(|contact| contact.gap == 0.25 && contact.kind == ContactKind::Conformal));
     assert_eq!(self_contacts(&Shape::point(DVec3::ZERO).unwrap(), Query::within(1.0)), Err(MeshError::NotAMesh));
+}
+
+#[test]
+fn a_self_contact_keeps_its_id_while_a_fold_closes() {
+    // One half of a sheet lies flat, and the other arches back over it with a bulge that points down.
+    let fold = |gap: f64| {
+        let dip = |x: f64, y: f64| gap + (x - 0.5).powi(2) + (y - 0.5).powi(2);
+        grid([16, 8], |u, v| {
+            DVec3::new((2.0 * u - 1.0).abs(), v + 0.01 * u, if u > 0.5 { dip(2.0 * u - 1.0, v) } else { 0.0 })
+        })
+    };
+    let mut tracker = self_tracker(&fold(0.1).shape(), Query::within(0.11)).unwrap();
+    for gap in (1..10).rev().map(|step| 0.01 * f64::from(step)) {
+        Mesh::of_mut(&mut tracker.shapes_mut()[0]).unwrap().set_vertices(&fold(gap).vertices).unwrap();
+        let [contact] = tracker.contacts(HOME, HOME).unwrap() else { panic!("one contact") };
+        assert!(contact.id == 0 && (contact.gap - gap).abs() < 1e-15);
+    }
 }

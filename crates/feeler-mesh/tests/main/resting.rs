@@ -123,12 +123,16 @@ fn a_rocking_sliding_box_keeps_its_corners_and_their_ids() {
         corners.sort_unstable();
         corners
     };
-    let (mut tracker, mut servo) = (Tracker::new(&floor, &block, query), Tracker::new(&floor, &block, query));
+    let [mut tracker, mut servo, mut unready] = [(); 3].map(|()| Tracker::new(&floor, &block, query));
+    servo.reserve(16);
     let first = tracker.contacts(HOME, pose(0)).unwrap().to_vec();
     assert_eq!(first.len(), 4);
     servo.adopt(&first);
+    unready.adopt(&first);
     for frame in 1..300 {
-        for contacts in [tracker.contacts(HOME, pose(frame)).unwrap(), servo.follow(HOME, pose(frame)).unwrap()] {
+        let pose = pose(frame);
+        let found = [tracker.contacts(HOME, pose), servo.follow(HOME, pose), unready.follow(HOME, pose)];
+        for contacts in found.map(Result::unwrap) {
             assert_eq!(corners(contacts), corners(&first), "frame {frame}");
             assert!(
                 contacts.iter().all(|c| (c.gap - c.point_b.z).abs() < 1e-12 && c.normal.distance(DVec3::Z) < 1e-12)

@@ -1,4 +1,5 @@
 //! The tests of the facade, in one binary so that they link once.
 
 mod clearance;
+mod meshes;
 mod paths;
