@@ -2,7 +2,7 @@
 //!
 //! `cargo bench -p feeler-benches --features peers --bench meshes`
 
-use criterion::{BatchSize, Criterion, Throughput, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion, Throughput};
 use feeler_contact::{DQuat, DVec3, Pose, Query, Shape, Tracker};
 use feeler_geom::internal::Rng;
 use feeler_mesh::Mesh;
@@ -135,9 +135,11 @@ fn pairs(criterion: &mut Criterion) {
     group.bench_function("interpenetration", |b| b.iter(|| mesh.interpenetration(Pose::IDENTITY, &mesh, sunk)));
 }
 
-criterion_group! {
-    name = benches;
-    config = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200)).measurement_time(Duration::from_secs(1));
-    targets = build, refit, projection, pairs
+fn main() {
+    let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
+    let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
+    for group in [build, refit, projection, pairs] {
+        group(&mut criterion);
+    }
+    criterion.final_summary();
 }
-criterion_main!(benches);
