@@ -41,6 +41,7 @@ pub mod internal {
     pub use crate::model::{Edge, EdgeUse, Face, FaceUse, Model, Shell, Vertex};
     pub use crate::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
     pub use crate::recipes::{describe_polyhedron, describe_revolution, polyhedron, revolution};
+    pub use crate::shape::shape_without_groups;
     pub use crate::solid::{build, model};
     pub use crate::trim::{Cover, Place, Trim};
 }

@@ -57,7 +57,7 @@ pub(crate) fn depth(
             boundary.star(nearest.leaf, nearest.point, &nearest.located, DVec3::ZERO, star);
             star.outward.dot(point - nearest.point) < 0.0
         });
-    let Located { site, tolerance, .. } = nearest.located;
+    let (site, tolerance) = (nearest.located.site, boundary.doubt(nearest.leaf, &nearest.located));
     Some(Depth { distance: if inside { -nearest.distance } else { nearest.distance }, site, tolerance })
 }
 

@@ -53,7 +53,7 @@ struct Side<'a> {
     /// The axes of the plane of contact, in this body's frame.
     axes: [DVec3; 2],
     slack: f64,
-    tangents: SmallVec<[Tangent<'a>; 6]>,
+    tangents: SmallVec<[Tangent<'a>; 16]>,
 }
 
 fn eigenvalues([xx, xy, yy]: [f64; 3]) -> [f64; 2] {

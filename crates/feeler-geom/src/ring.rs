@@ -31,22 +31,42 @@ fn between_segments(a: [DVec2; 2], b: [DVec2; 2]) -> f64 {
 }
 
 impl Ring {
-    /// A lower bound of the distance to `other`, which stands in `frame`. It is tight where the axes nearly agree.
-    ///
-    /// Each circle of `other` falls, in this ring's meridian plane, within a small box about the image of its centre
-    /// moved out by its radius; and distances in that plane are never longer than in space.
+    /// A ball is a ring about any axis.
     #[inline]
-    pub fn gap(&self, other: &Self, frame: &Frame) -> f64 {
+    pub fn ball(center: DVec3, radius: f64) -> Self {
+        Self { origin: center, axis: DVec3::Z, ends: [DVec2::ZERO; 2], thickness: radius }
+    }
+
+    /// The segment of `other`, which stands in `frame`, in this ring's meridian plane, and how far from that its points
+    /// may fall: each circle falls within a small box about the image of its centre moved out by its radius.
+    #[inline(always)]
+    fn image(&self, other: &Self, frame: &Frame) -> ([DVec2; 2], f64) {
         let (origin, axis) = (frame.point(other.origin) - self.origin, frame.vector(other.axis));
         let cos = axis.dot(self.axis);
         let lean = axis - self.axis * cos;
         let (height, aside) = (origin.dot(self.axis), origin - self.axis * origin.dot(self.axis));
         let [first, second] = other.ends;
         let offset = (aside + lean * first.y).length_squared().max((aside + lean * second.y).length_squared()).sqrt();
+        if other.ends == [DVec2::ZERO; 2] {
+            return ([DVec2::new(offset, height); 2], other.thickness);
+        }
         let radius = first.x.max(second.x);
         let blur = ((offset + radius * (1.0 - cos.abs())).powi(2) + radius * radius * lean.length_squared()).sqrt();
-        let image = other.ends.map(|end| DVec2::new(end.x, height + cos * end.y));
-        between_segments(self.ends, image) - self.thickness - other.thickness - blur
+        (other.ends.map(|end| DVec2::new(end.x, height + cos * end.y)), other.thickness + blur)
+    }
+
+    /// The corners of a rectangle that holds this ring in the meridian plane of `other`.
+    pub fn section_in(&self, other: &Self) -> [DVec2; 2] {
+        let ([first, second], blur) = other.image(self, &Frame::IDENTITY);
+        [(first.min(second) - blur).max(DVec2::new(0.0, f64::MIN)), first.max(second) + blur]
+    }
+
+    /// A lower bound of the distance to `other`, which stands in `frame`: distances in the meridian plane are never longer
+    /// than in space. It is tight where the axes nearly agree.
+    #[inline]
+    pub fn gap(&self, other: &Self, frame: &Frame) -> f64 {
+        let (image, blur) = self.image(other, frame);
+        between_segments(self.ends, image) - self.thickness - blur
     }
 }
 

@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 /// A piece of a boundary. Ranges increase.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant)] // A cable makes its spans in every frame, which must not allocate.
 pub enum Geometry {
     Point(DVec3),
     Segment(Line, [f64; 2]),

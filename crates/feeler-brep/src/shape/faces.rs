@@ -3,6 +3,7 @@
 use super::bounds::{RING_FROM, curvature_mask, normal_bounds, swept_box};
 use super::edges::{arc_box, segment_box};
 use super::groups::nearest_turn;
+use super::rings::annulus;
 use super::stars::shape_operator;
 use super::{Owner, Part, Skin, creases};
 use crate::carrier::{Curve, Surface};
@@ -33,7 +34,7 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
         Surface::Canonical(surface) => {
             let [low, high] = joined_bounds(model, surface, members);
             let (obb, ring) = if surface.form == Form::Plane {
-                (plane_box(model, members[0], surface), None)
+                (plane_box(model, members[0], surface), annulus(model, members[0]))
             } else {
                 revolved_bounds(surface, low, high)
             };

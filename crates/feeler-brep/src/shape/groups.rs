@@ -87,8 +87,8 @@ fn same_curve(a: &Edge, b: &Edge, slack: f64) -> bool {
 }
 
 impl Groups {
-    pub fn new(model: &Model, tolerance: f64) -> Self {
-        let slack = model.resolution.max(SAME * tolerance);
+    pub fn new(model: &Model, tolerance: f64, grouped: bool) -> Self {
+        let slack = if grouped { model.resolution.max(SAME * tolerance) } else { -1.0 };
         let mut forest = Forest((0..model.faces.len()).collect());
         for edge in &model.edges {
             // Each joins the group's first, so that small differences cannot add up along a chain.

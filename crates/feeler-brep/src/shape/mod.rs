@@ -8,12 +8,13 @@ mod creases;
 mod edges;
 mod faces;
 mod groups;
+mod rings;
 mod stars;
 mod vertices;
 
 use crate::Solid;
 use crate::carrier::{Curve, Surface};
-use crate::model::Model;
+use crate::model::{Edge, Model};
 use crate::solid::model;
 use crate::trim::Place;
 use feeler_contact::internal::{
@@ -21,7 +22,7 @@ use feeler_contact::internal::{
     shape_of,
 };
 use feeler_contact::{FeatureKind, Shape};
-use feeler_geom::internal::Obb;
+use feeler_geom::internal::{Obb, Ring};
 use feeler_geom::{Aabb, DVec2, DVec3, Pose};
 use groups::Groups;
 use rayon::prelude::*;
@@ -56,6 +57,8 @@ struct Skin {
     /// The tolerance of what has no larger one of its own.
     tolerance: f64,
     face_tolerances: Vec<f64>,
+/// For each face, the largest tolerance of its edges and vertices.
+doubts: Vec<f64>,
     /// For each edge, the angle by which it and the normals along it may be off.
     slacks: Vec<f64>,
 }
@@ -65,7 +68,9 @@ struct SolidBody {
     pieces: Vec<(Piece, Owner)>,
     corners: Vec<Corner>,
     tree: Tree,
-    shells: Vec<ShellPoints>,
+/// For the inner nodes of the tree.
+rings: Vec<Option<Ring>>,
+ shells: Vec<ShellPoints>,
     has_inside: bool,
 }
 
@@ -75,27 +80,37 @@ const MAX_DECLARED: f64 = 1e-6;
 /// A spline face was fitted about as well as its edges were, but one sloppy edge must not blur it beyond this share.
 const MAX_INHERITED: f64 = 1e-5;
 
+/// And no sloppy edge hides an overlap elsewhere on its faces that is deeper than this share.
+const MAX_DOUBT: f64 = 1e-4;
+
 impl Solid {
     /// Prepares the solid for queries. That takes about as long as building it did, so keep the result.
     pub fn shape(&self) -> Shape {
-        shape_of(Arc::new(SolidBody::new(self)))
+        shape_of(Arc::new(SolidBody::new(self, true)))
     }
 }
 
+/// The shape without supermaximal features, to measure what they save.
+pub fn shape_without_groups(solid: &Solid) -> Shape {
+    shape_of(Arc::new(SolidBody::new(solid, false)))
+}
+
 impl Skin {
-    fn new(solid: &Solid) -> Self {
+    fn new(solid: &Solid, grouped: bool) -> Self {
         let model = model(solid);
         let tolerance = model.resolution.max(model.uncertainty.min(MAX_DECLARED * model.size));
         let face_tolerances = model.faces.iter().map(|face| {
             let edges = face.uses.iter().filter(|_| matches!(face.surface, Surface::Spline(_)));
             edges.map(|used| model.edges[used.edge].tolerance.min(MAX_INHERITED * model.size)).fold(tolerance, f64::max)
         });
-        let slacks = model.edges.par_iter().map(|edge| edges::slack(model, edge)).collect();
+        let doubt = |edge: &Edge| edge.vertices.iter().map(|&vertex| model.vertices[vertex].tolerance).fold(edge.tolerance, f64::max).min(MAX_DOUBT * model.size);
+let doubts = model.faces.iter().map(|face| face.uses.iter().map(|used| doubt(&model.edges[used.edge])).fold(tolerance, f64::max)).collect();
+let slacks = model.edges.par_iter().map(|edge| edges::slack(model, edge)).collect();
         Self {
             solid: solid.clone(),
-            groups: Groups::new(model, tolerance),
+            groups: Groups::new(model, tolerance, grouped),
             tolerance,
-            face_tolerances: face_tolerances.collect(),
+            face_tolerances: face_tolerances.collect(), doubts,
             slacks,
         }
     }
@@ -155,8 +170,8 @@ impl Skin {
 }
 
 impl SolidBody {
-    fn new(solid: &Solid) -> Self {
-        let skin = Skin::new(solid);
+    fn new(solid: &Solid, grouped: bool) -> Self {
+        let skin = Skin::new(solid, grouped);
         let corners = vertices::corners(&skin);
         let of_faces = (0..skin.groups.faces.len()).into_par_iter().flat_map_iter(|group| faces::cut(&skin, group));
         let of_edges = (0..skin.groups.edges.len()).into_par_iter().map(|group| edges::cut(&skin, group));
@@ -170,7 +185,8 @@ impl SolidBody {
         let mut pieces = Vec::with_capacity(runs.iter().map(Vec::len).sum());
         pieces.extend(runs.into_iter().flatten().map(|part| (part.piece, part.owner)));
         let has_inside = skin.model().shells.iter().any(|shell| shell.closed);
-        Self { shells: vertices::shell_points(&skin), skin, pieces, corners, tree, has_inside }
+        let rings = rings::inner_rings(&tree, &pieces.iter().map(|entry: &(Piece, Owner)| entry.0.ring).collect::<Vec<_>>());
+Self { shells: vertices::shell_points(&skin), rings, skin, pieces, corners, tree, has_inside }
     }
 }
 
@@ -195,7 +211,7 @@ impl Body for SolidBody {
             Surface::Canonical(_) => 0,
         });
         let lists = size_of_val(&self.pieces[..]) + size_of_val(&model.faces[..]) + size_of_val(&model.edges[..]);
-        lists + self.tree.memory() + nets.chain(self.corners.iter().map(Corner::memory)).sum::<usize>()
+        lists + size_of_val(&self.rings[..]) + self.tree.memory() + nets.chain(self.corners.iter().map(Corner::memory)).sum::<usize>()
     }
 }
 
@@ -240,7 +256,20 @@ impl Boundary for SolidBody {
         }
     }
 
-    fn shells(&self) -> &[ShellPoints] {
+    fn doubt(&self, leaf: u32, located: &Located) -> f64 {
+    let (skin, member) = (&self.skin, located.member as usize);
+    located.tolerance.max(match self.pieces[leaf as usize].1 {
+        Owner::Edges(_) => skin.model().edges[member].uses.iter().map(|used| skin.doubts[used.face]).fold(0.0, f64::max),
+        Owner::Corner(index) => self.corners[index as usize].doubt,
+        Owner::Faces(_) | Owner::Cut(_) | Owner::Crease(..) => skin.doubts[member],
+    })
+}
+
+fn ring(&self, node: u32) -> Option<&Ring> {
+    self.rings.get((node as usize).checked_sub(self.pieces.len())?)?.as_ref()
+}
+
+fn shells(&self) -> &[ShellPoints] {
         &self.shells
     }
 

@@ -21,7 +21,9 @@ pub(super) struct Corner {
     point: DVec3,
     site: Site,
     tolerance: f64,
-    outward: DVec3,
+/// The largest of its faces'.
+pub doubt: f64,
+ outward: DVec3,
     slack: f64,
     rays: Vec<Ray>,
     fans: Vec<Fan>,
@@ -45,13 +47,7 @@ fn pole(face: &Face, point: DVec3, tolerance: f64) -> Option<Pole> {
     let [low, high] = face.trim.bounds();
     if let Surface::Canonical(surface) = &face.surface {
         let on_axis = surface.frame.local_point(point).truncate().length() <= tolerance;
-        let uv = surface.parameters(point);
-        let inward = 1f64.copysign(surface.profile(uv.y)[1].x);
-        return (on_axis && matches!(surface.form, Form::Cone { .. } | Form::Torus { .. })).then_some(Pole {
-            along: 0,
-            uv,
-            inward,
-        });
+        return (on_axis && matches!(surface.form, Form::Cone { .. } | Form::Torus { .. })).then(|| Pole::apex(face, surface.parameters(point).y));
     }
     [(0, low, 1.0), (0, high, -1.0), (1, low, 1.0), (1, high, -1.0)].into_iter().find_map(|(along, uv, inward)| {
         let at = |share: f64| face.surface.point(uv + DVec2::AXES[along] * (low.lerp(high, share) - uv));
@@ -64,6 +60,13 @@ fn pole(face: &Face, point: DVec3, tolerance: f64) -> Option<Pole> {
 }
 
 impl Pole {
+    /// The apex of a cone or spindle torus at `v`, which is at one end of the face's range.
+    fn apex(face: &Face, v: f64) -> Self {
+        let middle = 0.5 * (face.trim.bounds()[0].y + face.trim.bounds()[1].y);
+        let v = if matches!(face.surface, Surface::Canonical(Canonical { form: Form::Torus { .. }, .. })) { nearest_turn(v, middle) } else { v };
+        Self { along: 0, uv: DVec2::new(0.0, v), inward: 1f64.copysign(middle - v) }
+    }
+
     /// The ray along the line of the face that leaves the pole at `t`, unless the trim leaves that out.
     fn ray(&self, face: &Face, t: f64, key: u64) -> Option<Ray> {
         let ([low, high], across) = (face.trim.bounds(), DVec2::AXES[1 - self.along]);
@@ -88,11 +91,7 @@ impl Pole {
 impl Corner {
     fn new(point: DVec3, site: Site, tolerance: f64) -> Self {
         let (rays, fans, apexes) = Default::default();
-        Self {
-            point,
-            site,
-            tolerance,
-            outward: DVec3::ZERO,
+        Self { point, site, tolerance, doubt: tolerance, outward: DVec3::ZERO,
             slack: 0.0,
             rays,
             fans,
@@ -134,6 +133,7 @@ impl Corner {
         faces.dedup();
         for face in faces {
             corner.sheet &= skin.is_sheet(face);
+corner.doubt = corner.doubt.max(skin.doubts[face]);
             if let Some(pole) = pole(&model.faces[face], vertex.point, 4.0 * tolerance) {
                 corner.add_pole(skin, face, &pole);
                 continue;
@@ -180,7 +180,8 @@ impl Corner {
             else {
                 continue;
             };
-            let Some(normal) = first.direction.cross(second.direction).try_normalize() else { continue };
+            // At the tip of a needle the rays are one, but for rounding.
+let Some(normal) = Some(first.direction.cross(second.direction)).filter(|across| across.length() > 1e-7).map(DVec3::normalize) else { continue };
             self.outward += normal * if skin.is_sheet(index) { 0.0 } else { angle(first.direction, second.direction) };
             let curvature = DMat3::IDENTITY * (-0.5 * normal.dot(first.bend + second.bend));
             self.fans.extend((!canonical).then_some(Fan {
@@ -208,9 +209,9 @@ impl Corner {
         star.fans.extend_from_slice(&self.fans);
         for &(index, v) in &self.apexes {
             let face = &skin.model().faces[index];
-            let Surface::Canonical(surface @ Canonical { frame, .. }) = &face.surface else { continue };
+            let Surface::Canonical(Canonical { frame, .. }) = &face.surface else { continue };
             let ([low, high], local) = (face.trim.bounds(), frame.local_vector(towards));
-            let pole = Pole { along: 0, uv: DVec2::new(0.0, v), inward: 1f64.copysign(surface.profile(v)[1].x) };
+            let pole = Pole::apex(face, v);
             star.rays.extend(pole.ray(
                 face,
                 nearest_turn(local.y.atan2(local.x), 0.5 * (low.x + high.x)),

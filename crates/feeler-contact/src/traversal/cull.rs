@@ -4,10 +4,10 @@
 //! that allow them. Crossings need neither, only that the pieces may meet.
 
 use super::Scene;
-use crate::boundary::{Node, Piece};
+use crate::boundary::Node;
 use feeler_bvh::internal::{Bounds, Mask, Slack, Verdict, box_gap_at};
 use feeler_geom::DVec3;
-use feeler_geom::internal::{Frame, Zone};
+use feeler_geom::internal::{Frame, Ring, Zone};
 use feeler_lmd::internal::{Face, Geometry};
 
 /// What the tests leave to do.
@@ -42,7 +42,7 @@ fn viewing<'a>(own: &Node<'a>, other: &Node<'_>) -> Option<&'a Face> {
 
 impl Scene<'_> {
     #[inline]
-    pub(super) fn test(&self, a: Node<'_>, b: Node<'_>, threshold: f64) -> Tested {
+    pub(super) fn test(&self, ids: [u32; 2], a: Node<'_>, b: Node<'_>, threshold: f64) -> Tested {
         let (culling, masks, frame) = (self.request.culling, [a.bounds.mask, b.bounds.mask], &self.frames[0]);
         let tolerance = a.bounds.tolerance + b.bounds.tolerance + self.noise;
         let unless = |possible: bool| if possible { Slack::NONE } else { Slack::FOREVER };
@@ -72,10 +72,15 @@ impl Scene<'_> {
         if tested.is_settled(threshold) {
             return tested;
         }
-        if let (true, Some(Piece { ring: Some(first), .. }), Some(Piece { ring: Some(second), .. })) =
-            (culling.rings, a.piece, b.piece)
-        {
-            tested.far = tested.far.max(first.gap(second, frame) - tolerance);
+        if culling.rings {
+            let ball = |node: &Node<'_>| Ring::ball(node.bounds.obb.frame.origin, node.bounds.radius());
+            let gap = match [(0, a), (1, b)].map(|(k, node)| node.piece.map_or_else(|| self.bodies[k].ring(ids[k]), |piece| piece.ring.as_ref())) {
+                [Some(first), Some(second)] => first.gap(second, frame),
+                [Some(first), None] if b.bounds.radius() < 0.3 * a.bounds.radius() => first.gap(&ball(&b), frame),
+                [None, Some(second)] if a.bounds.radius() < 0.3 * b.bounds.radius() => second.gap(&ball(&a), &self.frames[1]),
+                _ => 0.0,
+            };
+            tested.far = tested.far.max(gap - tolerance);
             if tested.is_settled(threshold) {
                 return tested;
             }

@@ -51,7 +51,7 @@ impl Nearby<'_> {
             return;
         }
         let threshold = self.collector.threshold(scene);
-        let tested = scene.test(a, b, threshold);
+        let tested = scene.test(nodes, a, b, threshold);
         if !tested.verdict().is_open(threshold) {
             return;
         }

@@ -50,7 +50,7 @@ impl Search for Pass<'_> {
         let (threshold, [first, second]) = (self.threshold(), &mut self.scratch);
         self.collector.work.tests += 1;
         self.tested =
-            self.scene.test(self.scene.bodies[0].node(a, first), self.scene.bodies[1].node(b, second), threshold);
+            self.scene.test([a, b], self.scene.bodies[0].node(a, first), self.scene.bodies[1].node(b, second), threshold);
         self.tested.verdict()
     }
 

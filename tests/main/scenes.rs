@@ -1,0 +1,102 @@
+//! Real parts along their paths, against recorded distances, and the work that they take.
+
+use crate::assert_same;
+use crate::consistency::without_each;
+use feeler_brep::internal::revolution;
+use feeler_contact::internal::with_culling;
+use feeler_contact::{Query, Shape, Tracker, Work};
+use feeler_geom::{DQuat, DVec2, DVec3, Pose};
+
+/// Each scene's cut-off, and the steps that a mean frame may take: a fifth more than it does.
+const SCENES: [(&str, f64, u64); 6] = [
+    ("peg", 0.5, 25),
+    ("bearing", 0.5, 26),
+    ("hotstab", 0.5, 520),
+    ("connector", 0.2, 630),
+    ("gears", 0.5, 3700),
+    ("blade", 1.0, 900),
+];
+
+struct Scene {
+    shapes: [Shape; 2],
+    path: Vec<Pose>,
+    /// Frames and their distances, from Open CASCADE and a multi-start Newton solver.
+    expected: Vec<Vec<f64>>,
+}
+
+fn scene(name: &str) -> Scene {
+    let file = |file: &str| format!("{}/data/scenes/{name}/{file}", env!("CARGO_MANIFEST_DIR"));
+    let table = |name: &str| -> Vec<Vec<f64>> {
+        let text = std::fs::read_to_string(file(name)).unwrap();
+        text.lines().skip(1).map(|line| line.split(',').map(|cell| cell.parse().unwrap()).collect()).collect()
+    };
+    let path = table("path.csv")
+        .iter()
+        .map(|row| Pose::new(DVec3::from_slice(row), DQuat::from_slice(&row[3..])).unwrap())
+        .collect();
+    Scene {
+        shapes: ["a.step", "b.step"].map(|part| feeler_step::read(file(part)).unwrap().shape()),
+        path,
+        expected: table("expected.csv"),
+    }
+}
+
+#[test]
+fn tracked_frames_are_right_and_take_little_work() {
+    for (name, cutoff, allowed) in SCENES {
+        let (Scene { shapes: [a, b], path, expected }, query) = (scene(name), Query::within(cutoff).parallel(false));
+        let (mut tracker, mut work) = (Tracker::new(&a, &b, query), Work::default());
+        for (frame, &pose) in path.iter().enumerate() {
+            let report = tracker.update(Pose::IDENTITY, pose).unwrap();
+            work += report.work;
+            if let Some(index) = expected.iter().position(|row| row[0] == frame as f64) {
+                assert!((report.gap.distance - expected[index][1]).abs() < 1e-6, "{name} {frame}");
+                let fresh = with_culling(query, without_each()[index % 7]).run(&a, Pose::IDENTITY, &b, pose).unwrap();
+                assert_same(report, &fresh, cutoff, 1e-7, &(name, frame));
+            }
+        }
+        assert!(work.steps() <= allowed * path.len() as u64, "{name}: {work:?}");
+    }
+}
+
+#[test]
+fn a_steady_frame_does_not_allocate() {
+    for (name, cutoff, _) in SCENES {
+        let Scene { shapes: [a, b], path, .. } = scene(name);
+        let mut tracker = Tracker::new(&a, &b, Query::within(cutoff).parallel(false));
+        let mut run = || {
+            for &pose in path[850..900].iter().chain(path[850..900].iter().rev()) {
+                tracker.update(Pose::IDENTITY, pose).unwrap();
+            }
+        };
+        (0..3).for_each(|_| run());
+        assert_eq!(allocation_counter::measure(run).count_total, 0, "{name}");
+    }
+}
+
+#[test]
+fn threads_change_no_bit() {
+    let Scene { shapes: [a, b], path, .. } = scene("gears");
+    let [one, three] = [1, 3].map(|threads| {
+        let mut tracker = Tracker::new(&a, &b, Query::within(0.5));
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| {
+            path[..60].iter().map(|&pose| tracker.update(Pose::IDENTITY, pose).unwrap().clone()).collect::<Vec<_>>()
+        })
+    });
+    assert_eq!(one, three);
+}
+
+#[test]
+fn ten_times_the_faces_away_from_the_contact_cost_little() {
+    let Scene { shapes: [_, peg], path, .. } = scene("peg");
+    let [few, many] = [10, 100].map(|ribs| {
+        let outside =
+            (0..=2 * ribs).map(|k| DVec2::new(25.0 + f64::from(k % 2), -40.0 + 20.0 * f64::from(k) / f64::from(ribs)));
+        let bore = [DVec2::new(14.0, 0.0), DVec2::new(10.05, -4.0), DVec2::new(10.05, -40.0)];
+        let block = revolution(&outside.chain(bore).map(|corner| (corner, 0.0)).collect::<Vec<_>>()).unwrap().shape();
+        let mut tracker = Tracker::new(&block, &peg, Query::within(0.5));
+        path.iter().map(|&pose| tracker.update(Pose::IDENTITY, pose).unwrap().work.steps()).sum::<u64>()
+    });
+    assert!(2 * many < 3 * few, "{many} against {few}");
+}
