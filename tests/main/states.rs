@@ -130,9 +130,16 @@ fn poles_that_nearly_face_each_other_are_searched_to_the_end() {
     let mut rng = Rng::new(41);
     for _ in 0..crate::rounds(40) {
         let size = 10f64.powf(rng.range(-5.0, -0.3));
-        let pose = Pose::new(DVec3::Z * 2.05 + rng.in_cube(size).with_z(0.0), DQuat::from_scaled_axis(rng.in_cube(size) * DVec3::new(0.04, 0.04, 1.0))).unwrap();
+        let pose = Pose::new(
+            DVec3::Z * 2.05 + rng.in_cube(size).with_z(0.0),
+            DQuat::from_scaled_axis(rng.in_cube(size) * DVec3::new(0.04, 0.04, 1.0)),
+        )
+        .unwrap();
         let report = Query::within(0.3).max_depth(0.15).run(&egg, Pose::IDENTITY, &egg, pose).unwrap();
         let expected = feeler_convex::distance(&kernel, Pose::IDENTITY, &kernel, pose).distance;
-        assert!(report.complete && report.contacts.len() == 1 && (report.gap.distance - expected).abs() < 1e-8, "{pose:?} {report:?}");
+        assert!(
+            report.complete && report.contacts.len() == 1 && (report.gap.distance - expected).abs() < 1e-8,
+            "{pose:?} {report:?}"
+        );
     }
 }

@@ -83,15 +83,15 @@ pub trait Boundary: Sync {
     /// or zero; an apex needs it to pick the one ruling that matters.
     fn star(&self, leaf: u32, point: DVec3, located: &Located, towards: DVec3, star: &mut Star);
     /// How deep a point may lie behind the boundary at `located` without overlapping it. A face is only known as well as
-/// it meets its neighbours, so this may be more than the tolerance of the place itself.
-fn doubt(&self, _leaf: u32, located: &Located) -> f64 {
-    located.tolerance
-}
-/// A ring that holds an inner node. Those of leaves are in their pieces.
-fn ring(&self, _node: u32) -> Option<&Ring> {
-    None
-}
-/// One entry for each connected part; there is at least one, and none is empty.
+    /// it meets its neighbours, so this may be more than the tolerance of the place itself.
+    fn doubt(&self, _leaf: u32, located: &Located) -> f64 {
+        located.tolerance
+    }
+    /// A ring that holds an inner node. Those of leaves are in their pieces.
+    fn ring(&self, _node: u32) -> Option<&Ring> {
+        None
+    }
+    /// One entry for each connected part; there is at least one, and none is empty.
     fn shells(&self) -> &[ShellPoints];
     /// Whether any shell bounds material.
     fn has_inside(&self) -> bool;

@@ -333,8 +333,9 @@ fn read_patch(
 #[inline(always)]
 fn patch_reading(patch: &Patch, near: &Jet2, parameters: DVec2, point: DVec3) -> Option<Reading> {
     // Beside a pole the parameters are too crowded for the curvature to be read.
-let area = Some(near.du.cross(near.dv)).filter(|area| area.length_squared() > 1e-4 * patch.nodes[4].du.cross(patch.nodes[4].dv).length_squared())?;
-let normal = area.normalize() * patch.side;
+    let area = Some(near.du.cross(near.dv))
+        .filter(|area| area.length_squared() > 1e-4 * patch.nodes[4].du.cross(patch.nodes[4].dv).length_squared())?;
+    let normal = area.normalize() * patch.side;
     let gap = normal.dot(point - near.point);
     let [first, bent] = metrics(near, normal * gap);
     // Across a pole or a fold the parameters run on, but the normal turns over.

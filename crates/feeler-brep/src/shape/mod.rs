@@ -57,8 +57,8 @@ struct Skin {
     /// The tolerance of what has no larger one of its own.
     tolerance: f64,
     face_tolerances: Vec<f64>,
-/// For each face, the largest tolerance of its edges and vertices.
-doubts: Vec<f64>,
+    /// For each face, the largest tolerance of its edges and vertices.
+    doubts: Vec<f64>,
     /// For each edge, the angle by which it and the normals along it may be off.
     slacks: Vec<f64>,
 }
@@ -68,9 +68,9 @@ struct SolidBody {
     pieces: Vec<(Piece, Owner)>,
     corners: Vec<Corner>,
     tree: Tree,
-/// For the inner nodes of the tree.
-rings: Vec<Option<Ring>>,
- shells: Vec<ShellPoints>,
+    /// For the inner nodes of the tree.
+    rings: Vec<Option<Ring>>,
+    shells: Vec<ShellPoints>,
     has_inside: bool,
 }
 
@@ -103,14 +103,25 @@ impl Skin {
             let edges = face.uses.iter().filter(|_| matches!(face.surface, Surface::Spline(_)));
             edges.map(|used| model.edges[used.edge].tolerance.min(MAX_INHERITED * model.size)).fold(tolerance, f64::max)
         });
-        let doubt = |edge: &Edge| edge.vertices.iter().map(|&vertex| model.vertices[vertex].tolerance).fold(edge.tolerance, f64::max).min(MAX_DOUBT * model.size);
-let doubts = model.faces.iter().map(|face| face.uses.iter().map(|used| doubt(&model.edges[used.edge])).fold(tolerance, f64::max)).collect();
-let slacks = model.edges.par_iter().map(|edge| edges::slack(model, edge)).collect();
+        let doubt = |edge: &Edge| {
+            edge.vertices
+                .iter()
+                .map(|&vertex| model.vertices[vertex].tolerance)
+                .fold(edge.tolerance, f64::max)
+                .min(MAX_DOUBT * model.size)
+        };
+        let doubts = model
+            .faces
+            .iter()
+            .map(|face| face.uses.iter().map(|used| doubt(&model.edges[used.edge])).fold(tolerance, f64::max))
+            .collect();
+        let slacks = model.edges.par_iter().map(|edge| edges::slack(model, edge)).collect();
         Self {
             solid: solid.clone(),
             groups: Groups::new(model, tolerance, grouped),
             tolerance,
-            face_tolerances: face_tolerances.collect(), doubts,
+            face_tolerances: face_tolerances.collect(),
+            doubts,
             slacks,
         }
     }
@@ -185,8 +196,9 @@ impl SolidBody {
         let mut pieces = Vec::with_capacity(runs.iter().map(Vec::len).sum());
         pieces.extend(runs.into_iter().flatten().map(|part| (part.piece, part.owner)));
         let has_inside = skin.model().shells.iter().any(|shell| shell.closed);
-        let rings = rings::inner_rings(&tree, &pieces.iter().map(|entry: &(Piece, Owner)| entry.0.ring).collect::<Vec<_>>());
-Self { shells: vertices::shell_points(&skin), rings, skin, pieces, corners, tree, has_inside }
+        let rings =
+            rings::inner_rings(&tree, &pieces.iter().map(|entry: &(Piece, Owner)| entry.0.ring).collect::<Vec<_>>());
+        Self { shells: vertices::shell_points(&skin), rings, skin, pieces, corners, tree, has_inside }
     }
 }
 
@@ -211,7 +223,10 @@ impl Body for SolidBody {
             Surface::Canonical(_) => 0,
         });
         let lists = size_of_val(&self.pieces[..]) + size_of_val(&model.faces[..]) + size_of_val(&model.edges[..]);
-        lists + size_of_val(&self.rings[..]) + self.tree.memory() + nets.chain(self.corners.iter().map(Corner::memory)).sum::<usize>()
+        lists
+            + size_of_val(&self.rings[..])
+            + self.tree.memory()
+            + nets.chain(self.corners.iter().map(Corner::memory)).sum::<usize>()
     }
 }
 
@@ -257,19 +272,21 @@ impl Boundary for SolidBody {
     }
 
     fn doubt(&self, leaf: u32, located: &Located) -> f64 {
-    let (skin, member) = (&self.skin, located.member as usize);
-    located.tolerance.max(match self.pieces[leaf as usize].1 {
-        Owner::Edges(_) => skin.model().edges[member].uses.iter().map(|used| skin.doubts[used.face]).fold(0.0, f64::max),
-        Owner::Corner(index) => self.corners[index as usize].doubt,
-        Owner::Faces(_) | Owner::Cut(_) | Owner::Crease(..) => skin.doubts[member],
-    })
-}
+        let (skin, member) = (&self.skin, located.member as usize);
+        located.tolerance.max(match self.pieces[leaf as usize].1 {
+            Owner::Edges(_) => {
+                skin.model().edges[member].uses.iter().map(|used| skin.doubts[used.face]).fold(0.0, f64::max)
+            }
+            Owner::Corner(index) => self.corners[index as usize].doubt,
+            Owner::Faces(_) | Owner::Cut(_) | Owner::Crease(..) => skin.doubts[member],
+        })
+    }
 
-fn ring(&self, node: u32) -> Option<&Ring> {
-    self.rings.get((node as usize).checked_sub(self.pieces.len())?)?.as_ref()
-}
+    fn ring(&self, node: u32) -> Option<&Ring> {
+        self.rings.get((node as usize).checked_sub(self.pieces.len())?)?.as_ref()
+    }
 
-fn shells(&self) -> &[ShellPoints] {
+    fn shells(&self) -> &[ShellPoints] {
         &self.shells
     }
 

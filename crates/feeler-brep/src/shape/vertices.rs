@@ -21,9 +21,9 @@ pub(super) struct Corner {
     point: DVec3,
     site: Site,
     tolerance: f64,
-/// The largest of its faces'.
-pub doubt: f64,
- outward: DVec3,
+    /// The largest of its faces'.
+    pub doubt: f64,
+    outward: DVec3,
     slack: f64,
     rays: Vec<Ray>,
     fans: Vec<Fan>,
@@ -47,7 +47,8 @@ fn pole(face: &Face, point: DVec3, tolerance: f64) -> Option<Pole> {
     let [low, high] = face.trim.bounds();
     if let Surface::Canonical(surface) = &face.surface {
         let on_axis = surface.frame.local_point(point).truncate().length() <= tolerance;
-        return (on_axis && matches!(surface.form, Form::Cone { .. } | Form::Torus { .. })).then(|| Pole::apex(face, surface.parameters(point).y));
+        return (on_axis && matches!(surface.form, Form::Cone { .. } | Form::Torus { .. }))
+            .then(|| Pole::apex(face, surface.parameters(point).y));
     }
     [(0, low, 1.0), (0, high, -1.0), (1, low, 1.0), (1, high, -1.0)].into_iter().find_map(|(along, uv, inward)| {
         let at = |share: f64| face.surface.point(uv + DVec2::AXES[along] * (low.lerp(high, share) - uv));
@@ -63,7 +64,11 @@ impl Pole {
     /// The apex of a cone or spindle torus at `v`, which is at one end of the face's range.
     fn apex(face: &Face, v: f64) -> Self {
         let middle = 0.5 * (face.trim.bounds()[0].y + face.trim.bounds()[1].y);
-        let v = if matches!(face.surface, Surface::Canonical(Canonical { form: Form::Torus { .. }, .. })) { nearest_turn(v, middle) } else { v };
+        let v = if matches!(face.surface, Surface::Canonical(Canonical { form: Form::Torus { .. }, .. })) {
+            nearest_turn(v, middle)
+        } else {
+            v
+        };
         Self { along: 0, uv: DVec2::new(0.0, v), inward: 1f64.copysign(middle - v) }
     }
 
@@ -91,7 +96,12 @@ impl Pole {
 impl Corner {
     fn new(point: DVec3, site: Site, tolerance: f64) -> Self {
         let (rays, fans, apexes) = Default::default();
-        Self { point, site, tolerance, doubt: tolerance, outward: DVec3::ZERO,
+        Self {
+            point,
+            site,
+            tolerance,
+            doubt: tolerance,
+            outward: DVec3::ZERO,
             slack: 0.0,
             rays,
             fans,
@@ -133,7 +143,7 @@ impl Corner {
         faces.dedup();
         for face in faces {
             corner.sheet &= skin.is_sheet(face);
-corner.doubt = corner.doubt.max(skin.doubts[face]);
+            corner.doubt = corner.doubt.max(skin.doubts[face]);
             if let Some(pole) = pole(&model.faces[face], vertex.point, 4.0 * tolerance) {
                 corner.add_pole(skin, face, &pole);
                 continue;
@@ -181,7 +191,12 @@ corner.doubt = corner.doubt.max(skin.doubts[face]);
                 continue;
             };
             // At the tip of a needle the rays are one, but for rounding.
-let Some(normal) = Some(first.direction.cross(second.direction)).filter(|across| across.length() > 1e-7).map(DVec3::normalize) else { continue };
+            let Some(normal) = Some(first.direction.cross(second.direction))
+                .filter(|across| across.length() > 1e-7)
+                .map(DVec3::normalize)
+            else {
+                continue;
+            };
             self.outward += normal * if skin.is_sheet(index) { 0.0 } else { angle(first.direction, second.direction) };
             let curvature = DMat3::IDENTITY * (-0.5 * normal.dot(first.bend + second.bend));
             self.fans.extend((!canonical).then_some(Fan {

@@ -74,10 +74,14 @@ impl Scene<'_> {
         }
         if culling.rings {
             let ball = |node: &Node<'_>| Ring::ball(node.bounds.obb.frame.origin, node.bounds.radius());
-            let gap = match [(0, a), (1, b)].map(|(k, node)| node.piece.map_or_else(|| self.bodies[k].ring(ids[k]), |piece| piece.ring.as_ref())) {
+            let gap = match [(0, a), (1, b)]
+                .map(|(k, node)| node.piece.map_or_else(|| self.bodies[k].ring(ids[k]), |piece| piece.ring.as_ref()))
+            {
                 [Some(first), Some(second)] => first.gap(second, frame),
                 [Some(first), None] if b.bounds.radius() < 0.3 * a.bounds.radius() => first.gap(&ball(&b), frame),
-                [None, Some(second)] if a.bounds.radius() < 0.3 * b.bounds.radius() => second.gap(&ball(&a), &self.frames[1]),
+                [None, Some(second)] if a.bounds.radius() < 0.3 * b.bounds.radius() => {
+                    second.gap(&ball(&a), &self.frames[1])
+                }
                 _ => 0.0,
             };
             tested.far = tested.far.max(gap - tolerance);

@@ -34,7 +34,7 @@ impl Receiver<'_> {
             return;
         }
         let tolerance = (0..2).map(|k| scene.bodies[k].doubt(self.leaves[k], &located[k])).sum::<f64>() + scene.noise;
-let star = &mut self.found.stars[0];
+        let star = &mut self.found.stars[0];
         star.clear();
         scene.bodies[guest].star(self.leaves[guest], own[guest], &located[guest], DVec3::ZERO, star);
         let to_a = |vector| if guest == 0 { vector } else { scene.frames[0].vector(vector) };

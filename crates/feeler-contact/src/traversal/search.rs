@@ -49,8 +49,12 @@ impl Search for Pass<'_> {
     fn test(&mut self, a: u32, b: u32) -> Verdict {
         let (threshold, [first, second]) = (self.threshold(), &mut self.scratch);
         self.collector.work.tests += 1;
-        self.tested =
-            self.scene.test([a, b], self.scene.bodies[0].node(a, first), self.scene.bodies[1].node(b, second), threshold);
+        self.tested = self.scene.test(
+            [a, b],
+            self.scene.bodies[0].node(a, first),
+            self.scene.bodies[1].node(b, second),
+            threshold,
+        );
         self.tested.verdict()
     }
 

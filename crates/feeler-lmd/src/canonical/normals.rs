@@ -41,8 +41,8 @@ pub(super) fn common_normals(
     found: &mut dyn FnMut(Normal),
 ) -> f64 {
     // A convex tube is nearest where its core is. The inner part of a spindle torus lies across the axis from its core.
-let hollow = probe.radius < 0.0 || matches!(probe.core, Core::Circle(Circle { radius, .. }, _) if radius < 0.0);
-let mut finder = Finder { probe, target, task, all: all || hollow, found };
+    let hollow = probe.radius < 0.0 || matches!(probe.core, Core::Circle(Circle { radius, .. }, _) if radius < 0.0);
+    let mut finder = Finder { probe, target, task, all: all || hollow, found };
     match (&probe.core, &target.core) {
         (Core::Point(point), _) => {
             finder.point(*point, DVec3::ZERO, 0, true);

@@ -116,17 +116,20 @@ impl Probe<'_, '_, '_> {
         let points = Aabb::from_points(nodes().map(|node| axes.local_point(node.jet.point)));
         let sides = [center.jet.du * size.x, center.jet.dv * size.y];
         let longer = usize::from(sides[1].length_squared() > sides[0].length_squared());
-        let shortest = |along: fn(&Jet2) -> DVec3| nodes().map(|node| along(&node.jet).length_squared()).fold(f64::MAX, f64::min) / along(&center.jet).length_squared();
-let shortest = [shortest(|jet| jet.du), shortest(|jet| jet.dv)];
-let collapsed = |axis: usize| shortest[axis] < 1e-4;
-let axis = match self.search.fit(&Aabb::from_points([points.min - bulge, points.max + bulge])) {
+        let shortest = |along: fn(&Jet2) -> DVec3| {
+            nodes().map(|node| along(&node.jet).length_squared()).fold(f64::MAX, f64::min)
+                / along(&center.jet).length_squared()
+        };
+        let shortest = [shortest(|jet| jet.du), shortest(|jet| jet.dv)];
+        let collapsed = |axis: usize| shortest[axis] < 1e-4;
+        let axis = match self.search.fit(&Aabb::from_points([points.min - bulge, points.max + bulge])) {
             Fit::Out => return,
             Fit::Split(DVec3::ZERO) => longer,
             Fit::Split(along) => usize::from(sides[1].dot(along).abs() > sides[0].dot(along).abs()),
             Fit::Sample => match self.decide(&mut corners, center, &mut open) {
- Some(None) => return,
- // At a pole every sector looks alike however narrow, so only the way out of the pole is halved.
- Some(Some(_)) if collapsed(0) != collapsed(1) => usize::from(collapsed(0)),
+                Some(None) => return,
+                // At a pole every sector looks alike however narrow, so only the way out of the pole is halved.
+                Some(Some(_)) if collapsed(0) != collapsed(1) => usize::from(collapsed(0)),
                 // The rougher axis, unless that makes a sliver.
                 Some(Some(axis)) if open.halvings[axis] < open.halvings[1 - axis] + 3 => axis,
                 Some(Some(_)) => longer,
