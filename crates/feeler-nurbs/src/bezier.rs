@@ -82,6 +82,17 @@ impl BezierPatch {
         part
     }
 
+    /// The curve on which the parameter `fixed` is `share`, as a patch of order 1 in that parameter.
+    pub fn line(&self, fixed: usize, share: f64) -> Self {
+        let mut high = DVec2::ONE;
+        high[fixed] = share;
+        let (part, mut orders) = (self.part(DVec2::ZERO, high), self.orders);
+        let [rows, columns] = orders;
+        let (first, stride) = if fixed == 0 { ((rows - 1) * columns, 1) } else { (columns - 1, columns) };
+        orders[fixed] = 1;
+        Self { orders, points: part.points[first..].iter().step_by(stride).copied().collect() }
+    }
+
     /// Points whose convex hull holds the patch, in the order of the net.
     pub fn hull(&self) -> impl ExactSizeIterator<Item = DVec3> + Clone + '_ {
         cartesian(&self.points)

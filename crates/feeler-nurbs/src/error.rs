@@ -34,6 +34,12 @@ pub enum NurbsError {
     /// There are too few knots for even one span.
     #[error("{found} knots in {direction} are too few for degree {degree}, which needs {}", 2 * degree + 2)]
     TooFewKnots { direction: Direction, degree: usize, found: usize },
+    /// There are too few control points for even one span.
+    #[error("{found} control points in {direction} are too few for degree {degree}")]
+    TooFewPoints { direction: Direction, degree: usize, found: usize },
+    /// The angle of an arc or a revolution is out of range.
+    #[error("the angle is {value}, but must be above 0 and at most 2π")]
+    Angle { value: f64 },
     /// A knot is NaN or infinite.
     #[error("knot {index} in {direction} is not finite")]
     KnotNotFinite { direction: Direction, index: usize },

@@ -19,6 +19,7 @@ mod curve;
 mod error;
 mod knots;
 mod normals;
+mod recipes;
 mod surface;
 
 pub use curve::NurbsCurve;

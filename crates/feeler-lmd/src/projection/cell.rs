@@ -1,0 +1,162 @@
+//! Bounds of a spline and of its derivatives over a rectangle of parameters, read off the Bézier nets.
+//!
+//! With S the spline, p the point and d = S - p, half the squared distance has the gradient `S_i · d` and the Hessian
+//! `S_i · S_j + S_ij · d`. Boxes of the derivatives do not depend on p, so a kept cell encloses both in a few
+//! multiplications. The box of `S_i` spans a polyhedral tangent cone and that of d the cone of solution lines, so the
+//! sign of the gradient is Johnson's cone test (8); the Hessian shows where there is at most one minimum, and it is
+//! singular just at his degeneracy, the centres of principal curvature (7).
+
+use super::interval::{Interval, Vectors};
+use crate::spline::Grid;
+use feeler_geom::internal::{DVec4, Frame, Jet2};
+use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_nurbs::internal::BezierPatch;
+
+/// Everything is in `frame`, whose origin is the spline's point in the middle of the rectangle. Derivatives are by
+/// parameters that run from 0 to 1 across it. Second derivatives are listed as uu, uv, vv.
+#[derive(Clone, Debug)]
+#[repr(C)] // What most visits read comes first.
+pub(crate) struct Cell {
+    pub frame: Frame,
+    pub points: Vectors,
+    pub tangents: [Vectors; 2],
+    /// There are none for a group of patches, where the tangents bound only directions.
+    pub second: Option<Second>,
+    pub range: [DVec2; 2],
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Second {
+    bends: [Vectors; 3],
+    /// The first fundamental form.
+    metric: [Interval; 3],
+    /// The derivatives in the middle.
+    pub tangents: [DVec3; 2],
+    middle_bends: [DVec3; 3],
+}
+
+fn frame_at(jet: &Jet2, size: DVec2) -> Frame {
+    let (du, dv) = (jet.du * size.x, jet.dv * size.y);
+    let longer = if du.length_squared() >= dv.length_squared() { du } else { dv };
+    match du.normalize_or_zero().cross(dv.normalize_or_zero()) {
+        normal if normal.length_squared() > 1e-12 => Frame::from_z_and_x(jet.point, normal.normalize(), longer),
+        _ => Frame::from_z_and_x(jet.point, longer.normalize_or(DVec3::Z), jet.duu),
+    }
+}
+
+/// Boxes of the point and of its derivatives by u, v, uu, uv and vv, along the axes of `frame`. The quotient rule is
+/// only tight for a patch that lies about zero.
+fn enclose(mut patch: BezierPatch, frame: &Frame, rounding: f64) -> [Vectors; 6] {
+    patch.points.iter_mut().for_each(|point| *point = frame.local_vector(point.truncate()).extend(point.w));
+    let ([rows, columns], net) = (patch.orders, &patch.points);
+    let (n, m) = ((rows - 1) as f64, (columns - 1) as f64);
+    #[inline(always)]
+    fn range([rows, columns]: [usize; 2], less: [usize; 2], value: impl Fn(usize) -> DVec4) -> [DVec4; 2] {
+        if rows <= less[0] || columns <= less[1] {
+            return [DVec4::ZERO; 2];
+        }
+        let mut all = [DVec4::INFINITY, DVec4::NEG_INFINITY];
+        for i in 0..rows - less[0] {
+            for value in (i * columns..(i + 1) * columns - less[1]).map(&value) {
+                all = [all[0].min(value), all[1].max(value)];
+            }
+        }
+        all
+    }
+    let split = |[low, high]: [DVec4; 2], factor: f64| {
+        let vectors = Vectors::between(low.truncate() * factor, high.truncate() * factor);
+        (vectors, Interval::between(low.w * factor, high.w * factor))
+    };
+    let (orders, row) = (patch.orders, columns);
+    let (xu, wu) = split(range(orders, [1, 0], |k| net[k + row] - net[k]), n);
+    let (xv, wv) = split(range(orders, [0, 1], |k| net[k + 1] - net[k]), m);
+    let (xuu, wuu) = split(range(orders, [2, 0], |k| net[k + 2 * row] - 2.0 * net[k + row] + net[k]), n * (n - 1.0));
+    let (xuv, wuv) = split(range(orders, [1, 1], |k| net[k + row + 1] - net[k + row] - net[k + 1] + net[k]), n * m);
+    let (xvv, wvv) = split(range(orders, [0, 2], |k| net[k + 2] - 2.0 * net[k + 1] + net[k]), m * (m - 1.0).abs());
+    let [lightest, heaviest] = range(orders, [0, 0], |k| net[k]).map(|end| end.w);
+    let inverse = Interval::between(1.0 / heaviest, 1.0 / lightest);
+    let hull = Aabb::from_points(patch.hull());
+    let point = Vectors::between(hull.min, hull.max);
+    let du = xu.minus(point.times(wu)).times(inverse);
+    let dv = xv.minus(point.times(wv)).times(inverse);
+    let duu = xuu.minus(du.times(wu * 2.0)).minus(point.times(wuu)).times(inverse);
+    let duv = xuv.minus(du.times(wv)).minus(dv.times(wu)).minus(point.times(wuv)).times(inverse);
+    let dvv = xvv.minus(dv.times(wv * 2.0)).minus(point.times(wvv)).times(inverse);
+    [(point, 1.0), (du, n), (dv, m), (duu, n * n), (duv, n * m), (dvv, m * m)]
+        .map(|(vectors, factor)| vectors.grown(factor * rounding))
+}
+
+impl Cell {
+    /// The part of one patch over `range`.
+    pub fn of_patch(grid: &Grid, spans: [usize; 2], range: [DVec2; 2]) -> Self {
+        let (jet, size) = (grid.patch_jet(spans, 0.5 * (range[0] + range[1])), range[1] - range[0]);
+        let frame = frame_at(&jet, size);
+        let [points, du, dv, duu, duv, dvv] =
+            enclose(grid.part(spans, range, jet.point), &frame, grid.rounding(DVec3::ZERO));
+        let second = Second {
+            bends: [duu, duv, dvv],
+            metric: [du.length_squared(), du.dot(&dv), dv.length_squared()],
+            tangents: [jet.du * size.x, jet.dv * size.y].map(|tangent| frame.local_vector(tangent)),
+            middle_bends: [jet.duu * size.x * size.x, jet.duv * size.x * size.y, jet.dvv * size.y * size.y]
+                .map(|bend| frame.local_vector(bend)),
+        };
+        Self { frame, points, tangents: [du, dv], second: Some(second), range }
+    }
+
+    /// The patches from the spans `first` up to the spans `end`, which are not included.
+    pub fn of_group(grid: &Grid, [first, end]: [[usize; 2]; 2]) -> Self {
+        let range = grid.corners([first, end]);
+        let frame = frame_at(&grid.jet(0.5 * (range[0] + range[1])), range[1] - range[0]);
+        let members = (first[0]..end[0]).flat_map(|i| (first[1]..end[1]).map(move |j| [i, j])).map(|spans| {
+            let mut patch = grid.patch(spans);
+            let origin = 0.5 * (patch.hull().next().unwrap_or_default() + patch.hull().last().unwrap_or_default());
+            patch.points.iter_mut().for_each(|point| *point -= (origin * point.w).extend(0.0));
+            let [points, du, dv, ..] = enclose(patch, &frame, grid.rounding(DVec3::ZERO));
+            let direction = |tangents: Vectors| {
+                tangents.times(Interval { mid: 1.0 / tangents.most().length().max(1e-150), radius: 0.0 })
+            };
+            [Vectors { mid: points.mid + frame.local_point(origin), ..points }, direction(du), direction(dv)]
+        });
+        let [points, du, dv] =
+            members.reduce(|all, one| [0, 1, 2].map(|k| all[k].union(&one[k]))).unwrap_or_default();
+        Self { frame, points, tangents: [du, dv], second: None, range }
+    }
+
+    /// The vectors from a point, given in the cell's frame, to the spline.
+    #[inline(always)]
+    pub fn lines_from(&self, local: DVec3, rounding: f64) -> Vectors {
+        Vectors { mid: self.points.mid - local, radius: self.points.radius + rounding }
+    }
+
+    /// The axis whose halving tightens the bounds most.
+    pub fn roughest_axis(&self) -> usize {
+        let lengths = self.tangents.map(|tangents| tangents.most().length());
+        let Some(second) = &self.second else { return 0 };
+        let [uu, uv, vv] = second.bends.map(|bends| bends.most().length());
+        let total = lengths[0] + lengths[1];
+        let turns = [uu / lengths[0] + 0.5 * uv / lengths[1], vv / lengths[1] + 0.5 * uv / lengths[0]];
+        usize::from(turns[1] + 0.3 * lengths[1] / total > turns[0] + 0.3 * lengths[0] / total)
+    }
+}
+
+impl Second {
+    /// Holds the Hessian everywhere in the cell.
+    #[inline(always)]
+    pub fn hessian(&self, lines: &Vectors) -> [Interval; 3] {
+        let [uu, uv, vv] = &self.bends;
+        [self.metric[0] + uu.dot(lines), self.metric[1] + uv.dot(lines), self.metric[2] + vv.dot(lines)]
+    }
+
+    /// The gradient in the middle, for a point in the cell's frame.
+    #[inline(always)]
+    pub fn middle_gradient(&self, local: DVec3) -> DVec2 {
+        -DVec2::new(self.tangents[0].dot(local), self.tangents[1].dot(local))
+    }
+
+    /// The Hessian in the middle, for a point in the cell's frame.
+    #[inline(always)]
+    pub fn middle_hessian(&self, local: DVec3) -> [f64; 3] {
+        let ([du, dv], [uu, uv, vv]) = (self.tangents, self.middle_bends);
+        [du.dot(du) - uu.dot(local), du.dot(dv) - uv.dot(local), dv.dot(dv) - vv.dot(local)]
+    }
+}

@@ -1,0 +1,106 @@
+//! Intervals of numbers and of vectors, as a middle and a radius.
+
+use feeler_geom::DVec3;
+use std::ops::{Add, Mul};
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Interval {
+    pub mid: f64,
+    pub radius: f64,
+}
+
+impl Interval {
+    #[inline(always)]
+    pub fn between(low: f64, high: f64) -> Self {
+        Self { mid: 0.5 * (low + high), radius: 0.5 * (high - low) }
+    }
+
+    #[inline(always)]
+    pub fn low(self) -> f64 {
+        self.mid - self.radius
+    }
+
+    #[inline(always)]
+    pub fn high(self) -> f64 {
+        self.mid + self.radius
+    }
+
+    /// The largest absolute value.
+    #[inline(always)]
+    pub fn most(self) -> f64 {
+        self.mid.abs() + self.radius
+    }
+
+    /// The least absolute value, which is not positive if zero is in it.
+    #[inline(always)]
+    pub fn least(self) -> f64 {
+        self.mid.abs() - self.radius
+    }
+}
+
+impl Add for Interval {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        Self { mid: self.mid + other.mid, radius: self.radius + other.radius }
+    }
+}
+
+impl Mul<f64> for Interval {
+    type Output = Self;
+
+    #[inline(always)]
+    fn mul(self, factor: f64) -> Self {
+        Self { mid: self.mid * factor, radius: self.radius * factor.abs() }
+    }
+}
+
+/// A box of vectors.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Vectors {
+    pub mid: DVec3,
+    pub radius: DVec3,
+}
+
+impl Vectors {
+    #[inline(always)]
+    pub fn between(low: DVec3, high: DVec3) -> Self {
+        Self { mid: 0.5 * (low + high), radius: 0.5 * (high - low) }
+    }
+
+    #[inline(always)]
+    pub fn most(&self) -> DVec3 {
+        self.mid.abs() + self.radius
+    }
+
+    #[inline(always)]
+    pub fn dot(&self, other: &Self) -> Interval {
+        Interval {
+            mid: self.mid.dot(other.mid),
+            radius: (self.mid.abs() * other.radius + self.radius * other.most()).element_sum(),
+        }
+    }
+
+    pub fn length_squared(&self) -> Interval {
+        let least = (self.mid.abs() - self.radius).max(DVec3::ZERO);
+        Interval::between(least.length_squared(), self.most().length_squared())
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        let low = (self.mid - self.radius).min(other.mid - other.radius);
+        Self::between(low, (self.mid + self.radius).max(other.mid + other.radius))
+    }
+
+    pub fn times(&self, factor: Interval) -> Self {
+        Self { mid: self.mid * factor.mid, radius: self.mid.abs() * factor.radius + self.radius * factor.most() }
+    }
+
+    pub fn minus(&self, other: Self) -> Self {
+        Self { mid: self.mid - other.mid, radius: self.radius + other.radius }
+    }
+
+    pub fn grown(&self, by: f64) -> Self {
+        Self { mid: self.mid, radius: self.radius + by }
+    }
+}

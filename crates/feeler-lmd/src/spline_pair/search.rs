@@ -1,0 +1,137 @@
+//! Both hierarchies, nearest pair of nodes first, with the pair solvers at the leaves.
+
+use super::pieces::Pieces;
+use crate::pair::solve;
+use crate::task::{Critical, FLAT_SLOPE, Meeting, Sink, Task};
+use feeler_bvh::internal::{Children, box_gap};
+use feeler_geom::internal::Frame;
+use feeler_geom::{DVec2, DVec3};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wanted {
+    /// The nearest pair.
+    Nearest,
+    /// Every pair that may be a minimum.
+    All,
+    /// Pairs with a common normal at which the given sides of two surfaces have passed each other.
+    Penetrating([f64; 2]),
+}
+
+/// A point of each spline, in A's frame.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Found {
+    pub parameters: [DVec2; 2],
+    pub points: [DVec3; 2],
+    /// Zero if they meet within tolerance.
+    pub distance: f64,
+    /// Whether they meet, or the line between them is normal to both pieces.
+    pub critical: bool,
+}
+
+pub(crate) struct Search<'a> {
+    pub splines: [&'a Pieces; 2],
+    /// Where B stands in A, and the inverse.
+    pub frames: [Frame; 2],
+    /// Points nearer than this meet.
+    pub tolerance: f64,
+    /// The smaller spline's, unless that is a point.
+    pub size: f64,
+    wanted: Wanted,
+    limit: f64,
+    leaves: [u32; 2],
+    pub found: Vec<Found>,
+    pub complete: bool,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(splines: [&'a Pieces; 2], b_in_a: Frame) -> Self {
+        let [a, b] = splines.map(|pieces| &pieces.grid);
+        let size = if a.size.min(b.size) > 0.0 { a.size.min(b.size) } else { a.size.max(b.size).max(1e-100) };
+        let tolerance = 16.0 * (a.rounding(b_in_a.origin) + b.rounding(DVec3::ZERO));
+        let (frames, wanted) = ([b_in_a, b_in_a.inverse()], Wanted::All);
+        Self { splines, frames, tolerance, size, wanted, limit: 0.0, leaves: [0; 2], found: Vec::new(), complete: true }
+    }
+
+    /// The pair at the given parameters.
+    pub fn at(&self, parameters: [DVec2; 2], critical: bool) -> Found {
+        let [a, b] = [0, 1].map(|k| self.splines[k].grid.jet(parameters[k]).point);
+        let points = [a, self.frames[0].point(b)];
+        let distance = Some(points[0].distance(points[1])).filter(|&distance| distance > self.tolerance);
+        Found { parameters, points, distance: distance.unwrap_or(0.0), critical }
+    }
+
+    /// Fills `found`, nearest first. `limit` bounds the distance, or the depth.
+    pub fn run(&mut self, wanted: Wanted, limit: f64) {
+        let any = self.at(self.splines.map(|pieces| pieces.grid.domain()[0]), false);
+        let farthest = any.distance + self.splines[0].grid.size + self.splines[1].grid.size;
+        self.found.clear();
+        (self.wanted, self.limit) = (wanted, limit.min(farthest));
+        self.visit(self.splines.map(Pieces::root), 0.0);
+        self.found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
+    }
+
+    fn visit(&mut self, nodes: [u32; 2], far: f64) {
+        let trees = self.splines.map(|pieces| &pieces.tree);
+        let [a, b] = [0, 1].map(|k| trees[k].bounds(nodes[k]));
+        let met = self.wanted == Wanted::Nearest && self.found.last().is_some_and(|found| found.distance == 0.0);
+        let penetrating = matches!(self.wanted, Wanted::Penetrating(_));
+        let crossings = !penetrating && far <= self.tolerance && a.mask.may_cross(b.mask);
+        let minima = a.normals.antipodal_slack(&b.normals, &self.frames[0]) <= 1e-6;
+        if met || far > self.limit + self.tolerance || !(minima || crossings) {
+            return;
+        }
+        let placed = b.placed(&self.frames[0]);
+        let aside = a.out_of_sight(&placed.obb).max(placed.out_of_sight(&a.obb));
+        let minima = minima && aside <= self.tolerance + if penetrating { self.limit } else { 1e-6 * self.limit };
+        if !(minima || crossings) {
+            return;
+        }
+        let radii = [0, 1].map(|k| if trees[k].is_leaf(nodes[k]) { -1.0 } else { [a, b][k].radius() });
+        let side = usize::from(radii[1] > radii[0]);
+        if radii[side] < 0.0 {
+            return self.solve(nodes, minima, crossings);
+        }
+        let (children, mut order) = (trees[side].children(nodes[side]), [(0.0, nodes); Children::MAX]);
+        for ((gap, pair), &child) in order.iter_mut().zip(children.iter()) {
+            pair[side] = child;
+            *gap = box_gap(&trees[0].bounds(pair[0]).obb, &trees[1].bounds(pair[1]).obb, &self.frames[0]);
+        }
+        order[..children.len()].sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        order[..children.len()].iter().for_each(|&(gap, pair)| self.visit(pair, gap));
+    }
+
+    fn solve(&mut self, leaves: [u32; 2], minima: bool, crossings: bool) {
+        let [a, b] = [0, 1].map(|k| &self.splines[k].pieces[leaves[k] as usize]);
+        let (tolerance, frames) = (self.tolerance, self.frames);
+        let gaps = match self.wanted {
+            Wanted::Penetrating(sides) if sides != [a.side(), b.side()] => return,
+            Wanted::Penetrating(_) => [-self.limit, tolerance],
+            _ => [-tolerance, self.limit + tolerance],
+        };
+        let flat_slope = (10.0 * tolerance / self.size).clamp(FLAT_SLOPE, 1e-5);
+        let task = Task { minima, crossings, gaps, tolerance, flat_slope, quasi_slope: 0.0, samples: 4, reach: 1.0 };
+        self.leaves = leaves;
+        self.complete &= solve(&a.geometry, &b.geometry, &frames, &task, self).complete;
+    }
+
+    fn take(&mut self, own: [DVec2; 2], critical: bool) {
+        let parameters = [0, 1].map(|k| self.splines[k].pieces[self.leaves[k] as usize].parameters(own[k]));
+        let found = self.at(parameters, critical);
+        if found.distance <= self.limit + self.tolerance {
+            if self.wanted == Wanted::Nearest {
+                self.limit = self.limit.min(found.distance);
+            }
+            self.found.push(found);
+        }
+    }
+}
+
+impl Sink for Search<'_> {
+    fn critical(&mut self, found: &Critical) {
+        self.take(found.parameters, found.normal != DVec3::ZERO);
+    }
+
+    fn meeting(&mut self, found: &Meeting) {
+        self.take(found.parameters, true);
+    }
+}
