@@ -102,7 +102,7 @@ fn random_pairs_have_the_minima_that_descent_finds() {
 fn the_extremal_distance_of_balls_passes_through_zero() {
     let mut rng = Rng::new(2);
     let mut extremal = ExtremalDistance::new(&sphere(1.0), &sphere(0.6)).unwrap();
-    for step in 0..=60 {
+    for step in 0..=60i32 {
         // Over a pole and across the seam, in and out again.
         let turn = DQuat::from_rotation_y(0.05 * f64::from(step - 30));
         let (way, gap) = (turn * DVec3::Z, 0.02 * f64::from((step - 30).abs()) - 0.3);

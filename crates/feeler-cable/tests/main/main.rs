@@ -1,0 +1,6 @@
+//! Cables against closed forms and brute force.
+
+mod bodies;
+mod brute;
+mod cables;
+mod input;
