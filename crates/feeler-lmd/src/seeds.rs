@@ -10,7 +10,7 @@ use crate::projection::cell::Cell;
 use crate::spline::Grid;
 use crate::{Foot, Projector};
 use feeler_geom::internal::Jet2;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Aabb, DVec2, DVec3};
 use feeler_nurbs::NurbsCurve;
 
 /// The largest M / m that is accepted.
@@ -21,6 +21,9 @@ const MAX_HALVINGS: u32 = 12;
 const MAX_STEPS: usize = 170;
 /// Newton doubles the digits, so a last step of this share of the interval leaves only rounding.
 const LAST_STEP: f64 = 1e-8;
+
+/// So few regions are tried one by one.
+const RUN: usize = 4;
 
 /// A seed, and the points for which it is safe.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -64,6 +67,9 @@ impl SafeRegion {
 #[derive(Clone, Debug)]
 pub struct SafeSeeds {
     regions: Vec<SafeRegion>,
+    /// The regions are halved into runs. A run's box is at the index of the first region of its second half.
+    boxes: Vec<Aabb>,
+    plane: DVec3,
     projector: Projector<NurbsCurve>,
 }
 
@@ -156,7 +162,30 @@ impl SafeSeeds {
         for (span, ends) in grid.breaks[0].windows(2).enumerate() {
             planner.cover(span, [ends[0], ends[1]], 0);
         }
-        Ok(Self { regions: planner.regions, projector })
+        let mut seeds = Self { boxes: vec![Aabb::EMPTY; planner.regions.len()], regions: planner.regions, plane, projector };
+        seeds.fit(0, seeds.regions.len());
+        Ok(seeds)
+    }
+
+    fn fit(&mut self, first: usize, end: usize) -> Aabb {
+        if end - first <= RUN {
+            let corners = self.regions[first..end].iter().flat_map(|region| region.corners);
+            return Aabb::from_points(corners).grown(4.0 * self.projector.grid.weld());
+        }
+        let middle = (first + end) / 2;
+        self.boxes[middle] = self.fit(first, middle).union(&self.fit(middle, end));
+        self.boxes[middle]
+    }
+
+    /// Hands on the regions from `first` up to `end` that hold a point of the plane.
+    fn regions_at(&self, point: DVec3, [first, end]: [usize; 2], take: &mut impl FnMut(&SafeRegion)) {
+        let middle = (first + end) / 2;
+        if end - first <= RUN {
+            self.regions[first..end].iter().filter(|region| region.contains(point)).for_each(take);
+        } else if point.cmpge(self.boxes[middle].min).all() && point.cmple(self.boxes[middle].max).all() {
+            self.regions_at(point, [first, middle], take);
+            self.regions_at(point, [middle, end], take);
+        }
     }
 
     /// The seeds with their regions, in the order of the curve.
@@ -170,7 +199,9 @@ impl SafeSeeds {
     /// point is not safe; [`Projector::nearest`] has no such exception.
     pub fn newton(&self, point: DVec3) -> Option<Foot<f64>> {
         check_point(point).ok()?;
-        let feet = self.regions.iter().filter(|region| region.contains(point)).map(|region| {
+        let in_plane = point - self.plane * self.plane.dot(point - self.regions.first()?.origin);
+let mut nearest = None::<Foot<f64>>;
+self.regions_at(in_plane, [0, self.regions.len()], &mut |region| {
             let ([start, end], mut t) = (region.range, region.seed);
             let jet = |t: f64| self.projector.grid.patch_jet([region.span, 0], DVec2::new(t, 0.0));
             for _ in 0..MAX_STEPS {
@@ -181,9 +212,11 @@ impl SafeSeeds {
                 }
             }
             let foot = jet(t).point;
-            Foot { parameter: t, point: foot, distance: foot.distance(point) }
-        });
-        feet.min_by(|a, b| a.distance.total_cmp(&b.distance))
+            if nearest.is_none_or(|nearest| foot.distance(point) < nearest.distance) {
+nearest = Some(Foot { parameter: t, point: foot, distance: foot.distance(point) });
+}
+});
+nearest
     }
 
     /// The answer of [`Self::newton`], or for a point in no safe region that of the complete search.

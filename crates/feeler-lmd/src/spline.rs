@@ -86,6 +86,8 @@ pub(crate) struct Grid {
     pub breaks: [Vec<f64>; 2],
     pub kinds: [Vec<Break>; 2],
     pub closed: [bool; 2],
+/// For each pole, the axis that is fixed on it and a pair of its parameters.
+poles: Vec<(usize, DVec2)>,
     /// The most by which a closed seam gapes.
     pub seam_gap: f64,
     /// The diagonal of a box about the control points.
@@ -116,7 +118,8 @@ impl Grid {
         };
         let bounds = Aabb::from_points(points.iter().copied());
         let (size, magnitude) = (bounds.size().length(), bounds.max.max(-bounds.min).max_element());
-        let mut grid = Self { spline, breaks, kinds, closed: [false; 2], seam_gap: 0.0, size, magnitude };
+        let (closed, poles) = ([false; 2], Vec::new());
+let mut grid = Self { spline, breaks, kinds, closed, poles, seam_gap: 0.0, size, magnitude };
         for axis in 0..grid.dimension() {
             let last = grid.span_count(axis);
             let gaps = grid.line(axis, 0).zip(grid.line(axis, last)).map(|(first, last)| first.distance(last));
@@ -128,7 +131,10 @@ impl Grid {
                 if grid.dimension() == 2 && grid.kinds[axis][index] == Break::Sharp {
                     let line = Aabb::from_points(grid.line(axis, index));
                     if line.size().length() <= grid.weld() {
-                        grid.kinds[axis][index] = Break::Pole;
+                        let mut uv = grid.domain()[0];
+uv[axis] = grid.breaks[axis][index];
+grid.kinds[axis][index] = Break::Pole;
+grid.poles.push((axis, uv));
                     }
                 }
             }
@@ -255,15 +261,8 @@ impl Grid {
         uv
     }
 
-    /// The poles, each with the axis that is fixed on it and a pair of its parameters.
+    #[inline]
     pub fn poles(&self) -> impl Iterator<Item = (usize, DVec2)> {
-        (0..2).flat_map(move |axis| {
-            let poles = self.kinds[axis].iter().zip(&self.breaks[axis]).filter(|(kind, _)| **kind == Break::Pole);
-            poles.map(move |(_, &value)| {
-                let mut uv = self.domain()[0];
-                uv[axis] = value;
-                (axis, uv)
-            })
-        })
+        self.poles.iter().copied()
     }
 }

@@ -1,5 +1,9 @@
 //! Rational B-spline curves and surfaces of any degree.
 //!
+//! A [`NurbsCurve`] or a [`NurbsSurface`] is checked once, and from then on gives points and two derivatives without
+//! allocating, with the same bits on every processor. The crate `feeler-lmd` projects points onto them and measures the
+//! distance between them.
+//!
 //! ```
 //! use feeler_geom::DVec3;
 //! use feeler_nurbs::NurbsCurve;

@@ -111,3 +111,30 @@ fn bad_input_says_what_is_wrong() {
     assert_eq!(line(&[0.0, 0.0, 1.0, 1.0], 3, 1.0), NurbsError::PointCount { expected: 2, found: 3 });
     assert_eq!(line(&[0.0, 0.0, 1.0, 1.0], 2, 0.0), NurbsError::Weight { index: 0, value: 0.0 });
 }
+
+#[test]
+fn arcs_and_revolutions_are_round_and_their_lines_lie_on_them() {
+    let profile = NurbsCurve::arc(DVec3::X * 3.0, DVec3::X, DVec3::Z, std::f64::consts::TAU).unwrap();
+    let torus = NurbsSurface::revolved(&profile, 4.0).unwrap();
+    assert_eq!(profile.point(0.0), profile.point(1.0));
+    assert!(torus.point(DVec2::X).distance(DVec2::from_angle(4.0).extend(0.0) * 4.0) < 1e-14);
+    for (u, v) in [(0.0, 0.3), (0.41, 0.25), (0.77, 1.0), (1.0, 0.9)] {
+        let point = torus.point(DVec2::new(u, v));
+        assert!(((point.truncate().length() - 3.0).hypot(point.z) - 1.0).abs() < 1e-14);
+        assert!(torus.curve_at_u(u).unwrap().point(v).distance(point) < 1e-14);
+        assert!(torus.curve_at_v(v).unwrap().point(u).distance(point) < 1e-14);
+    }
+    assert_eq!(NurbsSurface::revolved(&profile, 7.0), Err(NurbsError::Angle { value: 7.0 }));
+}
+
+#[test]
+fn clamped_splines_run_from_their_first_point_to_their_last() {
+    let points: Vec<_> = (0..12).map(|i| DVec3::new(f64::from(i), f64::from(i * i), 1.0)).collect();
+    let curve = NurbsCurve::clamped(3, points.clone()).unwrap();
+    let surface = NurbsSurface::clamped([2, 1], [4, 3], points.clone()).unwrap();
+    assert!(curve.point(0.0).distance(points[0]) < 1e-13 && curve.point(1.0).distance(points[11]) < 1e-13);
+    assert!(surface.point(DVec2::Y).distance(points[2]) < 1e-13);
+    let message = NurbsCurve::clamped(12, points.clone()).unwrap_err().to_string();
+    assert_eq!(message, "12 control points in t are too few for degree 12");
+    assert_eq!(NurbsSurface::clamped([1, 1], [4, 4], points), Err(NurbsError::PointCount { expected: 16, found: 12 }));
+}

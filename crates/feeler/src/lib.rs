@@ -25,6 +25,8 @@
 //! | make a shape in code | [`Solid`], [`Mesh`], [`Convex`] with [`convex_shape`], [`Shape::compound`] |
 //! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
 //! | follow a motion | [`Tracker`], and [`PosePath`] to read one from a table |
+//! | project points onto a spline, or measure between two | [`Projector`], and the rest of [`splines`] |
+//! | model a rope, a hose or a beam | `Cable`, with the feature `cable` |
 //! | check a whole assembly | [`Clearance`] |
 //! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
@@ -40,12 +42,15 @@ mod text;
 pub use clearance::{Clearance, Finding};
 pub use convex::convex_shape;
 pub use feeler_brep::{Solid, SolidError, Tessellation, TessellationError};
+#[cfg(feature = "cable")]
+pub use feeler_cable::{self as cable, Cable, CableError};
 pub use feeler_contact::{
     Contact, ContactKind, Curvature, Feature, FeatureKind, Gap, Query, QueryError, Report, Shape, ShapeError, State,
     Tracker, Work, contacts, distance,
 };
 pub use feeler_convex::{Convex, ConvexError};
 pub use feeler_geom::{Aabb, DMat3, DQuat, DVec2, DVec3, Pose, PoseError};
+pub use feeler_lmd::{self as splines, NurbsCurve, NurbsError, NurbsSurface, Projector, SplineError};
 pub use feeler_mesh::{Mesh, MeshError};
 #[cfg(feature = "scene")]
 pub use feeler_scene::{self as scene, BodyId, Groups, Scene, SceneError};

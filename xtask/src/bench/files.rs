@@ -101,7 +101,7 @@ fn measure(group: &str, jobs: &[Value], options: &Options, record: &mut Record) 
 }
 
 /// A Python that has the peers.
-fn python() -> Result<PathBuf> {
+pub fn python() -> Result<PathBuf> {
     if let Some(given) = std::env::var_os("FEELER_PEERS_PYTHON") {
         return Ok(given.into());
     }

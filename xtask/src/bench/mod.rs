@@ -2,6 +2,7 @@
 
 mod criterion;
 mod files;
+mod projection;
 mod record;
 
 use anyhow::{Result, ensure};
@@ -59,6 +60,9 @@ pub fn run(options: &Options) -> Result<()> {
     let mut record = Record::new();
     for group in if everything { &known } else { &options.groups } {
         criterion::run(group, options, &mut record)?;
+        if options.peers && group == projection::GROUP {
+            projection::peers(&mut record)?;
+        }
     }
     if let Some(cases) = &options.cases {
         files::cases(cases, options, &mut record)?;

@@ -73,12 +73,12 @@ fn solids_match_their_distance_fields() {
 fn meshes_match_brute_force() {
     check("box", &mesh_of(&Solid::cuboid(HALF).unwrap(), 0.1).into(), from_box, 1e-10);
     let mesh = mesh_of(&Solid::sphere(0.7).unwrap(), 0.15);
-    let triangles: Vec<_> = mesh.triangles().iter().map(|corners| corners.map(|k| mesh.vertices()[k as usize])).collect();
-    let hull = feeler_convex::Convex::hull(triangles.as_flattened()).unwrap();
+    
+    let hull = feeler_convex::Convex::hull(mesh.vertices()).unwrap();
     let field = |point| feeler_convex::distance(&hull, HERE, &feeler_convex::Convex::point(point).unwrap(), HERE).distance;
-    let polytope = feeler_convex::internal::convex_hull(triangles.as_flattened());
-    let faces = polytope.triangles.iter().map(|corners| corners.map(|k| k as _)).collect();
-    check("polyhedron", &Mesh::new(polytope.vertices.clone(), faces).unwrap().into(), field, 1e-10);
+    let polytope = feeler_convex::internal::convex_hull(mesh.vertices()).unwrap();
+    
+    check("polyhedron", &Mesh::new(polytope.vertices, polytope.triangles).unwrap().into(), field, 1e-10);
 }
 
 #[test]

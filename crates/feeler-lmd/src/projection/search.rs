@@ -19,6 +19,10 @@ const MAX_DEPTH: [u8; 2] = [7, 13];
 /// near the centre of an arc, which no number of boxes would resolve.
 const NEARLY_LEVEL: f64 = 1e-3;
 
+/// Around an isolated point a few boxes stay open at each depth. The first count is enough to see that a valley is
+/// level; one that is not is followed to the second.
+const MAX_OPEN: [usize; 2] = [16, 192];
+
 /// A set of strata. Bit `3 i + j` has place `i` in u and `j` in v: 0 is the low side, 1 inside, and 2 the high side.
 type Strata = u32;
 const INSIDE: Strata = 1 << 4;
@@ -228,31 +232,58 @@ impl Search<'_> {
     }
 
     fn read_signs(&mut self, spans: [usize; 2], range: [DVec2; 2], open: Strata) {
-        let (grid, mut found) = (self.grid, Vec::new());
+        let grid = self.grid;
         let part = grid.part(spans, range, self.point);
         let sharp = [0, 1].map(|k| range.map(|end| grid.kind_at(k, spans[k], end[k]) != Break::Smooth));
         for (_, places) in each(open) {
-            let [low, high] = stratum_range(range, places);
             let mut patch = part.clone();
             for axis in (0..2).filter(|&axis| places[axis] != 1) {
                 patch = patch.line(axis, 0.5 * places[axis] as f64);
             }
-            isolate(&patch, sharp, self.rounding, &mut found);
-            for mut isolated in found.drain(..) {
-                let place = |share: DVec2| {
-                    DVec2::select(share.cmpeq(DVec2::ONE), high, (low + share * (high - low)).min(high))
-                };
-                let whole = isolated.range.map(place);
-                let (mut room, middle) = (whole, place(0.5 * (isolated.range[0] + isolated.range[1])));
-                for axis in 0..2 {
-                    isolated.constant[axis] &= places[axis] == 1;
-                    if isolated.constant[axis] {
-                        (room[0][axis], room[1][axis]) = (middle[axis], middle[axis]);
-                    }
-                }
-                self.offer(spans, descend(grid, spans, room, middle, self.point), whole, Some(isolated));
+            let solve = |max_open: usize| -> Vec<_> {
+                let found = isolate(&patch, sharp, self.rounding, max_open).into_iter();
+                found.map(|isolated| self.land(spans, stratum_range(range, places), isolated)).collect()
+            };
+            let mut landings = solve(MAX_OPEN[0]);
+            if !self.thin_level_valley(&mut landings) {
+                landings = solve(MAX_OPEN[1]);
+            }
+            for (landing, isolated) in landings {
+                self.offer(spans, landing, isolated.range, Some(isolated));
             }
         }
+    }
+
+    /// Descends in a box of the unit square, which stands for `low` to `high`. Gives the box in those parameters.
+    fn land(&self, spans: [usize; 2], [low, high]: [DVec2; 2], mut isolated: Isolated) -> (Landing, Isolated) {
+        let place = |share: DVec2| DVec2::select(share.cmpeq(DVec2::ONE), high, (low + share * (high - low)).min(high));
+        isolated.range = isolated.range.map(place);
+        let (mut room, middle) = (isolated.range, isolated.range[0].midpoint(isolated.range[1]));
+        for axis in 0..2 {
+            isolated.constant[axis] &= low[axis] < high[axis];
+            if isolated.constant[axis] {
+                (room[0][axis], room[1][axis]) = (middle[axis], middle[axis]);
+            }
+        }
+        (descend(self.grid, spans, room, middle, self.point), isolated)
+    }
+
+    /// Whether the landings leave nothing open: they have no valley, or its floor is level. Then the two ends of the
+    /// floor are left to stand for it.
+    fn thin_level_valley(&self, landings: &mut Vec<(Landing, Isolated)>) -> bool {
+        let in_valley = |(_, isolated): &(Landing, Isolated)| isolated.finding == Finding::Valley;
+        let Some(mut range) = landings.iter().find(|one| in_valley(one)).map(|one| one.1.range) else { return true };
+        let distance = |one: &(Landing, Isolated)| one.0.point.distance(self.point);
+        let lowest = landings.iter().filter(|one| in_valley(one)).map(distance).fold(f64::MAX, f64::min);
+        let (mut floor, mut count) = (Vec::new(), 0);
+        for one in landings.iter().filter(|one| in_valley(one)) {
+            (range, count) = ([range[0].min(one.1.range[0]), range[1].max(one.1.range[1])], count + 1);
+            floor.extend((distance(one) <= lowest + self.rounding && one.0.pressing == [false; 2]).then_some(*one));
+        }
+        let [first, .., last] = floor[..] else { return false };
+        landings.retain(|one| !in_valley(one));
+        landings.extend([first, last].map(|(landing, isolated)| (landing, Isolated { range, ..isolated })));
+        3 * floor.len() >= count
     }
 
     /// Takes the lowest point of a box.

@@ -12,8 +12,7 @@ use feeler_nurbs::internal::BezierPatch;
 const LEVEL_SLOPE: f64 = 1e-11;
 /// By then the distance varies less than rounding across a box.
 const MAX_HALVINGS: u32 = 26;
-/// Around an isolated point a few boxes stay open at each depth. So many follow a line.
-const MAX_OPEN: usize = 192;
+
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finding {
@@ -54,8 +53,9 @@ enum Decision {
 }
 
 /// `patch` is moved so that the query point is at zero, and may have order 1 on an axis. On each axis, `sharp` tells
-/// which sides are searched on their own.
-pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64, found: &mut Vec<Isolated>) {
+/// which sides are searched on their own. More than `max_open` undecided boxes at one depth count as a valley.
+pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64, max_open: usize) -> Vec<Isolated> {
+let mut found = Vec::new();
     let heaviest = patch.points.iter().fold(0.0, |most, point| point.w.max(most));
     let reach = patch.hull().fold(0.0, |most, point| point.length().max(most));
     let rational = patch.points.iter().any(|point| point.w < heaviest * (1.0 - 4.0 * f64::EPSILON));
@@ -86,7 +86,7 @@ pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64,
     });
     let mut open = vec![Open { range: [DVec2::ZERO, DVec2::ONE], gradient, halvings: [0; 2] }];
     while !open.is_empty() {
-        let crowded = open.len() > MAX_OPEN;
+        let crowded = open.len() > max_open;
         for part in std::mem::take(&mut open) {
             let Open { range, halvings, .. } = part;
             let mut report = |finding| found.push(Isolated { range, finding, constant: problem.constant });
@@ -100,13 +100,8 @@ pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64,
                         let mut half = Open { range, gradient, halvings };
                         half.range[side][axis] = 0.5 * (range[0][axis] + range[1][axis]);
                         half.halvings[axis] += 1;
-                        open.push(half);
-                    }
-                }
-            }
-        }
-    }
-}
+                        open.push(half); } } } } }
+ found }
 
 impl Problem {
     fn decide(&self, part: &Open) -> Decision {
