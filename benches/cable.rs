@@ -14,7 +14,8 @@ use std::time::Duration;
 const TURNS: usize = 8;
 const SPANS_PER_TURN: usize = 6;
 const FRAMES: usize = 20;
-const CONES: [(&str, bool, bool); 3] = [("polyhedral", true, true), ("revolution", true, false), ("none", false, false)];
+const CONES: [(&str, bool, bool); 3] =
+    [("polyhedral", true, true), ("revolution", true, false), ("none", false, false)];
 /// Under the first only neighbouring turns are in reach. Under the second all are, so only cones can cull.
 const CUTOFFS: [(&str, f64); 2] = [("near", 0.5), ("all", 100.0)];
 
@@ -44,7 +45,8 @@ fn main() {
     let frames: Vec<_> = (0..FRAMES).map(coil).collect();
     let spring = Cable::hermite(&frames[0].0, &frames[0].1, 1.0).expect("a coil").into();
     let mut trackers = Vec::new();
-    for ((reach, cutoff), (name, cones, pyramids)) in CUTOFFS.into_iter().flat_map(|cutoff| CONES.map(|c| (cutoff, c))) {
+    for ((reach, cutoff), (name, cones, pyramids)) in CUTOFFS.into_iter().flat_map(|cutoff| CONES.map(|c| (cutoff, c)))
+    {
         let query = with_culling(Query::within(cutoff).max_depth(0.1), Culling { cones, pyramids, ..Culling::ALL });
         trackers.push((format!("spring-{reach}/{name}"), self_tracker(&spring, query).expect("a cable")));
     }

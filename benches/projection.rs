@@ -22,7 +22,8 @@ fn faces() -> Vec<(String, NurbsSurface)> {
     let face = |line: &str| -> Result<_, Box<dyn std::error::Error>> {
         let mut face: Value = serde_json::from_str(line)?;
         let points = from_value::<Vec<[f64; 3]>>(face["points"].take())?.into_iter().map(DVec3::from).collect();
-        let surface = NurbsSurface::new(from_value(face["degrees"].take())?, from_value(face["knots"].take())?, points)?;
+        let surface =
+            NurbsSurface::new(from_value(face["degrees"].take())?, from_value(face["knots"].take())?, points)?;
         Ok((from_value(face["id"].take())?, surface))
     };
     include_str!("data/spline-faces.jsonl").lines().map(|line| face(line).expect("a face")).collect()
@@ -73,7 +74,9 @@ fn table(faces: &[(String, NurbsSurface)]) {
         let [kept, unkept] = [Projector::new(surface), Projector::new(surface).capacity(0)]
             .map(|mut projector| timed(FIRST, |step| minima(&mut projector, path[step])).0);
         let gain = unkept / kept;
-        println!("{id:9} {first:7.2} {mean:14.9} {near:8.2} {all:11.2} {parts:7} | {kept:10.2} {unkept:9.2} {gain:6.1}");
+        println!(
+            "{id:9} {first:7.2} {mean:14.9} {near:8.2} {all:11.2} {parts:7} | {kept:10.2} {unkept:9.2} {gain:6.1}"
+        );
     }
 }
 

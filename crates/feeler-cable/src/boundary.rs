@@ -6,7 +6,8 @@ use crate::hierarchy::{Item, halves, is_leaf, part_of, range_of, site};
 use crate::pair::{CableEngine, partner};
 use feeler_contact::FeatureKind;
 use feeler_contact::internal::{
-    Body, Boundary, Bounds, Children, Engine, Geometry, Located, Mask, Node, Piece, Ray, Scratch, ShellPoints, Star,
+    Body, Boundary, Bounds, Children, Engine, Geometry, Located, Mask, Node, Piece, Ray, Scratch, ShellPoints, Span,
+    SpanCurve, Star,
 };
 use feeler_geom::internal::{Frame, Jet1, Obb, Zone};
 use feeler_geom::{Aabb, DVec2, DVec3, Pose};
@@ -14,6 +15,8 @@ use std::f64::consts::FRAC_PI_2;
 
 /// Where the speed is below this share of the acceleration, the curve has stopped: at a cusp, or a doubled point.
 const STOPPED: f64 = 1e-9;
+/// The solvers read a span's tangent off a parabola near by, which may be off by this angle.
+const SOLVER_SLACK: f64 = 2e-8;
 
 impl Cable {
     pub(crate) fn core_box(&self) -> Obb {
@@ -79,13 +82,13 @@ impl Boundary for Cable {
             Item::Whole(span) => self.span(span).enclosure().0,
             Item::Part(span, code) => {
                 let part = part_of(self.span(span), code);
-                let fitted = part.as_span(&self.span(span), range_of(code));
-                let (obb, spread) = (fitted.obb, fitted.spread);
+                let (obb, spread) = part.enclosure();
                 // The normals are a band about the chord, and no angle exceeds its tangent.
                 if spread < FRAC_PI_2 {
                     normals = Zone { axis: obb.frame.x, low: FRAC_PI_2 - spread, high: FRAC_PI_2 + spread };
                 }
-                geometry = is_leaf(&part, code).then_some(Geometry::Span(fitted));
+                let fitted = || Span::new(SpanCurve::Cubic(self.span(span).0), range_of(code), obb, spread);
+                geometry = is_leaf(&part, code).then(|| Geometry::Span(fitted()));
                 obb
             }
             Item::Joint(joint) => {
@@ -148,7 +151,7 @@ impl Boundary for Cable {
             let ahead = ray(&jet, index);
             star.rays.extend([ahead, Ray { direction: -ahead.direction, ..ahead }]);
             // The parameter has lost the digits that the index takes.
-            star.slack = f64::EPSILON * (index + 1) as f64 * acceleration / speed;
+            star.slack = SOLVER_SLACK + f64::EPSILON * (index + 1) as f64 * acceleration / speed;
         } else if let Some(direction) = jet.dtt.try_normalize() {
             star.rays.push(Ray { direction, bend: DVec3::ZERO, key: index as u64 });
         }

@@ -50,7 +50,10 @@ fn hermite_spans(
     Spans(points.len() - 1, span).checked()
 }
 
-fn given_tangents<'a>(points: &[DVec3], tangents: &'a [DVec3]) -> Result<impl Fn(usize) -> DVec3 + use<'a>, CableError> {
+fn given_tangents<'a>(
+    points: &[DVec3],
+    tangents: &'a [DVec3],
+) -> Result<impl Fn(usize) -> DVec3 + use<'a>, CableError> {
     if tangents.len() != points.len() {
         return Err(CableError::TangentCount { expected: points.len(), found: tangents.len() });
     }

@@ -88,7 +88,7 @@ impl Cubic {
     #[inline]
     pub fn as_span(&self, whole: &Self, range: [f64; 2]) -> Span {
         let (obb, spread) = self.enclosure();
-        Span { curve: SpanCurve::Cubic(whole.0), range, obb, spread, kink: 0.0 }
+        Span::new(SpanCurve::Cubic(whole.0), range, obb, spread)
     }
 
     /// The smallest box that holds the curve.

@@ -28,7 +28,10 @@ use std::sync::Arc;
 pub fn self_tracker(cable: &Shape, query: Query) -> Result<Tracker, CableError> {
     let obb = Cable::of(cable).ok_or(CableError::NotACable)?.obb();
     let itself = Itself { obb, middle: Wire::new([obb.frame.origin; 2], 0.0) };
-    Ok(Tracker::new(cable, &shape_of(Arc::new(itself)), query))
+    let mut tracker = Tracker::new(cable, &shape_of(Arc::new(itself)), query);
+    // This makes the engine at once, which `follow` would otherwise go without.
+    tracker.reserve(0);
+    Ok(tracker)
 }
 
 /// The contacts that [`self_tracker`] finds, asked once, in the cable's own frame.

@@ -81,7 +81,8 @@ fn bitmap(side: usize, pixels: &[[u8; 3]]) -> Vec<u8> {
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let file = std::env::args_os().nth(1).map_or_else(|| std::env::temp_dir().join("feeler-projection.bmp"), Into::into);
+    let file =
+        std::env::args_os().nth(1).map_or_else(|| std::env::temp_dir().join("feeler-projection.bmp"), Into::into);
     std::fs::write(&file, bitmap(600, &picture(600)?)).map_err(|error| format!("{}: {error}", file.display()))?;
     println!("Wrote {}", file.display());
     Ok(())

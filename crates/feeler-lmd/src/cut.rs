@@ -59,16 +59,15 @@ impl Span {
         let sides = bezier.tangent_net().filter(|side| side.length() > 1e-12 * chord.length());
         let spread =
             sides.map(|side| if side.dot(along) > 0.0 { side.cross(along).length() / side.dot(along) } else { BLUNT });
-        let mut span = Self {
-            curve,
-            range,
-            obb,
-            spread: spread.fold(0.0, f64::max).min(BLUNT),
-            kink: 0.0,
-            nodes: Default::default(),
-        };
+        Some(Self::new(curve, range, obb, spread.fold(0.0, f64::max).min(BLUNT)))
+    }
+
+    /// The span over `range` of `curve`, with bounds that the caller has made.
+    #[inline]
+    pub fn new(curve: SpanCurve, range: [f64; 2], obb: Obb, spread: f64) -> Self {
+        let mut span = Self { curve, range, obb, spread, kink: 0.0, nodes: Default::default() };
         span.nodes = [0, 1, 2].map(|node| span.jet(span.place(node)));
-        Some(span)
+        span
     }
 }
 

@@ -78,6 +78,12 @@ pub(crate) const PLACES: [DVec2; 5] = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::O
 /// A polynomial is trusted this far beyond its span, as a share of it. Farther out a parabola carries on.
 const OVERHANG: f64 = 0.2;
 
+/// Beyond a part, a curve is like the part's parabola while their tangents agree to this cosine, their points to this
+/// share of the way, and it breaks by no more than this angle.
+const ALIKE_COS: f64 = 0.95;
+const ALIKE_SHARE: f64 = 0.3;
+const SMOOTH_KINK: f64 = 1e-2;
+
 /// `value` clamped to the breaks, with the overhang of the first and last span.
 #[inline]
 fn within_overhang(breaks: &[f64], value: f64) -> f64 {
@@ -121,7 +127,8 @@ impl Span {
         }
     }
 
-    /// The jet of the whole curve, carried on smoothly beyond its ends.
+    /// The jet of the whole curve, carried on smoothly beyond its ends. Where the curve breaks or turns away beyond the
+    /// part, a foot could run off to another branch and hide the part's own minima, so there a parabola stands in.
     #[inline]
     pub(crate) fn extended_jet(&self, t: f64) -> Jet1 {
         let (near, jet);
@@ -132,7 +139,18 @@ impl Span {
             near = within_overhang(&[0.0, 1.0], t);
             jet = self.jet(near);
         }
-        carried1(&jet, t - near)
+        let real = carried1(&jet, t - near);
+        let Some(end) =
+            [(t < self.range[0]).then_some(0), (t > self.range[1]).then_some(2)].into_iter().flatten().next()
+        else {
+            return self.jet(t);
+        };
+        let from = &self.nodes[end];
+        let bend = from.dtt.reject_from_normalized(from.dt.normalize_or_zero());
+        let plain = carried1(&Jet1 { dtt: bend, ..*from }, t - self.place(end));
+        let alike = real.dt.dot(plain.dt) >= ALIKE_COS * real.dt.length() * plain.dt.length()
+            && real.point.distance(plain.point) <= ALIKE_SHARE * plain.point.distance(from.point);
+        if alike && self.kink <= SMOOTH_KINK { real } else { plain }
     }
 }
 

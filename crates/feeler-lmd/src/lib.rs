@@ -46,13 +46,13 @@ mod task;
 mod view;
 
 pub use error::SplineError;
+pub use extremal::{ExtremalDistance, Extremum};
 pub use feeler_geom::{DQuat, DVec2, DVec3, Pose};
 pub use feeler_nurbs::{NurbsCurve, NurbsError, NurbsSurface};
 pub use projection::{Foot, LocalMinimum, Projector};
 pub use seeds::{SafeRegion, SafeSeeds};
 pub use spline::Spline;
 pub use spline_pair::{PairMinimum, SplinePair};
-pub use extremal::{ExtremalDistance, Extremum};
 
 /// Plumbing for the sister crates. It is no part of the API and may change in any release.
 #[doc(hidden)]

@@ -120,7 +120,8 @@ impl Planner<'_> {
         let heights = [-1.0, 1.0].map(|side| {
             let height = |jet: &Jet2| {
                 let curvature = side * normal(jet).dot(jet.duu) / jet.du.length_squared();
-                let reach = if curvature * self.max_distance > self.scale { self.scale / curvature } else { self.max_distance };
+                let reach =
+                    if curvature * self.max_distance > self.scale { self.scale / curvature } else { self.max_distance };
                 side * up.dot(jet.point - origin) + reach * normal(jet).dot(up)
             };
             side * jets.iter().map(height).fold(0.0, f64::max)
@@ -162,7 +163,8 @@ impl SafeSeeds {
         for (span, ends) in grid.breaks[0].windows(2).enumerate() {
             planner.cover(span, [ends[0], ends[1]], 0);
         }
-        let mut seeds = Self { boxes: vec![Aabb::EMPTY; planner.regions.len()], regions: planner.regions, plane, projector };
+        let mut seeds =
+            Self { boxes: vec![Aabb::EMPTY; planner.regions.len()], regions: planner.regions, plane, projector };
         seeds.fit(0, seeds.regions.len());
         Ok(seeds)
     }
@@ -200,8 +202,8 @@ impl SafeSeeds {
     pub fn newton(&self, point: DVec3) -> Option<Foot<f64>> {
         check_point(point).ok()?;
         let in_plane = point - self.plane * self.plane.dot(point - self.regions.first()?.origin);
-let mut nearest = None::<Foot<f64>>;
-self.regions_at(in_plane, [0, self.regions.len()], &mut |region| {
+        let mut nearest = None::<Foot<f64>>;
+        self.regions_at(in_plane, [0, self.regions.len()], &mut |region| {
             let ([start, end], mut t) = (region.range, region.seed);
             let jet = |t: f64| self.projector.grid.patch_jet([region.span, 0], DVec2::new(t, 0.0));
             for _ in 0..MAX_STEPS {
@@ -213,10 +215,10 @@ self.regions_at(in_plane, [0, self.regions.len()], &mut |region| {
             }
             let foot = jet(t).point;
             if nearest.is_none_or(|nearest| foot.distance(point) < nearest.distance) {
-nearest = Some(Foot { parameter: t, point: foot, distance: foot.distance(point) });
-}
-});
-nearest
+                nearest = Some(Foot { parameter: t, point: foot, distance: foot.distance(point) });
+            }
+        });
+        nearest
     }
 
     /// The answer of [`Self::newton`], or for a point in no safe region that of the complete search.

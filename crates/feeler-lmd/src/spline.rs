@@ -86,8 +86,8 @@ pub(crate) struct Grid {
     pub breaks: [Vec<f64>; 2],
     pub kinds: [Vec<Break>; 2],
     pub closed: [bool; 2],
-/// For each pole, the axis that is fixed on it and a pair of its parameters.
-poles: Vec<(usize, DVec2)>,
+    /// For each pole, the axis that is fixed on it and a pair of its parameters.
+    poles: Vec<(usize, DVec2)>,
     /// The most by which a closed seam gapes.
     pub seam_gap: f64,
     /// The diagonal of a box about the control points.
@@ -119,7 +119,7 @@ impl Grid {
         let bounds = Aabb::from_points(points.iter().copied());
         let (size, magnitude) = (bounds.size().length(), bounds.max.max(-bounds.min).max_element());
         let (closed, poles) = ([false; 2], Vec::new());
-let mut grid = Self { spline, breaks, kinds, closed, poles, seam_gap: 0.0, size, magnitude };
+        let mut grid = Self { spline, breaks, kinds, closed, poles, seam_gap: 0.0, size, magnitude };
         for axis in 0..grid.dimension() {
             let last = grid.span_count(axis);
             let gaps = grid.line(axis, 0).zip(grid.line(axis, last)).map(|(first, last)| first.distance(last));
@@ -132,9 +132,9 @@ let mut grid = Self { spline, breaks, kinds, closed, poles, seam_gap: 0.0, size,
                     let line = Aabb::from_points(grid.line(axis, index));
                     if line.size().length() <= grid.weld() {
                         let mut uv = grid.domain()[0];
-uv[axis] = grid.breaks[axis][index];
-grid.kinds[axis][index] = Break::Pole;
-grid.poles.push((axis, uv));
+                        uv[axis] = grid.breaks[axis][index];
+                        grid.kinds[axis][index] = Break::Pole;
+                        grid.poles.push((axis, uv));
                     }
                 }
             }

@@ -73,7 +73,8 @@ impl NurbsSurface {
     pub fn revolved(profile: &NurbsCurve, angle: f64) -> Result<Self, NurbsError> {
         let (knots, unit) = unit_arc(angle)?;
         let row = |(turn, weight): (DVec2, f64)| {
-            let turned = move |(point, own): (&DVec3, &f64)| (turn.rotate(point.truncate()).extend(point.z), own * weight);
+            let turned =
+                move |(point, own): (&DVec3, &f64)| (turn.rotate(point.truncate()).extend(point.z), own * weight);
             profile.control_points().iter().zip(profile.weights()).map(turned)
         };
         let (points, weights) = unit.flat_map(row).unzip();

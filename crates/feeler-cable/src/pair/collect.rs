@@ -49,7 +49,7 @@ impl<'a> Collector<'a> {
         let [a, b] = cables;
         let [size, other] = cables.map(|cable| 2.0 * (cable.core_box().half.length() + cable.radius()));
         let farthest = b_in_a.point(b.point(0.0)).distance(a.point(0.0)) + size + other;
-let (size, rounding) = (size.min(other), a.radius() + b.radius());
+        let (size, rounding) = (size.min(other), a.radius() + b.radius());
         let tolerance = a.hierarchy.tolerance + b.hierarchy.tolerance + 16.0 * f64::EPSILON * b_in_a.origin.length();
         // A direction is off by the rounding of the coordinates over the size of a span.
         let spans = a.span_count().max(b.span_count()) as f64;

@@ -39,7 +39,17 @@ pub(super) fn polyhedral_cones_exclude(own: &Cubic, other: &Cubic, slack: f64) -
     true
 }
 
-/// The same by cones of revolution: one about the chord, and one that touches the balls about both parts (Johnson 6).
+/// Whether all of `other` is beyond every centre of curvature of `own`, so that the distance bends down along it. Half
+/// its square has the second derivative `|a'|² - a'' · line`, and the sides and their differences bound both terms.
+#[inline(always)]
+pub(super) fn is_beyond_focus(own: &Cubic, other: &Cubic) -> bool {
+    let [a, b, c] = own.sides();
+    let speed_sq = a.length_squared().max(b.length_squared()).max(c.length_squared());
+    let beyond = |bend: DVec3| other.extent(own.0[0], bend)[0] - own.extent(own.0[0], bend)[1] > 1.5 * speed_sq;
+    beyond(b - a) && beyond(c - b)
+}
+
+/// The test of [`polyhedral_cones_exclude`] by cones of revolution: one about the chord, and one that touches the balls about both parts (Johnson 6).
 pub(super) fn round_cones_exclude(own: &Cubic, other: &Cubic, slack: f64) -> bool {
     let [(from, first), (to, second)] = [own, other].map(|part| {
         let center = part.0[0].midpoint(part.0[3]);

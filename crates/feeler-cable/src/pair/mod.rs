@@ -57,7 +57,8 @@ impl Engine for CableEngine {
         let found = search.found;
         self.last = found.closest.map_or(self.last, |closest| closest.sites.map(|site| site.parameters.x));
         let nearest = found.closest.map(|closest| found.nearest(closest));
-        findings.nearest = if request.range == Some(f64::INFINITY) { nearest.or_else(|| farthest_joints(&found)) } else { nearest };
+        findings.nearest =
+            if request.range == Some(f64::INFINITY) { nearest.or_else(|| farthest_joints(&found)) } else { nearest };
     }
 
     fn follow(

@@ -1,7 +1,7 @@
 //! Both hierarchies down to pairs of spans, and on from there by halving, until the parts are culled or flat.
 
 use super::collect::Collector;
-use super::cones::{hull_gap, polyhedral_cones_exclude, round_cones_exclude};
+use super::cones::{hull_gap, is_beyond_focus, polyhedral_cones_exclude, round_cones_exclude};
 use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, range_of};
 use feeler_bvh::internal::box_gap;
@@ -140,6 +140,9 @@ impl Search<'_> {
         }
         let far = hull_gap(&a.cubic, &b.cubic);
         if !self.found.is_open(far) {
+            return;
+        }
+        if culling.masks && (is_beyond_focus(&a.cubic, &b.cubic) || is_beyond_focus(&b.cubic, &a.cubic)) {
             return;
         }
         let side = usize::from(b.roughness > a.roughness);

@@ -34,7 +34,8 @@ fn check(name: &str, shape: &Shape, field: impl Fn(DVec3) -> f64, accuracy: f64)
                 if swapped { contact.feature_a.parameters.x } else { contact.feature_b.parameters.x }
             };
             for &(t, gap) in expected.iter().filter(|minimum| minimum.1 < CUTOFF) {
-                let found = report.contacts.iter().any(|c| (c.gap - gap).abs() < accuracy && (place(c) - t).abs() < 1e-3);
+                let found =
+                    report.contacts.iter().any(|c| (c.gap - gap).abs() < accuracy && (place(c) - t).abs() < 1e-3);
                 assert!(found, "{case}: missed {gap} at {t}");
             }
             for contact in &report.contacts {
@@ -73,18 +74,20 @@ fn solids_match_their_distance_fields() {
 fn meshes_match_brute_force() {
     check("box", &mesh_of(&Solid::cuboid(HALF).unwrap(), 0.1).into(), from_box, 1e-10);
     let mesh = mesh_of(&Solid::sphere(0.7).unwrap(), 0.15);
-    
+
     let hull = feeler_convex::Convex::hull(mesh.vertices()).unwrap();
-    let field = |point| feeler_convex::distance(&hull, HERE, &feeler_convex::Convex::point(point).unwrap(), HERE).distance;
+    let field =
+        |point| feeler_convex::distance(&hull, HERE, &feeler_convex::Convex::point(point).unwrap(), HERE).distance;
     let polytope = feeler_convex::internal::convex_hull(mesh.vertices()).unwrap();
-    
+
     check("polyhedron", &Mesh::new(polytope.vertices, polytope.triangles).unwrap().into(), field, 1e-10);
 }
 
 #[test]
 fn a_cable_that_lies_on_a_table_is_held_along_its_length_until_it_is_lifted() {
     let table = Solid::cuboid(DVec3::new(5.0, 5.0, 1.0)).unwrap();
-    let path = |lift: f64| [-2.0, -1.0, 0.0, 1.0, 2.0].map(|x: f64| DVec3::new(x, x.sin(), 1.25 + lift * (x - 0.3).powi(2)));
+    let path =
+        |lift: f64| [-2.0, -1.0, 0.0, 1.0, 2.0].map(|x: f64| DVec3::new(x, x.sin(), 1.25 + lift * (x - 0.3).powi(2)));
     for shape in [table.shape(), mesh_of(&table, 0.1).into()] {
         let mut tracker = Tracker::new(&shape, &Cable::through(&path(0.0), 0.25).unwrap().into(), Query::within(0.1));
         let report = tracker.update(HERE, HERE).unwrap();

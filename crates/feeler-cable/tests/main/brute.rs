@@ -42,7 +42,8 @@ pub fn minima_along(cable: &Cable, f: impl Fn(DVec3) -> f64) -> Vec<(f64, f64)> 
     let values: Vec<_> = (0..=last).map(|i| f(cable.point(at(i)))).collect();
     let around = |i: usize| [i.saturating_sub(1), last.min(i + 1)];
     let hollows = (0..=last).filter(|&i| around(i).iter().all(|&k| values[k] >= values[i]));
-    let mut minima: Vec<_> = hollows.map(|i| golden(|t| f(cable.point(t)), at(around(i)[0]), at(around(i)[1]))).collect();
+    let mut minima: Vec<_> =
+        hollows.map(|i| golden(|t| f(cable.point(t)), at(around(i)[0]), at(around(i)[1]))).collect();
     minima.sort_by(|a, b| a.1.total_cmp(&b.1));
     minima
 }
@@ -65,6 +66,7 @@ pub fn minima_between(spans: [usize; 2], f: impl Fn(f64, f64) -> f64, limit: f64
         let (i, j) = (k / columns, k % columns);
         if near(i, rows).all(|i| near(j, columns).all(|j| values[i * columns + j] >= value)) {
             let (place, value) = lowest_near(&f, [at(i), at(j)], 0.06);
+            let place = [0, 1].map(|k| place[k].clamp(0.0, spans[k] as f64));
             if value < limit && lowest_near(&f, place, 1e-3).1 > value - 1e-11 {
                 minima.push((place, value));
             }

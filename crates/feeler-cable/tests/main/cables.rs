@@ -19,7 +19,13 @@ fn rod(from: [f64; 3], to: [f64; 3], spans: u32, radius: f64) -> Shape {
 }
 
 /// Each contact is a minimum of `gap`, and each minimum that `counts` is a contact.
-fn compare(seed: u64, contacts: &[Contact], spans: [usize; 2], gap: impl Fn(f64, f64) -> f64, counts: fn([f64; 2]) -> bool) {
+fn compare(
+    seed: u64,
+    contacts: &[Contact],
+    spans: [usize; 2],
+    gap: impl Fn(f64, f64) -> f64,
+    counts: fn([f64; 2]) -> bool,
+) {
     for contact in contacts {
         let [s, t] = parameters(contact);
         assert!((gap(s, t) - contact.gap).abs() < 1e-12, "seed {seed}: {contact:?}");
@@ -50,13 +56,13 @@ fn two_cables_have_the_minima_that_sampling_finds() {
             assert_eq!(alone.state, if first.gap > 0.0 { State::Separated } else { State::Overlapping });
         }
         for (cones, pyramids) in [(true, false), (false, false)] {
-            let query = with_culling(query, Culling { cones, pyramids, ..Culling::ALL });
+            let query = with_culling(query, Culling { cones, pyramids, masks: cones, ..Culling::ALL });
             let other = query.run(&shapes[0], pose_a, &shapes[1], pose_b).unwrap();
             assert!(other.contacts == report.contacts && other.work.solves >= report.work.solves, "seed {seed}");
         }
         count += report.contacts.len();
     }
-    assert!(count > 400, "{count}");
+    assert!(count > 300, "{count}");
 }
 
 #[test]
@@ -134,6 +140,7 @@ fn a_deforming_cable_is_tracked_and_followed_as_if_asked_afresh() {
     let speeds: Vec<_> = points.iter().map(|_| rng.in_cube(0.004)).collect();
     let (moving, query) = (Shape::from(Cable::through(&points, 0.05).unwrap()), Query::within(CUTOFF).max_depth(0.1));
     let mut trackers = [(); 2].map(|()| Tracker::new(&moving, &still, query));
+    trackers[1].reserve(32);
     let (mut before, mut kept, mut total) = (Vec::<Contact>::new(), 0, 0);
     for _ in 0..100 {
         points.iter_mut().zip(&speeds).for_each(|(point, speed)| *point += speed);

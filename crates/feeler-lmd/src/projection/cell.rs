@@ -117,8 +117,7 @@ impl Cell {
             };
             [Vectors { mid: points.mid + frame.local_point(origin), ..points }, direction(du), direction(dv)]
         });
-        let [points, du, dv] =
-            members.reduce(|all, one| [0, 1, 2].map(|k| all[k].union(&one[k]))).unwrap_or_default();
+        let [points, du, dv] = members.reduce(|all, one| [0, 1, 2].map(|k| all[k].union(&one[k]))).unwrap_or_default();
         Self { frame, points, tangents: [du, dv], second: None, range }
     }
 

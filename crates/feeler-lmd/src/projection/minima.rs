@@ -118,9 +118,9 @@ pub(super) fn distinct(grid: &Grid, from: DVec3, candidates: &mut [Candidate], m
                 let other = &candidates[index];
                 let adjoins = (member.vague || other.vague) && boxes_touch(grid, &member.range, &other.range);
                 let apart = member.point.distance(other.point);
-let doubtful = |one: &Candidate| !one.proved && !one.vague;
-let close = apart <= ARC_SPREAD * grid.size && (doubtful(&member) || doubtful(other));
-if adjoins || apart <= radius || (close && no_ridge_between(grid, &member, other, from)) {
+                let doubtful = |one: &Candidate| !one.proved && !one.vague;
+                let close = apart <= ARC_SPREAD * grid.size && (doubtful(&member) || doubtful(other));
+                if adjoins || apart <= radius || (close && no_ridge_between(grid, &member, other, from)) {
                     candidates.swap(end, index);
                     end += 1;
                 }
@@ -135,18 +135,19 @@ if adjoins || apart <= radius || (close && no_ridge_between(grid, &member, other
         };
         let valid = |member: &&Candidate| member.proved || is_minimum(grid, member.uv, from);
         let compact = members.iter().all(|other| other.point.distance(first.point) <= ARC_SPREAD * grid.size);
-// The rings about a pole that are as near as the pole itself are no arc.
-let pole = members.iter().filter(|member| compact && grid.pole_at(member.uv, member.point).is_some());
-if let Some(member) = pole.take(1).find(valid) {
-    take(member, true);
-} else if let Some(member) = members.iter().filter(|member| member.vague).filter(moves).find(valid) {
+        // The rings about a pole that are as near as the pole itself are no arc.
+        let pole = members.iter().filter(|member| compact && grid.pole_at(member.uv, member.point).is_some());
+        if let Some(member) = pole.take(1).find(valid) {
+            take(member, true);
+        } else if let Some(member) = members.iter().filter(|member| member.vague).filter(moves).find(valid) {
             take(member, false);
-        } else if let Some(member) = members.iter().find(|member| member.proved).or_else(|| members.iter().find(valid)) {
+        } else if let Some(member) = members.iter().find(|member| member.proved).or_else(|| members.iter().find(valid))
+        {
             take(member, compact);
-} else if start == 0 {
-// The nearest point is a minimum, whatever rounding makes of its neighbours.
-take(&first, compact);
-}
+        } else if start == 0 {
+            // The nearest point is a minimum, whatever rounding makes of its neighbours.
+            take(&first, compact);
+        }
         start = end;
     }
 }

@@ -30,7 +30,8 @@ impl Net {
         let (mut orders, strides) = (self.orders, [self.orders[1], 1]);
         orders[axis] = order;
         let cells = (0..orders[0]).flat_map(|i| (0..orders[1]).map(move |j| [i, j]));
-        let values = cells.map(|at| value(at[axis], &|k| self.values[k * strides[axis] + at[1 - axis] * strides[1 - axis]]));
+        let values =
+            cells.map(|at| value(at[axis], &|k| self.values[k * strides[axis] + at[1 - axis] * strides[1 - axis]]));
         Self { orders, values: values.collect() }
     }
 

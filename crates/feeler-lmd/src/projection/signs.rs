@@ -13,7 +13,6 @@ const LEVEL_SLOPE: f64 = 1e-11;
 /// By then the distance varies less than rounding across a box.
 const MAX_HALVINGS: u32 = 26;
 
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finding {
     /// The box holds at most one point from which no direction within it leads downhill.
@@ -55,7 +54,7 @@ enum Decision {
 /// `patch` is moved so that the query point is at zero, and may have order 1 on an axis. On each axis, `sharp` tells
 /// which sides are searched on their own. More than `max_open` undecided boxes at one depth count as a valley.
 pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64, max_open: usize) -> Vec<Isolated> {
-let mut found = Vec::new();
+    let mut found = Vec::new();
     let heaviest = patch.points.iter().fold(0.0, |most, point| point.w.max(most));
     let reach = patch.hull().fold(0.0, |most, point| point.length().max(most));
     let rational = patch.points.iter().any(|point| point.w < heaviest * (1.0 - 4.0 * f64::EPSILON));
@@ -100,8 +99,14 @@ let mut found = Vec::new();
                         let mut half = Open { range, gradient, halvings };
                         half.range[side][axis] = 0.5 * (range[0][axis] + range[1][axis]);
                         half.halvings[axis] += 1;
-                        open.push(half); } } } } }
- found }
+                        open.push(half);
+                    }
+                }
+            }
+        }
+    }
+    found
+}
 
 impl Problem {
     fn decide(&self, part: &Open) -> Decision {

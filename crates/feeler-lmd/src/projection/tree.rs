@@ -48,7 +48,8 @@ impl Node {
 
     fn of_spans(grid: &Grid, spans: [[usize; 2]; 2]) -> Self {
         let single = spans[1] == spans[0].map(|span| span + 1);
-        let cell = if single { Cell::of_patch(grid, spans[0], grid.corners(spans)) } else { Cell::of_group(grid, spans) };
+        let cell =
+            if single { Cell::of_patch(grid, spans[0], grid.corners(spans)) } else { Cell::of_group(grid, spans) };
         Self::new(cell, spans, 0)
     }
 }

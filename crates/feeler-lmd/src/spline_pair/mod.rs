@@ -123,7 +123,7 @@ fn distinct(search: &Search<'_>) -> Vec<(Found, bool)> {
             continue;
         }
         let shape = shape_of_gap(search, found);
-        if shape == Some(false) && equals().any(|(_, isolated)| !isolated) {
+        if shape != Some(true) && equals().any(|(_, isolated)| !isolated) {
             continue;
         }
         let seen = [found.points[1], search.frames[1].point(found.points[0])];
@@ -138,6 +138,9 @@ fn distinct(search: &Search<'_>) -> Vec<(Found, bool)> {
 /// Whether the distance rises to second order in all the parameters that are free to slide, or is level in some way.
 /// There is no answer at a saddle.
 fn shape_of_gap(search: &Search<'_>, found: &Found) -> Option<bool> {
+    if found.distance == 0.0 && search.splines.iter().all(|spline| spline.grid.dimension() == 2) {
+        return Some(false);
+    }
     let line = if found.distance > 0.0 { found.points[0] - found.points[1] } else { DVec3::ZERO };
     let (mut tangents, mut hessian) = ([DVec3::ZERO; 4], [[0.0; 4]; 4]);
     for (k, sign) in [(0, 1.0), (1, -1.0)] {
@@ -149,7 +152,10 @@ fn shape_of_gap(search: &Search<'_>, found: &Found) -> Option<bool> {
         if uv != found.parameters[k] {
             // Beside a pole the parameter lines turn fast within the surface, which is no curvature.
             let normal = jet.du.cross(jet.dv).normalize_or_zero();
-            (pull, square) = (normal * normal.dot(pull), if normal.cross(line).length() < 1e-2 * found.distance { 1.0 } else { -1.0 });
+            (pull, square) = (
+                normal * normal.dot(pull),
+                if normal.cross(line).length() < 1e-2 * found.distance { 1.0 } else { -1.0 },
+            );
         }
         let [low, high] = grid.patch_corners(grid.spans_at(uv));
         let free = [0, 1].map(|i| {

@@ -53,7 +53,10 @@ impl Pieces {
             // The front of a surface stands for it in crossings.
             let mask = if piece.side() > 0.0 { Mask::FACE | Mask::BULGE } else { Mask::NONE };
             let mask = if piece.geometry.dimension() == 1 { Mask::WIRE } else { mask };
-            leaves.push(Leaf { bounds: Bounds::new(obb, normals, mask | Mask::CURVED, 0.0), group: (piece.side() + 1.0) as u32 });
+            leaves.push(Leaf {
+                bounds: Bounds::new(obb, normals, mask | Mask::CURVED, 0.0),
+                group: (piece.side() + 1.0) as u32,
+            });
             pieces.push(piece);
         };
         let sharp = |axis: usize| {

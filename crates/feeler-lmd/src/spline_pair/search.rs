@@ -5,7 +5,7 @@ use crate::pair::solve;
 use crate::task::{Critical, FLAT_SLOPE, Meeting, Sink, Task};
 use feeler_bvh::internal::{Children, box_gap};
 use feeler_geom::internal::Frame;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DMat3, DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Wanted {
@@ -114,9 +114,22 @@ impl<'a> Search<'a> {
         self.complete &= solve(&a.geometry, &b.geometry, &frames, &task, self).complete;
     }
 
-    fn take(&mut self, own: [DVec2; 2], critical: bool) {
+    /// A meeting is read off a paraboloid near by. The least change of the parameters closes what that leaves.
+    fn joined(&self, found: Found) -> Found {
+        let grids = self.splines.map(|pieces| &pieces.grid);
+        let jets = [grids[0].jet(found.parameters[0]), grids[1].jet(found.parameters[1]).placed(&self.frames[0])];
+        let tangents = [jets[0].du, jets[0].dv, jets[1].du, jets[1].dv];
+        let square = |t: DVec3| DMat3::from_cols(t * t.x, t * t.y, t * t.z);
+        let pull = tangents.map(square).into_iter().sum::<DMat3>().inverse_or_zero() * (jets[1].point - jets[0].point);
+        let step = |k: usize| DVec2::new(jets[k].du.dot(pull), jets[k].dv.dot(pull)) * [1.0, -1.0][k];
+        let nearer = self.at([0, 1].map(|k| grids[k].wrapped(found.parameters[k] + step(k))), true);
+        if nearer.distance < found.distance { nearer } else { found }
+    }
+
+    fn take(&mut self, own: [DVec2; 2], critical: bool, meeting: bool) {
         let parameters = [0, 1].map(|k| self.splines[k].pieces[self.leaves[k] as usize].parameters(own[k]));
         let found = self.at(parameters, critical);
+        let found = if meeting { Found { distance: 0.0, ..self.joined(found) } } else { found };
         if found.distance <= self.limit + self.tolerance {
             if self.wanted == Wanted::Nearest {
                 self.limit = self.limit.min(found.distance);
@@ -128,10 +141,10 @@ impl<'a> Search<'a> {
 
 impl Sink for Search<'_> {
     fn critical(&mut self, found: &Critical) {
-        self.take(found.parameters, found.normal != DVec3::ZERO);
+        self.take(found.parameters, found.normal != DVec3::ZERO, false);
     }
 
     fn meeting(&mut self, found: &Meeting) {
-        self.take(found.parameters, true);
+        self.take(found.parameters, true, true);
     }
 }

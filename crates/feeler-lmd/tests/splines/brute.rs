@@ -65,15 +65,17 @@ pub fn descend<const N: usize>(f: impl Fn([f64; N]) -> f64, mut at: [f64; N], mu
         (at, value)
     };
     let (mut value, longest) = (f(at), step.max(1e-4));
- while step > 1e-13 {
+    while step > 1e-13 {
         let (mut next, mut lower) = explore(at, step);
         step = if lower < value - 1e-15 { longest.min(1.5 * step) } else { 0.25 * step };
         while lower < value - 1e-15 {
             let stride = (0..N).fold(0.0, |most, k| (next[k] - at[k]).abs().max(most));
             let ahead = std::array::from_fn(|k| (next[k] + 1.2 * (next[k] - at[k])).clamp(0.0, 1.0));
             (at, value) = (next, lower);
-            if stride < 0.1 * step || stride > 10.0 * longest { break; }
-(next, lower) = explore(ahead, step);
+            if stride < 0.1 * step || stride > 10.0 * longest {
+                break;
+            }
+            (next, lower) = explore(ahead, step);
         }
     }
     (at, value)

@@ -3,7 +3,9 @@
 use crate::brute::{self, descend};
 use crate::special::{sphere, torus};
 use feeler_geom::internal::Rng;
-use feeler_lmd::{DQuat, DVec2, DVec3, ExtremalDistance, NurbsCurve, NurbsSurface, Pose, Spline, SplineError, SplinePair};
+use feeler_lmd::{
+    DQuat, DVec2, DVec3, ExtremalDistance, NurbsCurve, NurbsSurface, Pose, Spline, SplineError, SplinePair,
+};
 use std::f64::consts::TAU;
 
 const HERE: Pose = Pose::IDENTITY;
@@ -54,7 +56,7 @@ fn compare<const N: usize>(case: &str, rng: &mut Rng, gap: impl Fn([f64; N]) -> 
         assert!(least > found[0].1 - 1e-10, "{case}: {least} at {at:?} is nearer than {found:?}");
         // Along a crossing or a crease, a pattern search may stall.
         let listed = found.iter().any(|(_, distance)| (distance - least).abs() < 1e-7);
-        assert!(listed || least < 1e-4 || least > LIMIT, "{case}: missed {least} at {at:?}; found {found:?}");
+        assert!(listed || !(1e-4..=LIMIT).contains(&least), "{case}: missed {least} at {at:?}; found {found:?}");
     }
     for &(start, distance) in found {
         assert!((gap(start) - distance).abs() < 1e-11, "{case}");
@@ -67,15 +69,13 @@ const LIMIT: f64 = 2.0;
 #[test]
 fn random_pairs_have_the_minima_that_descent_finds() {
     let count = std::env::var("FEELER_QUERIES").map_or(12, |text| text.parse::<u64>().expect("a number") / 500);
-    let mut failures = 0;
+
     for seed in 0..count {
         let rng = &mut Rng::new(seed);
         let ([c, d], [s, t]) = ([(); 2].map(|()| brute::curve(rng, false)), [(); 2].map(|()| brute::surface(rng, 1.0)));
         let pose = at(0.0, 0.0, 1.0) * rng.pose(0.5);
         let moved = |point: DVec3| pose.transform_point(point);
-        let mut rng = std::panic::AssertUnwindSafe(rng);
-        failures += usize::from(std::panic::catch_unwind(move || {
-        let rng = &mut **rng;
+
         let found = SplinePair::new(&c, &d).unwrap().minima(HERE, pose, LIMIT).unwrap();
         let found: Vec<_> = found.iter().map(|m| ([m.parameter_a, m.parameter_b], m.distance)).collect();
         compare(&format!("curves {seed}"), rng, |[a, b]| c.point(a).distance(moved(d.point(b))), &found);
@@ -93,9 +93,7 @@ fn random_pairs_have_the_minima_that_descent_finds() {
         let found: Vec<_> = found.iter().map(|m| (both(m.parameter_a, m.parameter_b), m.distance)).collect();
         let gap = |[u, v, x, y]: [f64; 4]| s.point(DVec2::new(u, v)).distance(moved(t.point(DVec2::new(x, y))));
         compare(&format!("surfaces {seed}"), rng, gap, &found);
-        }).is_err());
     }
-    assert_eq!(failures, 0);
 }
 
 #[test]

@@ -43,10 +43,12 @@ fn the_regions_fill_the_scaled_evolute_and_the_rest_falls_back() {
     let mut outside = 0;
     for _ in 0..1000 {
         let t = rng.range(0.0, 1.0);
-let [point, dt, dtt] = ellipse.derivatives(t);
+        let [point, dt, dtt] = ellipse.derivatives(t);
         let bend = dtt.reject_from(dt) / dt.length_squared();
         let from = point + bend.normalize() * rng.range(-0.99, 0.99 * (0.5 / bend.length()).min(1.0));
-        assert!(seeds.regions().iter().any(|region| region.contains(from) && region.range[0] <= t && t <= region.range[1]));
+        assert!(
+            seeds.regions().iter().any(|region| region.contains(from) && region.range[0] <= t && t <= region.range[1])
+        );
         let from = DVec3::ONE + rng.in_cube(3.0);
         outside += usize::from(seeds.newton(from).is_none());
         assert!((seeds.project(from).unwrap().distance - projector.nearest(from).unwrap().distance).abs() < 1e-12);
