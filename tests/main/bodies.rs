@@ -69,7 +69,9 @@ fn profile_distance(profile: &[(DVec2, f64)], point: DVec2) -> f64 {
 impl Form {
     /// The boundary's point at `uv` in the unit square, if one chart covers it. Creases run along u.
     pub fn point(&self, uv: DVec2) -> Option<DVec3> {
-        let (round, v) = (DVec2::from_angle(TAU * uv.x), uv.y.clamp(0.0, 1.0));
+        // Beyond a side the chart turns back, so that descent is never left on a plateau.
+        let folded = 1.0 - (1.0 - uv.abs()).abs();
+        let (round, v) = (DVec2::from_angle(TAU * uv.x), folded.y);
         match self {
             Self::Revolved(profile) => {
                 let (count, closed) = (sides(profile).count(), sides(profile).count() == profile.len());
@@ -79,7 +81,7 @@ impl Form {
                 Some((round * point.x).extend(point.y))
             }
             Self::Ellipsoid(radii) => Some(*radii * (round * (PI * v).sin()).extend((PI * v).cos())),
-            Self::Sheet(surface) => Some(surface.point(uv * surface.domain()[1])),
+            Self::Sheet(surface) => Some(surface.point(folded * surface.domain()[1])),
             Self::Cuboid(_) => None,
         }
     }

@@ -112,15 +112,11 @@ fn every_minimum_over_a_surface_of_a_closed_form_distance_is_found_and_none_is_f
                 continue;
             }
             assert!(report.gap.distance <= least + 1e-7, "{case:?}: {:?}, not {least}", report.gap);
-            assert!(
-                report.gap.distance >= least - 1e-6 || report.contacts.len() > 1,
-                "{case:?}: {:?}, not {least}",
-                report.gap
-            );
+            assert!(report.gap.distance >= least - 1e-6, "{case:?}: {:?}, not {least}", report.gap);
             for (value, uv) in expected.iter().filter(|found| found.0 < CUTOFF - 1e-6) {
                 let point = a.form.point(*uv).unwrap();
                 // The chart's sides at a pole are no border, and descent along one goes nowhere.
-                let stalled = (0..16).any(|k| gap([f64::from(k) / 16.0, uv.y.clamp(1e-4, 1.0 - 1e-4)]) < value - 1e-9)
+                let stalled = (0..16).any(|k| gap([f64::from(k) / 16.0, uv.y + 1e-4]) < value - 1e-9)
                     && point.truncate().length() < 1e-6;
                 let near =
                     |contact: &Contact| contact.point_a.distance(point).min(contact.point_b.distance(point)) < 0.05;

@@ -9,11 +9,11 @@ use feeler_geom::{DQuat, DVec2, DVec3, Pose};
 
 /// Each scene's cut-off, and the steps that a mean frame may take: a fifth more than it does.
 const SCENES: [(&str, f64, u64); 6] = [
-    ("peg", 0.5, 25),
+    ("peg", 0.5, 24),
     ("bearing", 0.5, 26),
-    ("hotstab", 0.5, 520),
-    ("connector", 0.2, 630),
-    ("gears", 0.5, 3700),
+    ("hotstab", 0.5, 360),
+    ("connector", 0.2, 600),
+    ("gears", 0.5, 2850),
     ("blade", 1.0, 900),
 ];
 

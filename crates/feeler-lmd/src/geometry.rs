@@ -191,6 +191,12 @@ impl Face {
     /// space. Angles stay between -π and π.
     #[inline]
     pub(crate) fn holds(&self, point: DVec3, tolerance: f64) -> Option<DVec2> {
+        // Beyond an apex the meridian runs on across the axis, where its points have parameters but are off the surface.
+        let has_apex = matches!(self.surface.form, Form::Cone { .. })
+            || matches!(self.surface.form, Form::Torus { major, minor } if major < minor);
+        if has_apex && self.surface.signed_distance(point).abs() > 4.0 * tolerance {
+            return None;
+        }
         let uv = self.surface.parameters(point);
         let between = |value: f64, low: f64, high: f64| low - tolerance <= value && value <= high + tolerance;
         let along = match self.surface.form {

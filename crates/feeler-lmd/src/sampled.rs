@@ -41,8 +41,11 @@ pub(crate) struct Scan {
 
 /// By then an interval is a millionth of the first, and the function varies less than rounding across it.
 const MAX_DEPTH: u32 = 20;
-/// Noise beyond the stated one must not cause a full tree of that depth.
-const MAX_SAMPLES: u32 = 2000;
+/// Halvings that are enough for any smooth function. Noise beyond the stated one must not cause a full tree.
+pub(crate) const PATIENT: u32 = 2000;
+/// Halvings for a caller that would rather cut its problem down than wait: beyond the sides of a target its field is
+/// only roughly consistent, and those parts are better dropped than resolved.
+pub(crate) const HASTY: u32 = 10;
 /// Newton doubles the digits, so a last step of this share of the interval leaves only rounding.
 const LAST_STEP: f64 = 1e-7;
 
@@ -51,30 +54,31 @@ struct Scanner<'a, F> {
     /// Critical points with a value above this are of no interest.
     ceiling: f64,
     maxima: bool,
-    samples: u32,
+    halvings_left: u32,
     found: Scan,
 }
 
-/// Scans from `left` to `right`. There is no answer if `f` fails somewhere, or is too rough. Maxima are only
+/// Scans from `left` to `right`. There is no answer if `f` fails somewhere, or needs more `halvings`. Maxima are only
 /// polished if `maxima` is set.
 pub(crate) fn scan(
     f: &mut impl FnMut(f64) -> Option<Sample>,
     [left, right]: [Sample; 2],
     ceiling: f64,
     maxima: bool,
+    halvings: u32,
 ) -> Option<Scan> {
     let found =
         Scan { turns: Turns::new(), flat: false, lowest: left.value.min(right.value), least_slope: f64::INFINITY };
-    let mut scanner = Scanner { f, ceiling, maxima, samples: 0, found };
+    let mut scanner = Scanner { f, ceiling, maxima, halvings_left: halvings, found };
     scanner.interval(&left, &right, 0)?;
     Some(scanner.found)
 }
 
 impl<F: FnMut(f64) -> Option<Sample>> Scanner<'_, F> {
     fn interval(&mut self, left: &Sample, right: &Sample, depth: u32) -> Option<()> {
-        self.samples += 1;
+        self.halvings_left = self.halvings_left.checked_sub(1)?;
         let half = 0.5 * (right.t - left.t);
-        let middle = (self.f)(0.5 * (left.t + right.t)).filter(|_| self.samples <= MAX_SAMPLES)?;
+        let middle = (self.f)(0.5 * (left.t + right.t))?;
         self.found.lowest = self.found.lowest.min(middle.value);
         let level =
             |sample: &Sample| sample.slope.abs() <= sample.noise && sample.bend.abs() * half <= 8.0 * sample.noise;
@@ -143,7 +147,7 @@ mod tests {
     fn turns(range: [f64; 2], f: impl Fn(f64) -> [f64; 3]) -> Scan {
         let mut at = |t| Some(f(t)).map(|[value, slope, bend]| Sample { t, value, slope, bend, noise: 1e-12 });
         let ends = range.map(|t| at(t).unwrap());
-        scan(&mut at, ends, f64::INFINITY, true).unwrap()
+        scan(&mut at, ends, f64::INFINITY, true, PATIENT).unwrap()
     }
 
     #[test]

@@ -10,7 +10,10 @@ use crate::verdict::{Judgement, Leeway, judge};
 use crate::{ContactKind, Curvature, Work};
 use feeler_bvh::internal::Verdict;
 use feeler_geom::{DMat3, DVec2, DVec3};
-use feeler_lmd::internal::{Critical, Meeting, Sink, Task, solve};
+use feeler_lmd::internal::{Critical, Geometry, Meeting, Sink, Task, solve};
+
+/// Beside a pole, a minimum on a patch is only placed to this share of the size; its gap is still right to rounding.
+const PATCH_SLIDE: f64 = 1e-5;
 
 /// A pair of boundary points, in A's frame.
 #[derive(Clone, Copy, Debug)]
@@ -59,6 +62,7 @@ pub(super) struct Receiver<'a> {
     pub leaves: [u32; 2],
     pub sheets: [bool; 2],
     pub dimensions: [usize; 2],
+    least_slide: f64,
 }
 
 impl Collector {
@@ -132,7 +136,10 @@ impl Collector {
             return tested.verdict();
         }
         let dimensions = [first.geometry.dimension(), second.geometry.dimension()];
-        let mut receiver = Receiver { scene, found: self, leaves, sheets: [first.sheet, second.sheet], dimensions };
+        let free_form = [first, second].iter().any(|piece| matches!(piece.geometry, Geometry::Patch(_)));
+        let least_slide = if free_form { PATCH_SLIDE * scene.leeway.size } else { 0.0 };
+        let mut receiver =
+            Receiver { scene, found: self, leaves, sheets: [first.sheet, second.sheet], dimensions, least_slide };
         let wide = [first, second].map(|piece| widened(&piece.geometry, -scene.gaps[0]));
         let geometries = [wide[0].as_ref().unwrap_or(&first.geometry), wide[1].as_ref().unwrap_or(&second.geometry)];
         let outcome = solve(geometries[0], geometries[1], &scene.frames, &task, &mut receiver);
@@ -249,7 +256,8 @@ impl Sink for Receiver<'_> {
             let judged =
                 if found.sample > 0 && !level { self.rocked_ring(judged, &located, normal, gap) } else { judged };
             if let Some(Judgement { kind, region, curvatures, slide }) = judged {
-                let (slop, Closest { points, sites, leaves, .. }) = (slide + 2.0 * pair.tolerance, pair);
+                let (slop, Closest { points, sites, leaves, .. }) =
+                    (slide.max(self.least_slide) + 2.0 * pair.tolerance, pair);
                 self.found.minima.push(Minimum {
                     gap,
                     kind,

@@ -296,7 +296,8 @@ fn interval(
         let changes = (first_slope < 0.0) != (last_slope < 0.0);
         let kind = if first_slope < 0.0 { Turn::Minimum } else { Turn::Maximum };
         // Where only rounding is left to scan, any point of the interval is as good as the root.
-        let scan = sampled::scan(&mut at, ends, f64::INFINITY, wanted.maxima).filter(|scan| !scan.flat);
+        let scan =
+            sampled::scan(&mut at, ends, f64::INFINITY, wanted.maxima, sampled::PATIENT).filter(|scan| !scan.flat);
         let turns = scan.map_or_else(|| changes.then_some((middle, kind)).into_iter().collect(), |scan| scan.turns);
         for (t, _) in turns.into_iter().filter(|&(_, turn)| wanted.maxima || turn == Turn::Minimum) {
             found(DVec2::from_angle(t), 0);

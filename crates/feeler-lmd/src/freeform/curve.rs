@@ -13,6 +13,8 @@ use smallvec::SmallVec;
 const MAX_DEPTH: u32 = 24;
 /// Where the target has no unique foot, the part is halved this often before descent takes over.
 const MAX_FAILURES: u32 = 2;
+/// Down to here, a part that is slow to scan is halved instead.
+const HASTY_DEPTH: u32 = 8;
 /// The widest arc that is sampled at once, in radians.
 const MAX_ARC: f64 = 0.6;
 
@@ -48,10 +50,12 @@ impl Search<'_, '_> {
         match self.fit(&part) {
             Fit::Out => return,
             Fit::Sample if !wide => {
-                if self.sample_part([start, end], middle).is_some() {
+                let hasty = self.reads_roughly() && depth < HASTY_DEPTH;
+                let mut failed = !hasty;
+                if self.sample_part([start, end], middle, hasty, &mut failed).is_some() {
                     return;
                 }
-                failures += 1;
+                failures += u32::from(failed);
             }
             _ => {}
         }
@@ -64,8 +68,8 @@ impl Search<'_, '_> {
         }
     }
 
-    /// There is no answer if the field fails.
-    fn sample_part(&mut self, ends: [&End; 2], middle: &End) -> Option<()> {
+    /// There is no answer if the scan is `hasty` and slow, or if the field fails, which sets `failed`.
+    fn sample_part(&mut self, ends: [&End; 2], middle: &End, hasty: bool, failed: &mut bool) -> Option<()> {
         let (task, reach) = (self.pair.task, self.reach());
         let kink = if let Geometry::Span(span) = self.pair.probe { span.kink } else { 0.0 };
         let crossings = task.crossings && self.pair.target.dimension() == 2;
@@ -74,8 +78,9 @@ impl Search<'_, '_> {
         let mut at = |t: f64| {
             let known = [ends[0], middle, ends[1]].into_iter().find(|end| end.t == t);
             let jet = known.map_or_else(|| self.end(t).jet, |end| end.jet);
-            let (reading, length) =
-                (self.field.along(jet.point, [jet.dt, DVec3::ZERO], &mut self.evaluations)?, jet.dt.length());
+            let reading = self.field.along(jet.point, [jet.dt, DVec3::ZERO], &mut self.evaluations);
+            *failed |= reading.is_none();
+            let (reading, length) = (reading?, jet.dt.length());
             (steepness, stiffness) = (steepness.max(reading.steepness), stiffness.max(reading.stiffness()));
             (speed, highest) = (speed.max(length), highest.max(reading.gap));
             Some(Sample {
@@ -87,7 +92,9 @@ impl Search<'_, '_> {
             })
         };
         let samples = [at(ends[0].t)?, at(ends[1].t)?];
-        let Scan { turns, flat, lowest, least_slope } = sampled::scan(&mut at, samples, ceiling, crossings)?;
+        let Scan { turns, flat, lowest, least_slope } =
+            sampled::scan(&mut at, samples, ceiling, crossings, if hasty { sampled::HASTY } else { sampled::PATIENT })?;
+        *failed = true; // If anything fails from here on.
         let mut far = self.field.gap_of(lowest);
         if crossings && far <= task.tolerance {
             let inner = turns.iter().map(|turn| turn.0);

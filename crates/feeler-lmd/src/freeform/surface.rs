@@ -334,8 +334,10 @@ impl Probe<'_, '_, '_> {
             }
             None
         };
+        let small = (size / (self.patch.high - self.patch.low)).max_element() < 0.02;
+        let halvings = if self.search.reads_roughly() && !small { sampled::HASTY } else { sampled::PATIENT };
         let ends = [floor(self, range[0])?.0, floor(self, range[1])?.0];
-        let scan = sampled::scan(&mut |t| floor(self, t).map(|found| found.0), ends, ceiling, false)?;
+        let scan = sampled::scan(&mut |t| floor(self, t).map(|found| found.0), ends, ceiling, false, halvings)?;
         let minima = scan.turns.iter().filter(|turn| turn.1 == Turn::Minimum).map(|turn| turn.0);
         let at_ends =
             ends.iter().filter(|end| end.slope.abs() <= end.noise && end.bend > 0.0 && !scan.flat).map(|end| end.t);
