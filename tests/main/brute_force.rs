@@ -121,7 +121,12 @@ fn every_minimum_over_a_surface_of_a_closed_form_distance_is_found_and_none_is_f
                 let near =
                     |contact: &Contact| contact.point_a.distance(point).min(contact.point_b.distance(point)) < 0.05;
                 let found = report.contacts.iter().any(|contact| (contact.gap - value).abs() < 1e-6 && near(contact));
-                assert!(found || stalled, "{case:?}: missed {value} at {point}; found {:?}", report.contacts);
+                // A face is also nearest to what lies behind it, through its own material.
+                let slope =
+                    DVec3::AXES.map(|axis| b.form.distance(back.transform_point(point + axis * 1e-6)).unwrap() - value);
+                let behind =
+                    a.form.distance(point - DVec3::from(slope).normalize() * 1e-4).is_some_and(|depth| depth < -5e-5);
+                assert!(found || stalled || behind, "{case:?}: missed {value} at {point}; found {:?}", report.contacts);
                 checked += 1;
             }
         }

@@ -176,8 +176,18 @@ impl Cutter<'_> {
                 let obb = if fits[0].area() <= fits[1].area() { fits[0] } else { fits[1] };
                 let spread = if zone.is_pointed() { zone.high.tan().min(BLUNT) } else { BLUNT };
                 let nodes = PLACES.map(|place| self.surface.patch_jet(spans, low + place * (high - low))).into();
-                let patch =
-                    Patch { surface: self.surface.clone(), spans, side: 1.0, low, high, obb, spread, kink: 0.0, nodes };
+                let patch = Patch {
+                    surface: self.surface.clone(),
+                    spans,
+                    side: 1.0,
+                    low,
+                    high,
+                    obb,
+                    spread,
+                    kink: 0.0,
+                    creased: false,
+                    nodes,
+                };
                 return self.cells.push(Cell { patch, normals: zone, pyramid: Pyramid::around(&normals) });
             }
         }

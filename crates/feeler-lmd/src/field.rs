@@ -296,7 +296,15 @@ fn read_patch(
 ) -> Option<Reading> {
     let per_size = (patch.high - patch.low).recip();
     let share = |step: DVec2| (step * per_size).abs().max_element();
-    let node = nearest_node(point, patch.nodes.iter().map(|jet| jet.point), last.as_ref().map(|last| last.1.point));
+    // A foot outside the part may be on another branch of the surface, and is only a start for a point right above it.
+    let usable = |(uv, jet): &&(DVec2, Jet2)| {
+        share(*uv - patch.place(4)) <= 0.6 || share(step_to_foot(jet, point)) <= ROUGH_STEP
+    };
+    let node = nearest_node(
+        point,
+        patch.nodes.iter().map(|jet| jet.point),
+        last.as_ref().filter(usable).map(|last| last.1.point),
+    );
     // A corner may be a pole, from which there is no step.
     let node = node.map(|node| {
         if patch.nodes[node].du.cross(patch.nodes[node].dv).length_squared()

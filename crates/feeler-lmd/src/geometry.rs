@@ -68,6 +68,8 @@ pub struct Patch {
     pub spread: f64,
     /// The angle by which the surface may break at the sides of the part.
     pub kink: f64,
+    /// Whether the surface breaks by more somewhere. Then only the part's own polynomial patch is followed.
+    pub creased: bool,
     /// The jets at [`PLACES`].
     pub(crate) nodes: Arc<[Jet2; 5]>,
 }
@@ -173,9 +175,19 @@ impl Patch {
         if uv.cmpge(self.low).all() && uv.cmple(self.high).all() {
             return self.jet(uv);
         }
-        let [in_u, in_v] = self.surface.breaks();
+        let [in_u, in_v] = self.smooth_breaks();
         let near = DVec2::new(within_overhang(in_u, uv.x), within_overhang(in_v, uv.y));
-        carried2(&self.surface.patch_jet(self.surface.spans_at(near), near), uv - near)
+        carried2(
+            &self.surface.patch_jet(if self.creased { self.spans } else { self.surface.spans_at(near) }, near),
+            uv - near,
+        )
+    }
+
+    /// The breaks of as much of the surface as is smooth with this part.
+    #[inline]
+    fn smooth_breaks(&self) -> [&[f64]; 2] {
+        let all = self.surface.breaks();
+        if self.creased { [0, 1].map(|axis| &all[axis][self.spans[axis]..][..2]) } else { all }
     }
 }
 
@@ -282,8 +294,9 @@ impl Geometry {
             }
             Self::Face(face) => face.holds(point, tolerance),
             Self::Patch(patch) => {
-                let [low, high] = patch.surface.domain();
-                let uv = known.clamp(low, high);
+                let [in_u, in_v] = patch.smooth_breaks();
+                let uv =
+                    known.clamp(DVec2::new(in_u[0], in_v[0]), DVec2::new(in_u[in_u.len() - 1], in_v[in_v.len() - 1]));
                 (uv == known || patch.surface.point(uv).distance(point) <= tolerance).then_some(uv)
             }
         }

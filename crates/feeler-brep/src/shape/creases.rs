@@ -3,9 +3,11 @@
 use super::stars::{shape_operator, tangent_and_bend};
 use super::{Owner, Part, Skin};
 use crate::carrier::Surface;
+use crate::model::Face;
+use crate::trim::Place;
 use feeler_contact::internal::{Bounds, Fan, Geometry, Mask, Piece, Ray, Star, cut_curve};
-use feeler_geom::DVec2;
 use feeler_geom::internal::{Jet1, Zone, angle};
+use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::internal::SurfacePatches;
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 
@@ -48,11 +50,40 @@ fn lines(surface: &NurbsSurface, [low, high]: [DVec2; 2]) -> Vec<Line> {
     lines
 }
 
+pub(super) fn is_creased(face: &Face) -> bool {
+    matches!(&face.surface, Surface::Spline(surface) if lines(surface, face.trim.bounds()).iter().any(|line| line.angle >= MIN_CREASE))
+}
+
 /// Where two creases of the face cross.
 pub(super) fn crossings(surface: &NurbsSurface, bounds: [DVec2; 2]) -> Vec<DVec2> {
     let (in_u, in_v): (Vec<_>, Vec<_>) =
         lines(surface, bounds).into_iter().filter(|line| line.angle >= MIN_CREASE).partition(|line| line.axis == 0);
     in_u.iter().flat_map(|u| in_v.iter().map(|v| DVec2::new(u.value, v.value))).collect()
+}
+
+/// The creases of a face that leave a vertex at `uv` on its border, whose point is `point`.
+pub(super) fn rays_from(skin: &Skin, index: usize, uv: DVec2, point: DVec3, tolerance: f64) -> Vec<Ray> {
+    let face = &skin.model().faces[index];
+    let (Surface::Spline(surface), [low, high]) = (&face.surface, face.trim.bounds()) else { return Vec::new() };
+    let mut rays = Vec::new();
+    for Line { axis, value, .. } in lines(surface, [low, high]).into_iter().filter(|line| line.angle >= MIN_CREASE) {
+        let (along, mut at) = (DVec2::AXES[1 - axis] * (high - low), uv);
+        at[axis] = value;
+        for way in [1.0, -1.0].into_iter().filter(|_| surface.point(at).distance(point) <= tolerance) {
+            let (near, jet) = (at + along * (1e-4 * way), surface.jet(at + along * (1e-9 * way)));
+            if near.clamp(low, high) == near && face.trim.classify(near, surface.point(near)) != Place::Outside {
+                let (dt, dtt) = if axis == 0 { (jet.dv, jet.dvv) } else { (jet.du, jet.duu) };
+                let (direction, bend) = tangent_and_bend(&Jet1 { point, dt: dt * way, dtt });
+                rays.push(Ray { direction, bend, key: key(skin, index, value) });
+            }
+        }
+    }
+    rays
+}
+
+/// Names the crease at a knot of a face.
+fn key(skin: &Skin, face: usize, knot: f64) -> u64 {
+    (knot.to_bits() ^ skin.face_key(face)) | 1 << 63 | 1
 }
 
 /// The largest break that is no crease, and the pieces of each crease.
@@ -84,7 +115,7 @@ pub(super) fn cut(skin: &Skin, face: usize, surface: &NurbsSurface) -> (f64, Vec
 pub(super) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], star: &mut Star) {
     let face = &skin.model().faces[index];
     let Surface::Spline(surface) = &face.surface else { return };
-    let key = |axis: usize| (uv[1 - axis].to_bits() ^ skin.face_key(index)) | 1 << 63 | 1;
+
     for quadrant in [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(-1.0, 1.0), DVec2::new(1.0, -1.0)] {
         let mut spans = surface.spans_at(uv);
         (0..2).for_each(|axis| spans[axis] -= usize::from(creased[axis] && quadrant[axis] < 0.0 && spans[axis] > 0));
@@ -93,7 +124,7 @@ pub(super) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], sta
         let ways = [(jet.du * quadrant.x, jet.duu), (jet.dv * quadrant.y, jet.dvv)]
             .map(|(dt, dtt)| tangent_and_bend(&Jet1 { point: jet.point, dt, dtt }));
         for axis in (0..2).filter(|&axis| creased[1 - axis] && quadrant.x == quadrant.y) {
-            star.rays.push(Ray { direction: ways[axis].0, bend: ways[axis].1, key: key(axis) });
+            star.rays.push(Ray { direction: ways[axis].0, bend: ways[axis].1, key: key(skin, index, uv[1 - axis]) });
         }
         let sides =
             if normal.dot(ways[0].0.cross(ways[1].0)) > 0.0 { [ways[0].0, ways[1].0] } else { [ways[1].0, ways[0].0] };

@@ -62,10 +62,11 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
             let facing =
                 cells.iter().map(|cell| cell.normals.axis * cell.patch.obb.area()).sum::<DVec3>().normalize_or_zero();
             let (kink, creases) = creases::cut(skin, members[0], spline);
+
             let side = |(side, crossed): (f64, Mask)| {
                 let part = |cell: &Cell| {
                     let Cell { mut patch, normals, pyramid } = if side > 0.0 { cell.clone() } else { cell.reversed() };
-                    patch.kink = kink;
+                    (patch.kink, patch.creased) = (kink, skin.creased[members[0]]);
                     let bounds = Bounds::new(patch.obb, normals.dilated(kink), patch_mask(&patch) | crossed, tolerance)
                         .with_facing(facing);
                     let pyramid = pyramid.and_then(|pyramid| pyramid.dilated(kink));

@@ -59,6 +59,8 @@ struct Skin {
     face_tolerances: Vec<f64>,
     /// For each face, the largest tolerance of its edges and vertices.
     doubts: Vec<f64>,
+    /// For each face, whether it is a spline that breaks along a knot line.
+    creased: Vec<bool>,
     /// For each edge, the angle by which it and the normals along it may be off.
     slacks: Vec<f64>,
 }
@@ -122,6 +124,7 @@ impl Skin {
             tolerance,
             face_tolerances: face_tolerances.collect(),
             doubts,
+            creased: model.faces.par_iter().map(creases::is_creased).collect(),
             slacks,
         }
     }

@@ -148,6 +148,23 @@ impl Corner {
                 corner.add_pole(skin, face, &pole);
                 continue;
             }
+            let slot = |&(edge, end): &(usize, usize)| {
+                Some((model.edges[edge].uses.iter().find(|used| used.face == face)?.slot, model.edges[edge].range[end]))
+            };
+            let place = ends
+                .iter()
+                .find_map(slot)
+                .filter(|_| skin.creased[face])
+                .map(|(slot, t)| model.faces[face].trim.edge_uv(slot, t));
+            let creases =
+                place.map_or_else(Vec::new, |uv| creases::rays_from(skin, face, uv, vertex.point, 4.0 * tolerance));
+            if !creases.is_empty() {
+                // The face is folded here, so its rays alone make the cone.
+                let normals = sides.iter().filter(|side| side.0 == face && !skin.is_sheet(face)).map(|side| side.3.0);
+                (corner.outward, corner.singular) = (corner.outward + normals.sum::<DVec3>(), true);
+                corner.rays.extend(creases);
+                continue;
+            }
             for &(_, _, from, (normal, curvature)) in sides.iter().filter(|side| side.0 == face && side.1) {
                 // Beside a seam the same ray is on both sides, a whole turn apart.
                 let turn = |to: DVec3| {
