@@ -3,3 +3,5 @@
 mod clearance;
 mod meshes;
 mod paths;
+#[cfg(feature = "scene")]
+mod scenes;
