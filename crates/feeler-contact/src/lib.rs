@@ -58,7 +58,7 @@ pub mod internal {
     pub use crate::query::with_culling;
     pub use crate::shape::{bodies, body, body_mut, shape_of};
     pub use crate::star::{Fan, Ray, Star};
-    pub use crate::tracker::shared::{PairMemory, SharedTracker, Source, contact_span, is_parallel, revision};
+    pub use crate::tracker::shared::{PairMemory, SharedTracker, Source, angle, contact_span, is_parallel, revision};
     pub use crate::traversal::Traversal;
     pub use crate::verdict::{Judgement, Leeway, judge};
     pub use crate::wire::Wire;

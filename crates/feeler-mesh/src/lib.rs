@@ -42,7 +42,7 @@ pub use pair::{self_contacts, self_tracker};
 #[doc(hidden)]
 pub mod internal {
     use crate::Mesh;
-    pub use crate::pair::listed::{ListSearch, NearList};
+    pub use crate::pair::listed::{ListSearch, NearList, Outlook};
     use feeler_geom::DVec3;
 
     pub const MAX_TRIANGLES: usize = crate::limits::MAX_TRIANGLES;

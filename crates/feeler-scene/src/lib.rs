@@ -57,7 +57,7 @@ pub mod internal {
     pub struct Levels {
         /// Without the hull level, the narrow search runs on every pair whose boxes are within reach.
         pub hulls: bool,
-        /// Without lists of near triangles, it searches the trees of two meshes at every step.
+        /// Without lists of near elements, it searches the trees of two meshes at every step.
         pub lists: bool,
     }
 

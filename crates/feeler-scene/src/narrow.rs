@@ -1,24 +1,25 @@
 //! The narrow search of one pair, and the contacts that it keeps from step to step.
 //!
-//! Two meshes keep a list of their near triangles, with a skin that their motion uses up. Any other pair keeps its
+//! Two meshes keep a list of their near vertices, edges and faces, with a skin that their motion uses up. Any other pair keeps its
 //! engines.
 
 use crate::body::{Body, rigid_motion};
 use crate::internal::bytes;
 use crate::pair::{Tally, Task};
-use crate::{BodyId, Event, EventKind};
-use feeler_contact::internal::{Findings, PairMemory, Request, SharedTracker, Source};
+use crate::{BodyId, Counters, Event, EventKind};
+use feeler_contact::internal::{Findings, PairMemory, Request, SharedTracker, Source, angle};
 use feeler_contact::{Contact, Tracker};
 use feeler_geom::Pose;
 use feeler_mesh::Mesh;
-use feeler_mesh::internal::{ListSearch, NearList};
+use feeler_mesh::internal::{ListSearch, NearList, Outlook};
+use std::mem::take;
 
 /// The id of a contact that has just begun, until the step numbers them all in order.
 pub(crate) const UNNUMBERED: u64 = u64::MAX;
 /// The thickest and the thinnest skin of a list, as shares of the side of a triangle. A list grows quickly beyond that.
-const SKINS: [f64; 2] = [0.15, 0.02];
+const SKINS: [f64; 2] = [0.15, 0.04];
 /// A list is made to last this many steps at the present speed, and is not made if it would last less than the second.
-const LIFETIMES: [f64; 2] = [24.0, 4.0];
+const LIFETIMES: [f64; 2] = [48.0, 4.0];
 /// A list that takes more tests than this is given up. Where much is within reach, the cones of the trees do better.
 const LIST_BUDGET: u64 = 400;
 const STEPS_AFTER_GIVING_UP: u8 = 64;
@@ -37,6 +38,8 @@ struct Facets {
     made: Option<(Pose, f64)>,
     /// How far the vertices of both have moved since then.
     strain: f64,
+    /// Whether they had moved under the list before, so that this one must allow for it.
+    deforms: bool,
     pause: u8,
 }
 
@@ -54,48 +57,49 @@ fn triangle_side(body: &Body, mesh: &Mesh) -> f64 {
 }
 
 impl Facets {
-    /// Makes the list anew if its skin is used up. Returns how much of the skin is, unless there is no list.
-    fn prepare(
+    /// How much of the list's skin is used up, unless a new list is needed.
+    fn moved(&self, [a, b]: [&Body; 2], b_in_a: Pose) -> Option<f64> {
+        let (then, skin) = self.made.filter(|_| self.deforms || self.strain == 0.0)?;
+        // Measured from where the list was made, rattling adds nothing. The smaller body overstates it least.
+        let (shift, spread) = if b.extent.radius <= a.extent.radius {
+            rigid_motion([then, b_in_a], b.extent.center, b.extent.radius)
+        } else {
+            rigid_motion([then.inverse(), b_in_a.inverse()], a.extent.center, a.extent.radius)
+        };
+        Some(shift.length() + spread + self.strain).filter(|&moved| moved <= skin)
+    }
+
+    /// Drops the list, and plans another if that will pay.
+    fn plan(&mut self, task: &Task<'_>, meshes: [&Mesh; 2]) -> Option<Outlook> {
+        let [a, b] = task.bodies;
+        (self.made, self.deforms, self.pause) = (None, take(&mut self.strain) > 0.0, self.pause.saturating_sub(1));
+        let side = triangle_side(a, meshes[0]).min(triangle_side(b, meshes[1]));
+        (self.pause == 0 && LIFETIMES[1] * task.approach <= SKINS[0] * side).then(|| Outlook {
+            reach: task.span,
+            angle: angle(task.query),
+            skin: (LIFETIMES[0] * task.approach).clamp(SKINS[1] * side, SKINS[0] * side),
+            lever: if self.deforms { 0.0 } else { a.extent.radius.min(b.extent.radius) },
+            budget: LIST_BUDGET,
+        })
+    }
+
+    /// Returns whether there is a list now.
+    fn renew(
         &mut self,
         task: &Task<'_>,
         meshes: [&Mesh; 2],
         b_in_a: Pose,
-        search: &mut ListSearch,
-        tally: &mut Tally,
-    ) -> Option<f64> {
-        let [a, b] = task.bodies;
-        if let Some((then, skin)) = self.made {
-            // Measured from where the list was made, rattling adds nothing. The smaller body overstates it least.
-            let (shift, spread) = if b.extent.radius <= a.extent.radius {
-                rigid_motion([then, b_in_a], b.extent.center, b.extent.radius)
-            } else {
-                rigid_motion([then.inverse(), b_in_a.inverse()], a.extent.center, a.extent.radius)
-            };
-            let moved = shift.length() + spread + self.strain;
-            if moved <= skin {
-                return Some(moved);
-            }
-        }
-        (self.made, self.strain, self.pause) = (None, 0.0, self.pause.saturating_sub(1));
-        let side = triangle_side(a, meshes[0]).min(triangle_side(b, meshes[1]));
-        if self.pause > 0 || LIFETIMES[1] * task.approach > SKINS[0] * side {
-            return None;
-        }
-        let skin = (LIFETIMES[0] * task.approach).clamp(SKINS[1] * side, SKINS[0] * side);
-        tally.counters.facet_lists += 1;
-        if !search.list(
-            meshes,
-            b_in_a,
-            task.span + skin,
-            LIST_BUDGET,
-            &mut self.list,
-            &mut tally.counters.narrow_work.tests,
-        ) {
+        lists: &mut ListSearch,
+        counters: &mut Counters,
+    ) -> bool {
+        let Some(outlook) = self.plan(task, meshes) else { return false };
+        counters.facet_lists += 1;
+        if lists.list(meshes, b_in_a, outlook, &mut self.list, &mut counters.narrow_work.tests) {
+            self.made = Some((b_in_a, outlook.skin));
+        } else {
             (self.list, self.pause) = (NearList::default(), STEPS_AFTER_GIVING_UP);
-            return None;
         }
-        self.made = Some((b_in_a, skin));
-        Some(0.0)
+        self.made.is_some()
     }
 }
 
@@ -132,7 +136,11 @@ impl Narrow {
             None => Source::Own(&mut self.engines),
             Some((first, second)) => {
                 let (meshes, b_in_a) = ([first, second], b.pose.relative_to(a.pose));
-                match task.levels.lists.then(|| self.facets.prepare(task, meshes, b_in_a, lists, tally)).flatten() {
+                let moved = self.facets.moved(task.bodies, b_in_a).or_else(|| {
+                    (task.levels.lists && self.facets.renew(task, meshes, b_in_a, lists, &mut tally.counters))
+                        .then_some(0.0)
+                });
+                match moved {
                     Some(moved) => {
                         let list = &self.facets.list;
                         Source::Given(listed.insert(move |request: &Request, found: &mut Findings| {

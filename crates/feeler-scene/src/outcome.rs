@@ -47,7 +47,7 @@ pub struct Counters {
     pub splits: u64,
     /// Pairs on which the narrow search ran. Two bodies that both stood still keep their contacts without one.
     pub narrow_searches: u64,
-    /// Pairs of meshes that listed their near triangles anew. Until motion uses up the list's skin, it stands in for
+    /// Pairs of meshes that listed their near vertices, edges and faces anew. Until motion uses up the list's skin, it stands in for
     /// their trees.
     pub facet_lists: u64,
     /// What those searches cost.

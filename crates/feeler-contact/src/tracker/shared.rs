@@ -99,6 +99,11 @@ pub fn contact_span(query: &Query) -> Option<f64> {
     query.reach().map(|reach| reach.max(query.max_depth))
 }
 
+/// What was given to [`Query::angle`].
+pub fn angle(query: &Query) -> f64 {
+    query.angle
+}
+
 /// What was given to [`Query::parallel`].
 pub fn is_parallel(query: &Query) -> bool {
     query.parallel

@@ -1,25 +1,57 @@
-//! Minima from a list of near triangles, which stands in for the search of the trees while two meshes move little.
+//! Minima from a list of near elements, which stands in for the search of the trees while two meshes move little.
+//!
+//! Each pair of elements is listed with the least motion after which it could be a contact. It must come within reach,
+//! and if its normal is that of a face or of two edges, nothing round its elements may rise along that normal.
 
 use super::Scene;
 use super::minima::Collector;
 use crate::Mesh;
-use crate::nearest::between;
+use crate::lanes::bits;
+use crate::limits::MAX_SLOPE_ERROR;
+use crate::nearest::{NEXT, between, on_triangle, sound_normal};
+use crate::shape::element::Element;
 use crate::tree::Focus;
 use feeler_contact::internal::{Findings, Request, Star};
-use feeler_geom::Pose;
+use feeler_geom::{DVec3, Pose};
+use std::cell::LazyCell;
 
-/// A minimum may be a tolerance beyond what was asked for, and its points a little off their triangles.
-const TOLERANCES: f64 = 4.0;
+/// A minimum may be a tolerance beyond what was asked for, and its points a little off their elements.
+const TOLERANCES: f64 = 8.0;
+/// A slope beyond all that is forgiven when a candidate is verified.
+const STEEP: f64 = 8.0 * MAX_SLOPE_ERROR;
 
-/// The pairs of triangles of two meshes that were within some reach of each other, nearest first.
+/// Pairs of elements by their leaves, each after the motion that it needs, the least first.
 #[derive(Default)]
 pub struct NearList(Vec<(f64, [u32; 2])>);
+
+/// What a list must be good for. Motion is the farthest that a point of one mesh moves as seen from the other.
+#[derive(Clone, Copy)]
+pub struct Outlook {
+    /// The greatest gap or depth of the requests to come.
+    pub reach: f64,
+    /// Their angle.
+    pub angle: f64,
+    /// The most motion.
+    pub skin: f64,
+    /// No unit vector will change by more than the motion over this length. It is 0 for meshes that deform.
+    pub lever: f64,
+    /// The most tests of the trees that the list is worth.
+    pub budget: u64,
+}
 
 /// The buffers of one thread.
 #[derive(Default)]
 pub struct ListSearch {
     stars: [Star; 2],
     found: Vec<(f64, [u32; 2])>,
+}
+
+struct Lister<'a> {
+    scene: &'a Scene<'a>,
+    outlook: Outlook,
+    reach: f64,
+    slope: f64,
+    found: &'a mut Vec<(f64, [u32; 2])>,
 }
 
 impl NearList {
@@ -29,35 +61,106 @@ impl NearList {
     }
 }
 
+impl Lister<'_> {
+    /// The motion that it takes for `normal` or its opposite to fit both elements. `normal` is no longer than 1, and
+    /// its product with a unit vector of either mesh changes no faster than a unit vector does.
+    fn turn_needed(&self, elements: [Element; 2], normal: DVec3) -> f64 {
+        if self.outlook.lever == 0.0 {
+            return 0.0;
+        }
+        let mut rises = [0.0f64; 2];
+        for (mesh, normal) in [(0, normal), (1, -self.scene.turned_for(1, normal))] {
+            let (Element::Vertex(corner) | Element::Edge(corner)) = elements[mesh] else { continue };
+            let surface = &self.scene.meshes[mesh].mesh.surface;
+            let origin = surface.point(corner);
+            surface.all_around(elements[mesh], |other| {
+                let way = surface.point(other) - origin;
+                // `max` passes over the NaN of a way without length.
+                let rise = way.dot(normal) / way.length();
+                rises = [rises[0].max(rise), rises[1].max(-rise)];
+                true
+            });
+        }
+        (rises[0].min(rises[1]) - self.slope) * self.outlook.lever
+    }
+
+    fn offer(&mut self, elements: [Element; 2], needed: f64) {
+        if needed <= self.outlook.skin {
+            self.found.push((needed, elements.map(Element::leaf)));
+        }
+    }
+
+    /// Goes through the pairs that [`Collector::triangles`] would try.
+    fn triangles(&mut self, triangles: [u32; 2]) {
+        let (scene, reach, skin) = (self.scene, self.reach, self.outlook.skin);
+        let owned = [0, 1].map(|k| scene.meshes[k].mesh.surface.owned(triangles[k]));
+        let corners = [scene.corners(0, triangles[0]), scene.corners(1, triangles[1])];
+        let corner = |mesh: usize, k: usize| 3 * triangles[mesh] + k as u32;
+        let along = |mesh: usize, k: usize| corners[mesh][NEXT[k]] - corners[mesh][k];
+        for (own, other) in [(0, 1), (1, 0)] {
+            for i in bits(owned[own] & 7) {
+                let (vertex, point) = (Element::Vertex(corner(own, i)), corners[own][i]);
+                let with = |element: Element| if own == 0 { [vertex, element] } else { [element, vertex] };
+                let far = on_triangle(&corners[other], point).point.distance(point) - reach;
+                if far > skin {
+                    continue;
+                }
+                if owned[other] & 1 << 6 != 0 {
+                    let elements = with(Element::Face(triangles[other]));
+                    let normal = sound_normal(&corners[other]).normalize_or_zero();
+                    self.offer(elements, far.max(self.turn_needed(elements, normal)));
+                }
+                for j in bits(owned[other] >> 3 & 7) {
+                    let (offset, along) = (point - corners[other][j], along(other, j));
+                    let share = offset.dot(along) / along.length_squared().max(f64::MIN_POSITIVE);
+                    self.offer(
+                        with(Element::Edge(corner(other, j))),
+                        offset.distance(along * share.clamp(0.0, 1.0)) - reach,
+                    );
+                }
+                for j in bits(owned[1] & 7).filter(|_| own == 0) {
+                    self.offer(with(Element::Vertex(corner(1, j))), point.distance(corners[1][j]) - reach);
+                }
+            }
+        }
+        let far = LazyCell::new(|| between(&corners[0], &corners[1]).distance_sq.sqrt() - reach);
+        for (i, j) in bits(owned[0] >> 3 & 7).flat_map(|i| bits(owned[1] >> 3 & 7).map(move |j| (i, j))) {
+            let (elements, u, v) = ([corner(0, i), corner(1, j)].map(Element::Edge), along(0, i), along(1, j));
+            let lengths = (u.length_squared() * v.length_squared()).sqrt().max(f64::MIN_POSITIVE);
+            let turn = self.turn_needed(elements, u.cross(v) / lengths);
+            if turn <= skin {
+                self.offer(elements, turn.max(*far));
+            }
+        }
+    }
+}
+
 impl ListSearch {
-    /// Lists the pairs within `reach`, and counts the tests. Returns false if that takes more than `budget` of them.
+    /// Makes the list, and counts the tests. Returns false if that takes more than the budget.
     pub fn list(
         &mut self,
         [a, b]: [&Mesh; 2],
         b_in_a: Pose,
-        reach: f64,
-        budget: u64,
+        outlook: Outlook,
         list: &mut NearList,
         tests: &mut u64,
     ) -> bool {
         let scene = Scene::new(a, b, b_in_a);
-        let reach = reach + 2.0 * TOLERANCES * scene.tolerance;
-        let mut focus = Focus { budget, ..Focus::within(reach) };
+        let reach = outlook.reach + TOLERANCES * scene.tolerance;
+        let mut focus = Focus { budget: outlook.budget, ..Focus::within(reach + outlook.skin) };
         self.found.clear();
-        let unsearched = scene.search().run(&mut focus, &mut |a, b, _| {
-            let distance = between(&scene.corners(0, a), &scene.corners(1, b)).distance_sq.sqrt();
-            self.found.extend((distance <= reach).then_some((distance, [a, b])));
-        });
+        let mut lister =
+            Lister { scene: &scene, outlook, reach, slope: outlook.angle.sin() + STEEP, found: &mut self.found };
+        let unsearched = scene.search().run(&mut focus, &mut |a, b, _| lister.triangles([a, b]));
         *tests += focus.tests;
-        self.found.sort_unstable_by_key(|&(distance, triangles)| (distance.to_bits(), triangles));
+        self.found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         list.0.clear();
         list.0.reserve_exact(self.found.len());
         list.0.extend_from_slice(&self.found);
         unsearched.is_none()
     }
 
-    /// Finds the minima. Since the list was made, the meshes have closed in by no more than `moved`, and it reaches that
-    /// far beyond the request.
+    /// Finds the minima for a request that the list was made for, after a motion that is within its skin.
     pub fn run(
         &mut self,
         [a, b]: [&Mesh; 2],
@@ -68,10 +171,9 @@ impl ListSearch {
         found: &mut Findings,
     ) {
         let scene = Scene::new(a, b, b_in_a);
-        let reach = request.cutoff.unwrap_or(0.0).max(request.depth) + moved + TOLERANCES * scene.tolerance;
         let mut collector = Collector::new(&scene, request, &mut self.stars, &mut found.minima);
-        for &(_, triangles) in list.0.iter().take_while(|(distance, _)| *distance <= reach) {
-            collector.triangles(triangles);
+        for &(_, leaves) in list.0.iter().take_while(|(needed, _)| *needed <= moved) {
+            collector.elements(leaves.map(Element::of_leaf));
             found.work.solves += 1;
         }
     }

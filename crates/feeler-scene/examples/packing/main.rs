@@ -16,16 +16,16 @@ use std::process::ExitCode;
 use std::time::Instant;
 
 const USAGE: &str = "usage: packing [--full | --grains N] [--output FILE.vtk]
-  --full      2,400 grains, instead of 300
+  --full      2,400 grains, instead of 150
   --grains N  from 10 to 20,000 grains
   --output    where to write the settled grains; the default is packing.vtk";
 const STEPS_PER_LINE: usize = 250;
 const MAX_STEPS: usize = 40_000;
 /// The pack has settled when it moves at less than this share of the speed of falling.
-const CALM: f64 = 0.01;
+const CALM: f64 = 0.02;
 
 fn options() -> Result<(usize, PathBuf), String> {
-    let (mut grains, mut output, mut args) = (300, PathBuf::from("packing.vtk"), std::env::args_os().skip(1));
+    let (mut grains, mut output, mut args) = (150, PathBuf::from("packing.vtk"), std::env::args_os().skip(1));
     while let Some(arg) = args.next() {
         match arg.to_str() {
             Some("--full") => grains = 2400,

@@ -89,9 +89,10 @@ fn meshes_have_the_same_contacts_to_the_bit() {
 }
 
 #[test]
-fn lists_of_near_triangles_miss_nothing_in_slow_motion() {
-    for (seed, pace) in [(20, 0.2), (21, 0.08), (22, 0.03)] {
-        let mut stir = Stir::new(seed, Query::within(0.03).max_depth(0.05), meshes(1.0), 20, 1.0, DVec3::ZERO);
+fn lists_of_near_elements_miss_nothing_in_slow_motion() {
+    for (seed, pace, angle) in [(20, 0.2, 0.0), (21, 0.08, 0.15), (22, 0.03, 0.0)] {
+        let mut stir =
+            Stir::new(seed, Query::within(0.03).max_depth(0.05).angle(angle), meshes(1.0), 20, 1.0, DVec3::ZERO);
         stir.pace = pace;
         let total = run(&mut stir, 200, 0.0, |_, _| {});
         assert!(total.facet_lists > 50 && total.narrow_searches > 4 * total.facet_lists, "{total:?}");
