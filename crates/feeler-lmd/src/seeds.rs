@@ -55,8 +55,8 @@ impl SafeRegion {
 /// use feeler_lmd::{DVec3, NurbsCurve, SafeSeeds};
 ///
 /// let ellipse = NurbsCurve::arc(DVec3::ZERO, DVec3::X * 2.0, DVec3::Y, std::f64::consts::TAU)?;
-/// // Safe up to half the radius of curvature, and no farther than 1 from the curve.
-/// let mut seeds = SafeSeeds::new(&ellipse, 0.5, 1.0)?;
+/// // Safe up to half the radius of curvature, and no farther than 0.4 from the curve.
+/// let mut seeds = SafeSeeds::new(&ellipse, 0.5, 0.4)?;
 /// assert!(seeds.newton(DVec3::new(1.0, 1.0, 0.0)).is_some());
 ///
 /// // The centre is in no safe region, so the complete search answers.

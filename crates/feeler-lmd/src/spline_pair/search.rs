@@ -4,7 +4,7 @@ use super::pieces::Pieces;
 use crate::pair::solve;
 use crate::task::{Critical, FLAT_SLOPE, Meeting, Sink, Task};
 use feeler_bvh::internal::{Children, box_gap};
-use feeler_geom::internal::Frame;
+use feeler_geom::internal::{Frame, Jet2};
 use feeler_geom::{DMat3, DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,13 +117,19 @@ impl<'a> Search<'a> {
     /// A meeting is read off a paraboloid near by. The least change of the parameters closes what that leaves.
     fn joined(&self, found: Found) -> Found {
         let grids = self.splines.map(|pieces| &pieces.grid);
-        let jets = [grids[0].jet(found.parameters[0]), grids[1].jet(found.parameters[1]).placed(&self.frames[0])];
+        let jets = [0, 1].map(|k| {
+            let (uv, [low, high]) = (found.parameters[k], grids[k].domain());
+            let jet = grids[k].jet(uv).placed([&Frame::IDENTITY, &self.frames[0]][k]);
+            // A point of a border stays on it.
+            let free = DVec2::from(uv.cmpgt(low) & uv.cmplt(high));
+            Jet2 { du: jet.du * free.x, dv: jet.dv * free.y, ..jet }
+        });
         let tangents = [jets[0].du, jets[0].dv, jets[1].du, jets[1].dv];
         let square = |t: DVec3| DMat3::from_cols(t * t.x, t * t.y, t * t.z);
         let pull = tangents.map(square).into_iter().sum::<DMat3>().inverse_or_zero() * (jets[1].point - jets[0].point);
         let step = |k: usize| DVec2::new(jets[k].du.dot(pull), jets[k].dv.dot(pull)) * [1.0, -1.0][k];
         let nearer = self.at([0, 1].map(|k| grids[k].wrapped(found.parameters[k] + step(k))), true);
-        if nearer.distance < found.distance { nearer } else { found }
+        if nearer.distance < 0.5 * found.distance { self.joined(nearer) } else { found }
     }
 
     fn take(&mut self, own: [DVec2; 2], critical: bool, meeting: bool) {

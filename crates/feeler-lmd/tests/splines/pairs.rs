@@ -68,7 +68,7 @@ const LIMIT: f64 = 2.0;
 
 #[test]
 fn random_pairs_have_the_minima_that_descent_finds() {
-    let count = std::env::var("FEELER_QUERIES").map_or(12, |text| text.parse::<u64>().expect("a number") / 500);
+    let count: u64 = std::env::var("FEELER_PAIRS").map_or(12, |text| text.parse().expect("a number of seeds"));
 
     for seed in 0..count {
         let rng = &mut Rng::new(seed);
