@@ -39,6 +39,8 @@ pub trait Engine: Send + Sync {
         known: &[Known],
         found: &mut Findings,
     );
+    /// Makes room, so that `follow` need not.
+    fn reserve(&mut self) {}
     /// One of the bodies has been deformed, or replaced by any other. Drops what no longer holds, and says whether the
     /// engine can carry on; if not, a new one is made.
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool;
@@ -125,6 +127,9 @@ pub struct Known {
     pub points: [DVec3; 2],
     /// How far the bodies have moved there since, plus how far the points are expected to have slid.
     pub drift: f64,
+    /// Whether it is worth looking for if it has left its leaves: not if it was about to pass the cut-off, or was only a
+    /// sample of a rim, which comes and goes with the angle.
+    pub sought: bool,
 }
 
 /// What an engine finds.

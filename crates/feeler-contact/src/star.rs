@@ -90,6 +90,14 @@ impl Star {
         (self.outward, self.slack) = (DVec3::ZERO, 0.0);
     }
 
+    /// Makes room for a mesh's vertex in the middle of a finely tessellated disc.
+    pub(crate) fn reserve(&mut self) {
+        const VALENCE: usize = 1024;
+        self.clear();
+        self.rays.reserve(VALENCE);
+        self.fans.reserve(VALENCE);
+    }
+
     /// Whether the point is inside a face.
     #[inline]
     pub(crate) fn is_smooth(&self) -> bool {

@@ -49,11 +49,21 @@ struct Tangent<'a> {
     key: u64,
 }
 
+/// So many tangents are kept. A mesh's vertex may have any number, and a servo must not allocate, so the rest are worked
+/// out each time.
+const KEPT: usize = 6;
+
 struct Side<'a> {
+    star: &'a Star,
+    normal: DVec3,
     /// The axes of the plane of contact, in this body's frame.
     axes: [DVec3; 2],
+    /// The slope within which something is tangent, without the query's angle and with it.
+    strict: f64,
     slack: f64,
-    tangents: SmallVec<[Tangent<'a>; 16]>,
+    first: SmallVec<[Tangent<'a>; KEPT]>,
+    /// The indices that are beyond `first`.
+    rest: std::ops::Range<usize>,
 }
 
 fn eigenvalues([xx, xy, yy]: [f64; 3]) -> [f64; 2] {
@@ -77,35 +87,50 @@ fn offset([xx, xy, yy]: [f64; 3], gap: f64) -> [f64; 3] {
 impl<'a> Side<'a> {
     #[inline]
     fn new(star: &'a Star, normal: DVec3, axes: [DVec3; 2], leeway: &Leeway) -> Self {
-        let slack = star.slack + 2.0 * leeway.flat_slope;
-        let wide = slack + leeway.quasi_slope;
-        let mut tangents = SmallVec::new();
-        for ray in star.rays.iter().filter(|ray| ray.direction.dot(normal).abs() <= wide) {
-            let direction = DVec2::from(axes.map(|axis| axis.dot(ray.direction))).normalize();
-            let strict = ray.direction.dot(normal).abs() <= slack;
-            tangents.push(Tangent {
+        let strict = star.slack + 2.0 * leeway.flat_slope;
+        let (slack, end) = (strict + leeway.quasi_slope, star.rays.len() + star.fans.len());
+        let mut side = Self { star, normal, axes, strict, slack, first: SmallVec::new(), rest: 0..end };
+        while side.first.len() < KEPT
+            && let Some(index) = side.rest.next()
+        {
+            if let Some(tangent) = side.tangent(index) {
+                side.first.push(tangent);
+            }
+        }
+        side
+    }
+
+    /// The ray or fan of that index, rays first, if it lies in the plane of contact.
+    #[inline]
+    fn tangent(&self, index: usize) -> Option<Tangent<'a>> {
+        let Self { star, normal, axes, .. } = *self;
+        if let Some(ray) = star.rays.get(index) {
+            let slope = ray.direction.dot(normal).abs();
+            return (slope <= self.slack).then(|| Tangent {
                 fan: None,
-                direction,
+                direction: DVec2::from(axes.map(|axis| axis.dot(ray.direction))).normalize(),
                 curvature: [-ray.bend.dot(normal); 3],
-                strict,
+                strict: slope <= self.strict,
                 key: ray.key,
             });
         }
-        for fan in &star.fans {
-            let sin_sq = if star.is_smooth() { 0.0 } else { fan.normal.cross(normal).length_squared() };
-            if sin_sq <= wide * wide {
-                let [x, y] = axes.map(|axis| fan.curvature * axis * 1f64.copysign(fan.normal.dot(normal)));
-                let curvature = [x.dot(axes[0]), x.dot(axes[1]), y.dot(axes[1])];
-                tangents.push(Tangent {
-                    fan: Some(fan),
-                    direction: DVec2::ZERO,
-                    curvature,
-                    strict: sin_sq <= slack * slack,
-                    key: fan.key,
-                });
+        let fan = &star.fans[index - star.rays.len()];
+        let sin_sq = if star.is_smooth() { 0.0 } else { fan.normal.cross(normal).length_squared() };
+        (sin_sq <= self.slack * self.slack).then(|| {
+            let [x, y] = axes.map(|axis| fan.curvature * axis * 1f64.copysign(fan.normal.dot(normal)));
+            Tangent {
+                fan: Some(fan),
+                direction: DVec2::ZERO,
+                curvature: [x.dot(axes[0]), x.dot(axes[1]), y.dot(axes[1])],
+                strict: sin_sq <= self.strict * self.strict,
+                key: fan.key,
             }
-        }
-        Self { axes, slack: wide, tangents }
+        })
+    }
+
+    #[inline]
+    fn tangents(&self) -> impl Iterator<Item = Tangent<'a>> {
+        self.first.iter().copied().chain(self.rest.clone().filter_map(|index| self.tangent(index)))
     }
 
     #[inline]
@@ -116,7 +141,7 @@ impl<'a> Side<'a> {
     fn curvature(&self, star: &Star, axes: [DVec3; 2]) -> Curvature {
         let spatial = |direction: DVec2| axes[0] * direction.x + axes[1] * direction.y;
         let on_edge = matches!(star.rays[..], [a, b] if a.direction == -b.direction);
-        match self.tangents.first() {
+        match self.first.first() {
             Some(face) if star.is_smooth() => {
                 let [along, across] = eigenvalues(face.curvature);
                 Curvature { direction: spatial(least_direction(face.curvature)), along, across }
@@ -212,14 +237,16 @@ pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway:
         1.0 + (gap * low).min(gap * high)
     };
     for (index, side) in sides.iter().enumerate() {
-        for tangent in side.tangents.iter().filter(|tangent| focus(tangent) < 0.5) {
+        for tangent in side.tangents().filter(|tangent| focus(tangent) < 0.5) {
+            let tangent = &tangent;
             let alone = [0, 1].map(|k| (k == index).then_some(tangent));
             weigh(focus(tangent) / gap.abs(), 1.0 / gap.abs(), alone)?;
         }
     }
-    let regular = |tangent: &&Tangent<'_>| focus(tangent) > flat;
-    for a in sides[0].tangents.iter().filter(regular) {
-        for b in sides[1].tangents.iter().filter(regular) {
+    let regular = |tangent: &Tangent<'_>| focus(tangent) > flat;
+    for a in sides[0].tangents().filter(regular) {
+        for b in sides[1].tangents().filter(regular) {
+            let (a, b) = (&a, &b);
             if let Some(value) = relative(&sides, a, b, gap) {
                 weigh(value, magnitude(a) + magnitude(b) + 1.0 / leeway.size, [Some(a), Some(b)])?;
             }

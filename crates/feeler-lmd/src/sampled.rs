@@ -26,7 +26,7 @@ pub(crate) enum Turn {
 }
 
 /// The critical points in increasing order.
-pub(crate) type Turns = SmallVec<[(f64, Turn); 4]>;
+pub(crate) type Turns = SmallVec<[(f64, Turn); 16]>;
 
 /// What a scan has found.
 pub(crate) struct Scan {

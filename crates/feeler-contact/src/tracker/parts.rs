@@ -3,7 +3,7 @@
 use super::Placed;
 use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
 use crate::traversal::Traversal;
-use crate::{Contact, Gap, Shape, State, Work};
+use crate::{Contact, ContactKind, Gap, Shape, State, Work};
 use feeler_bvh::internal::box_gap;
 use feeler_geom::Pose;
 use feeler_geom::internal::Frame;
@@ -12,6 +12,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 
 /// An engine that has rested this many frames is dropped.
 const REST: u64 = 256;
+
+/// So many pairs of parts get their own engine to follow contacts with.
+const RESERVED_PAIRS: usize = 64;
 
 struct Slot {
     engine: Box<dyn Engine>,
@@ -61,10 +64,15 @@ impl PartSearch {
         self.begin(shapes);
         self.minima.reserve(minima);
         self.found.minima.reserve(minima);
-        self.spare.get_or_insert_default();
-        if let Some(pair) = bodies(shapes, [0, 0]) {
-            self.engines.entry([0, 0]).or_insert_with(|| new_slot(pair));
+        self.spare.get_or_insert_default().reserve();
+        let [rows, columns] = shapes.each_ref().map(|shape| shape.part_count() as u32);
+        for parts in (0..rows).flat_map(|row| (0..columns).map(move |column| [row, column])).take(RESERVED_PAIRS) {
+            // The spare serves all pairs that have no faster engine.
+            if let Some(engine) = bodies(shapes, parts).and_then(|[a, b]| a.engine(b)) {
+                self.engines.entry(parts).or_insert(Slot { engine, last_used: self.frame });
+            }
         }
+        self.engines.values_mut().for_each(|slot| slot.engine.reserve());
     }
 
     pub fn run(&mut self, shapes: &[Shape; 2], poses: [Pose; 2], request: &Request) {
@@ -162,10 +170,13 @@ impl PartSearch {
             known.clear();
             known.extend(latest[index..].iter().filter(|contact| parts_of(contact) == parts).map(|contact| {
                 let (points, drift) = contact.predicted(poses);
+                let passing = request.cutoff.is_some_and(|cutoff| contact.carried_gap(poses) > cutoff);
+                let sought = !(passing || (contact.kind == ContactKind::Quasi && contact.origin.sample > 0));
                 Known {
                     leaves: contact.origin.leaves,
                     points: [0, 1].map(|k| own[k].transform_point(points[k])),
                     drift,
+                    sought,
                 }
             }));
             let engine: &mut dyn Engine = match self.engines.get_mut(&parts) {

@@ -13,6 +13,7 @@ mod search;
 use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
 use crate::boundary::{Boundary, Scratch};
 use crate::projection::project;
+use crate::star::Star;
 use crate::verdict::Leeway;
 use crate::{Curvature, State};
 use collect::{Closest, Collector};
@@ -224,6 +225,10 @@ impl Engine for Traversal {
         std::mem::swap(&mut self.collector.minima, &mut found.minima);
         found.work = self.collector.work;
         scene.round_minima(found);
+    }
+
+    fn reserve(&mut self) {
+        self.collector.stars.iter_mut().for_each(Star::reserve);
     }
 
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {

@@ -1,0 +1,54 @@
+//! What can go wrong.
+
+use feeler_contact::QueryError;
+
+/// Why something cannot be set up or go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum HapticError {
+    /// A setting is out of its range.
+    #[error("{setting} is {value}, but must be {expected}")]
+    BadSetting {
+        /// Which setting.
+        setting: &'static str,
+        /// Its value.
+        value: f64,
+        /// What it may be.
+        expected: &'static str,
+    },
+    /// A recorder's first pose already violates its clearance.
+    #[error("the path would start {distance} away, which is within the clearance of {clearance}")]
+    StartTooClose {
+        /// The distance at that pose.
+        distance: f64,
+        /// The clearance.
+        clearance: f64,
+    },
+    /// A search found more contacts than a servo has room for. The servo was given the nearest.
+    #[error("there are {found} contacts, but a servo follows only the nearest {room}; shorten the look-ahead")]
+    TooManyContacts {
+        /// How many were found.
+        found: usize,
+        /// How many were handed over.
+        room: usize,
+    },
+    /// A query has no answer.
+    #[error(transparent)]
+    Query(#[from] QueryError),
+    /// The thread of a search could not be started.
+    #[error("cannot start the search thread: {0}")]
+    Thread(#[source] std::io::Error),
+}
+
+/// Products of three settings must not overflow.
+const LARGEST: f64 = 1e50;
+
+pub(crate) fn positive(setting: &'static str, value: f64) -> Result<f64, HapticError> {
+    let valid = value > 0.0 && value <= LARGEST;
+    valid.then_some(value).ok_or(HapticError::BadSetting { setting, value, expected: "a finite number above zero" })
+}
+
+pub(crate) fn not_negative(setting: &'static str, value: f64) -> Result<f64, HapticError> {
+    let expected = "a finite number that is not negative";
+    (0.0..=LARGEST).contains(&value).then_some(value).ok_or(HapticError::BadSetting { setting, value, expected })
+}
