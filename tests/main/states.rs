@@ -143,3 +143,19 @@ fn poles_that_nearly_face_each_other_are_searched_to_the_end() {
         );
     }
 }
+
+#[test]
+fn a_shallow_dip_of_a_spline_overlaps_wherever_its_pieces_are_cut() {
+    let (plate, lens) = (cuboid(50.0, 50.0, 1.0), Solid::ellipsoid(DVec3::new(40.0, 30.0, 0.5)).unwrap().shape());
+    let mut rng = Rng::new(42);
+    for _ in 0..crate::rounds(20) {
+        let tilt = DQuat::from_scaled_axis(rng.in_cube(0.02));
+        let reach = (tilt.inverse() * DVec3::Z * DVec3::new(40.0, 30.0, 0.5)).length();
+        check(
+            &plate,
+            &lens,
+            turned(at(1.0, 2.0, 1.0 + reach - 10f64.powf(rng.range(-6.0, -3.0))), tilt),
+            State::Overlapping,
+        );
+    }
+}

@@ -95,6 +95,8 @@ const ROUGH_STEP: f64 = 0.03;
 /// The share of the slope that a rough reading may then be off by. Over a step δ the normal of a nearly quadratic piece
 /// strays from its parabola's by under δ² / 10.
 pub(crate) const ROUGH_ERROR: f64 = 0.005;
+/// A foot this far from the middle of a piece, as a share of it, is well outside.
+const STRAY: f64 = 0.62;
 /// A foot this many piece sizes away is no longer the piece's business.
 const MAX_STRAY: f64 = 6.0;
 const MAX_STEPS: usize = 12;
@@ -130,6 +132,20 @@ impl<'a> Field<'a> {
     pub fn value_of(&self, gap: f64) -> f64 {
         let side = |radius| 1f64.copysign(radius);
         self.radius().map_or(gap, |radius| 0.5 * side(radius) * ((gap + radius) * side(radius)).max(0.0).powi(2))
+    }
+
+    /// A bit for each side of a free-form piece that the foot is well beyond. Out there the field belongs to other pairs,
+    /// and may be only roughly consistent.
+    #[inline]
+    pub fn strays(&self, reading: &Reading) -> u32 {
+        let share = match self {
+            Self::Canonical(_) => return 0,
+            Self::Span(span, _) => {
+                DVec2::new((reading.foot.parameters.x - span.place(1)) / (span.range[1] - span.range[0]), 0.0)
+            }
+            Self::Patch(patch, _) => (reading.foot.parameters - patch.place(4)) / (patch.high - patch.low),
+        };
+        share.cmpgt(DVec2::splat(STRAY)).bitmask() | share.cmplt(DVec2::splat(-STRAY)).bitmask() << 2
     }
 
     /// How far a point is from the axis on which a closed-form field has its crease.

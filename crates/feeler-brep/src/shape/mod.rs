@@ -85,6 +85,9 @@ const MAX_INHERITED: f64 = 1e-5;
 /// And no sloppy edge hides an overlap elsewhere on its faces that is deeper than this share.
 const MAX_DOUBT: f64 = 1e-4;
 
+/// The solvers take a spline edge's tangent from a parabola near by, which may be off by this angle.
+const SPAN_SLACK: f64 = 2e-8;
+
 impl Solid {
     /// Prepares the solid for queries. That takes about as long as building it did, so keep the result.
     pub fn shape(&self) -> Shape {
@@ -265,7 +268,7 @@ impl Boundary for SolidBody {
         match &self.pieces[leaf as usize] {
             (_, Owner::Faces(_) | Owner::Cut(_)) => skin.face_star(member, point, parameters, star),
             (Piece { geometry, .. }, Owner::Edges(_)) => {
-                let kink = if let Geometry::Span(span) = geometry { span.kink } else { 0.0 };
+                let kink = if let Geometry::Span(span) = geometry { span.kink + SPAN_SLACK } else { 0.0 };
                 skin.edge_star(member, point, parameters.x, towards, star);
                 star.slack += kink;
             }

@@ -50,7 +50,7 @@ pub(super) struct Collector {
     /// A point of both bodies.
     pub overlap: Option<(DVec3, [Site; 2])>,
     pub minima: Vec<Minimum>,
-    /// A lower bound of the distance of the pairs that a solver gave up on.
+    /// A lower bound of the distance of the pairs that were given up on.
     pub unfinished: Option<f64>,
     pub work: Work,
     pub stars: [Star; 2],
@@ -121,7 +121,8 @@ impl Collector {
         let (Some(first), Some(second)) = (a.piece, b.piece) else { return Verdict::OPEN };
         let tolerance = a.bounds.tolerance + b.bounds.tolerance + scene.noise;
         let task = Task {
-            minima: !tested.averted.holds(),
+            // Once the bodies meet, minima only matter as contacts.
+            minima: !tested.averted.holds() && (scene.request.cutoff.is_some() || self.touch.is_none()),
             crossings: !tested.uncrossed.holds() && tested.far <= 0.0 && self.overlap.is_none(),
             gaps: [scene.gaps[0] - tolerance, self.threshold(scene) + tolerance],
             tolerance,
@@ -135,6 +136,10 @@ impl Collector {
         if !(task.minima || task.crossings) {
             return tested.verdict();
         }
+        if self.work.steps() > scene.request.budget {
+            self.leave(tested.far);
+            return Verdict::OPEN;
+        }
         let dimensions = [first.geometry.dimension(), second.geometry.dimension()];
         let free_form = [first, second].iter().any(|piece| matches!(piece.geometry, Geometry::Patch(_)));
         let least_slide = if free_form { PATCH_SLIDE * scene.leeway.size } else { 0.0 };
@@ -146,7 +151,7 @@ impl Collector {
         self.work.solves += 1;
         self.work.evaluations += u64::from(outcome.evaluations);
         if !outcome.complete {
-            self.unfinished = Some(self.unfinished.map_or(tested.far, |other| other.min(tested.far)));
+            self.leave(tested.far);
         }
         let far = outcome.verdict.far.max(tested.far);
         if task.minima && task.crossings {
@@ -155,6 +160,11 @@ impl Collector {
         let (averted, rest) =
             if task.minima { (outcome.verdict.idle, outcome.verdict.rest) } else { (tested.averted, f64::INFINITY) };
         Verdict { rest, ..Tested { far, averted, ..tested }.verdict() }
+    }
+
+    /// Gives up on a pair that is at least `far` apart.
+    pub fn leave(&mut self, far: f64) {
+        self.unfinished = Some(self.unfinished.map_or(far, |other| other.min(far)));
     }
 
     /// The nearest pair is a minimum, whatever a sloppy model's normal cones say of it.

@@ -6,7 +6,7 @@
 use super::Scene;
 use super::collect::{Collector, Receiver};
 use crate::boundary::Site;
-use crate::projection::depth;
+use crate::projection::{depth, project};
 use feeler_geom::DVec3;
 use feeler_lmd::internal::Meeting;
 use smallvec::SmallVec;
@@ -15,6 +15,9 @@ use smallvec::SmallVec;
 const STEPS: [f64; 2] = [200.0, 8.0];
 /// A direction that dips less than this under a face is left to the solver, which follows the curve itself.
 const MIN_DIP: f64 = 0.004;
+
+/// Steps of a climb towards the deepest point; they double while they gain.
+const MAX_CLIMBS: usize = 14;
 
 impl Receiver<'_> {
     pub(super) fn examine(&mut self, meeting: &Meeting) {
@@ -63,10 +66,49 @@ impl Receiver<'_> {
                 return;
             }
         }
+        let start = meeting.behind.filter(|_| scene.bodies[host].has_inside() && !self.sheets[host]);
+        let deepest =
+            start.and_then(|start| self.found.deepen(scene, start, start.distance(meeting.point), host, tolerance));
+        self.found.overlap = deepest.map(|point| (point, sites));
     }
 }
 
 impl Collector {
+    /// From a point of the guest's boundary, within `step` of a meeting, climbs along that boundary deeper into the host,
+    /// and gives the first point that proves an overlap. A shallow dip may only be deep enough far from its shore.
+    fn deepen(
+        &mut self,
+        scene: &Scene<'_>,
+        mut point: DVec3,
+        mut step: f64,
+        host: usize,
+        tolerance: f64,
+    ) -> Option<DVec3> {
+        let depth_at = |found: &mut Self, point: DVec3, limit: f64| {
+            depth(scene.bodies[host], scene.seen_by(host, point), limit, &mut found.stars[1], &mut found.work)
+                .map(|at| -at.distance)
+        };
+        let foot = |found: &mut Self, body: usize, point: DVec3, limit: f64| {
+            project(scene.bodies[body], scene.seen_by(body, point), limit + tolerance, &mut found.work)
+                .map(|foot| scene.placed(body, foot.point))
+        };
+        // What is not inside is behind another part of the face's carrier.
+        let mut deep = depth_at(self, point, step + tolerance).filter(|&deep| deep > 0.01 * tolerance)?;
+        for _ in 0..MAX_CLIMBS {
+            let inward = (point - foot(self, host, point, 2.0 * deep)?).try_normalize()?;
+            let uphill = (foot(self, 1 - host, point + inward * deep, 2.0 * deep)? - point).try_normalize()?;
+            let next = foot(self, 1 - host, point + uphill * step, 2.0 * step)?;
+            match depth_at(self, next, deep + 2.0 * step).filter(|&there| there > 1.02 * deep) {
+                Some(there) if self.is_in_both(scene, next, 2.0 * there + tolerance, host, tolerance) => {
+                    return Some(next);
+                }
+                Some(there) => (point, deep, step) = (next, there, 2.0 * step),
+                None => step = Some(0.3 * step).filter(|&step| step > tolerance)?,
+            }
+        }
+        None
+    }
+
     /// Whether a point within `limit` of both boundaries is deeper than the tolerance in `host`, and in the other too.
     fn is_in_both(&mut self, scene: &Scene<'_>, point: DVec3, limit: f64, host: usize, tolerance: f64) -> bool {
         let mut depth_in = |body: usize| {

@@ -31,7 +31,6 @@ struct Pass<'a> {
     jobs: &'a mut Vec<Job>,
     scratch: [Scratch; 2],
     tested: Tested,
-    unsearched: Option<f64>,
 }
 
 impl Search for Pass<'_> {
@@ -76,7 +75,7 @@ impl Search for Pass<'_> {
     fn gives_up(&mut self, far: f64) -> bool {
         let spent = self.collector.work.steps() + self.jobs.len() as u64 > self.scene.request.budget;
         if spent {
-            self.unsearched = Some(self.unsearched.map_or(far, |other| other.min(far)));
+            self.collector.leave(far);
         }
         spent
     }
@@ -114,10 +113,9 @@ pub(super) fn solve_again(scene: &Scene<'_>, collector: &mut Collector, leaves: 
 pub(super) fn traverse(engine: &mut Traversal, scene: &Scene<'_>) -> Option<f64> {
     let Traversal { front, collector, workers, jobs, load, .. } = engine;
     jobs.clear();
-    let mut pass =
-        Pass { scene, collector, jobs, scratch: Default::default(), tested: Tested::default(), unsearched: None };
+    let mut pass = Pass { scene, collector, jobs, scratch: Default::default(), tested: Tested::default() };
     front.traverse(&mut pass, scene.bodies[0].root(), scene.bodies[1].root());
-    let (unsearched, before) = (pass.unsearched, collector.work.steps());
+    let before = collector.work.steps();
     let run = |collector: &mut Collector, jobs: &mut [Job]| {
         let mut scratch = Default::default();
         for job in jobs {
@@ -146,5 +144,5 @@ pub(super) fn traverse(engine: &mut Traversal, scene: &Scene<'_>) -> Option<f64>
     *load = collector.work.steps() - before;
     let threshold = collector.threshold(scene);
     jobs.iter().for_each(|job| front.settle(job.ticket, job.verdict, threshold));
-    unsearched.into_iter().chain(collector.unfinished).reduce(f64::min)
+    collector.unfinished
 }

@@ -5,6 +5,7 @@ use crate::crossing::Walk;
 use crate::geometry::Geometry;
 use crate::pair::Foot;
 use crate::sampled::{self, Sample, Scan, Turn};
+use feeler_bvh::internal::Slack;
 use feeler_geom::internal::Jet1;
 use feeler_geom::{Aabb, DVec2, DVec3};
 use smallvec::SmallVec;
@@ -13,8 +14,8 @@ use smallvec::SmallVec;
 const MAX_DEPTH: u32 = 24;
 /// Where the target has no unique foot, the part is halved this often before descent takes over.
 const MAX_FAILURES: u32 = 2;
-/// Down to here, a part that is slow to scan is halved instead.
-const HASTY_DEPTH: u32 = 8;
+/// So often, a part that is slow to scan is halved instead.
+const HASTY_RETRIES: u32 = 5;
 /// The widest arc that is sampled at once, in radians.
 const MAX_ARC: f64 = 0.6;
 
@@ -32,7 +33,7 @@ pub(super) fn search(search: &mut Search<'_, '_>) {
         let [start, end] = search.pair.probe.range().map(|uv| uv.x);
         ([search.end(start), search.end(end)], search.end(0.5 * (start + end)))
     };
-    search.part([&ends[0], &middle, &ends[1]], 0, 0);
+    search.part([&ends[0], &middle, &ends[1]], 0, [0; 2]);
 }
 
 impl Search<'_, '_> {
@@ -41,7 +42,7 @@ impl Search<'_, '_> {
         End { t, jet: self.pair.probe.curve_jet(t).placed(self.pair.place) }
     }
 
-    fn part(&mut self, places @ [start, middle, end]: [&End; 3], depth: u32, mut failures: u32) {
+    fn part(&mut self, places @ [start, middle, end]: [&End; 3], depth: u32, [mut retries, mut failures]: [u32; 2]) {
         let (width, axes, jets) = (end.t - start.t, self.axes(), places.map(|place| &place.jet));
         // Each half strays from its chord by an eighth of its width squared times the second derivative.
         let bulge = jets.iter().map(|jet| jet.dtt.length()).fold(0.0, f64::max) * width * width / 20.0;
@@ -50,7 +51,11 @@ impl Search<'_, '_> {
         match self.fit(&part) {
             Fit::Out => return,
             Fit::Sample if !wide => {
-                let hasty = self.reads_roughly() && depth < HASTY_DEPTH;
+                if retries >= 2 && self.is_beyond(places) {
+                    return self.record(0.0, Slack::NONE);
+                }
+                retries += 1;
+                let hasty = self.reads_roughly() && retries <= HASTY_RETRIES;
                 let mut failed = !hasty;
                 if self.sample_part([start, end], middle, hasty, &mut failed).is_some() {
                     return;
@@ -64,8 +69,16 @@ impl Search<'_, '_> {
         }
         for [from, to] in [[start, middle], [middle, end]] {
             let between = self.end(0.5 * (from.t + to.t));
-            self.part([from, &between, to], depth + 1, failures);
+            self.part([from, &between, to], depth + 1, [retries, failures]);
         }
+    }
+
+    /// Whether the feet are all beyond one side of the target.
+    fn is_beyond(&mut self, places: [&End; 3]) -> bool {
+        let mut strays = |place: &End| {
+            self.field.at(place.jet.point, &mut self.evaluations).map_or(0, |reading| self.field.strays(&reading))
+        };
+        places.into_iter().fold(!0, |all, place| all & strays(place)) != 0
     }
 
     /// There is no answer if the scan is `hasty` and slow, or if the field fails, which sets `failed`.

@@ -11,6 +11,7 @@ use crate::geometry::{PLACES, Patch};
 use crate::pair::Foot;
 use crate::sampled::{self, Sample, Turn};
 use crate::task::Meeting;
+use feeler_bvh::internal::Slack;
 use feeler_geom::internal::{Jet2, bracketed_newton};
 use feeler_geom::{Aabb, DVec2, DVec3};
 
@@ -18,6 +19,9 @@ use feeler_geom::{Aabb, DVec2, DVec3};
 const MAX_HALVINGS: u32 = 18;
 /// Where the target has no unique foot, the cell is halved this often before descent takes over.
 const MAX_FAILURES: u32 = 4;
+
+/// A cell that is halved so often each way is too small to reach over a piece of the target from feet that are all outside it.
+const STRAY_HALVINGS: u32 = 5;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -33,6 +37,7 @@ struct Read {
     gap: f64,
     steepness: f64,
     stiffness: f64,
+    strays: u32,
 }
 
 /// What is still to be found in a cell.
@@ -92,7 +97,13 @@ impl Probe<'_, '_, '_> {
             let reading =
                 self.search.field.along(node.jet.point, [node.jet.du, node.jet.dv], &mut self.search.evaluations)?;
             let (gap, steepness, stiffness) = (reading.gap, reading.steepness, reading.stiffness());
-            node.read = Some(Read { shape: shape(&node.jet, &reading), gap, steepness, stiffness });
+            node.read = Some(Read {
+                shape: shape(&node.jet, &reading),
+                gap,
+                steepness,
+                stiffness,
+                strays: self.search.field.strays(&reading),
+            });
         }
         node.read
     }
@@ -161,6 +172,13 @@ impl Probe<'_, '_, '_> {
         let middle = self.read(center)?;
         let [first, second, third, fourth] = corners;
         let reads = [self.read(first)?, self.read(second)?, self.read(third)?, self.read(fourth)?, middle];
+        // Outside its piece the target's foot may jump to another branch, along a line that no halving resolves.
+        let (halved, beyond) =
+            (open.halvings[0].min(open.halvings[1]), reads.iter().fold(!0, |all, read| all & read.strays) != 0);
+        if (halved >= 2 && beyond) || (halved >= STRAY_HALVINGS && reads.iter().all(|read| read.strays != 0)) {
+            self.search.record(0.0, Slack::NONE);
+            return Some(None);
+        }
         let cell = Cell::new(reads.map(|read| read.shape.scaled(size)));
         let [mut lowest, highest] = cell.values().map(|value| self.search.field.gap_of(value));
         let (steepness, stiffness) =
@@ -221,7 +239,8 @@ impl Probe<'_, '_, '_> {
         }
         open.crossings &= unsure(lowest);
         if open.minima || open.crossings {
-            return Some(Some(cell.roughest_axis()));
+            // What is still open in so small a cell is a jump of the foot, which counts as a failure of the field.
+            return (halved < STRAY_HALVINGS || !self.search.reads_roughly()).then(|| Some(cell.roughest_axis()));
         }
         let idle = self.search.motion_for(least_slope, steepness, stiffness);
         self.search.record(lowest.max(-highest).max(0.0), idle);

@@ -66,7 +66,9 @@ impl Pieces {
         let curves: Vec<(NurbsCurve, f64, usize)> = match &grid.spline {
             Either::Curve(curve) => vec![(curve.clone(), 0.0, 0)],
             Either::Surface(surface) => {
-                let cells = cut_surface(surface, grid.domain(), &|_, _| true);
+                let mut cells = cut_surface(surface, grid.domain(), &|_, _| true);
+                let creased = grid.kinds.iter().any(|kinds| kinds[1..kinds.len() - 1].contains(&Break::Sharp));
+                cells.iter_mut().for_each(|cell| cell.patch.creased = creased);
                 for cell in cells.iter().cloned().chain(cells.iter().map(|cell| cell.reversed())) {
                     let obb = cell.patch.obb;
                     add(Geometry::Patch(cell.patch), obb, cell.normals, DVec2::ZERO, 0);
