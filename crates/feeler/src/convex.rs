@@ -211,6 +211,10 @@ impl Engine for Kernel {
         }
     }
 
+    fn reserve(&mut self) {
+        self.boundaries.get_or_insert_default().reserve();
+    }
+
     fn reshaped(&mut self, _: &dyn Body, _: &dyn Body) -> bool {
         false
     }

@@ -27,6 +27,9 @@
 //! | follow a motion | [`Tracker`], and [`PosePath`] to read one from a table |
 //! | project points onto a spline, or measure between two | [`Projector`], and the rest of [`splines`] |
 //! | model a rope, a hose or a beam | `Cable`, with the feature `cable` |
+//! | catch what happens between two poses, or cast a ray | [`first_contact`], [`Shape::cast_ray`] |
+//! | drive a haptic device | the module `haptic`, with the default feature of that name |
+//! | simulate in rapier | the module `parry`, with the feature of that name |
 //! | check a whole assembly | [`Clearance`] |
 //! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
@@ -48,10 +51,15 @@ pub use feeler_contact::{
     Contact, ContactKind, Curvature, Feature, FeatureKind, Gap, Query, QueryError, Report, Shape, ShapeError, State,
     Tracker, Work, contacts, distance,
 };
+pub use feeler_contact::{FootVelocities, GapGradient, Impact, Motion, SurfacePoint, Twist, first_contact};
 pub use feeler_convex::{Convex, ConvexError};
 pub use feeler_geom::{Aabb, DMat3, DQuat, DVec2, DVec3, Pose, PoseError};
+#[cfg(feature = "haptic")]
+pub use feeler_haptic as haptic;
 pub use feeler_lmd::{self as splines, NurbsCurve, NurbsError, NurbsSurface, Projector, SplineError};
 pub use feeler_mesh::{Mesh, MeshError};
+#[cfg(feature = "parry")]
+pub use feeler_parry as parry;
 #[cfg(feature = "scene")]
 pub use feeler_scene::{self as scene, BodyId, Groups, Scene, SceneError};
 pub use feeler_step::{Assembly, Instance};

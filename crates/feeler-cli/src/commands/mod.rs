@@ -1,6 +1,7 @@
 //! One module for each command, with its options.
 
 pub mod batch;
+mod between;
 mod case;
 pub mod clearance;
 pub mod crossings;

@@ -1,5 +1,6 @@
 //! `feeler sweep`: B follows a path under a tracker.
 
+use super::between::{Between, Way};
 use super::pair::place;
 use crate::Status;
 use crate::args::{Common, ContactOptions, Pair, length};
@@ -20,6 +21,9 @@ pub struct Args {
     /// Fail, with exit status 1, if a frame overlaps or is closer than this
     #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
     min: Option<f64>,
+    /// Also find the first contact on the way to each frame, and hold the whole motion to --min
+    #[arg(long)]
+    continuous: bool,
     /// Also list every local minimum closer than this
     #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
     max_distance: Option<f64>,
@@ -39,7 +43,8 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let poses = PosePath::read(path)?;
     input::warn(path, poses.warnings());
     let sides = input::read_pair(pair, common)?;
-    Sweep { sides, poses: poses.poses(), query, min: *min, style, stride: 1, html }.run(out)
+    Sweep { sides, poses: poses.poses(), query, min: *min, continuous: args.continuous, style, stride: 1, html }
+        .run(out)
 }
 
 pub struct Sweep<'a> {
@@ -47,6 +52,7 @@ pub struct Sweep<'a> {
     pub poses: &'a [Pose],
     pub query: Query,
     pub min: Option<f64>,
+    pub continuous: bool,
     pub style: Style,
     /// The table shows one frame in so many.
     pub stride: usize,
@@ -76,11 +82,12 @@ pub fn rank(report: &Report) -> impl PartialOrd + use<> {
 }
 
 impl Summary {
-    fn add(&mut self, report: &Report, rule: Option<&Clearance>) {
+    fn add(&mut self, report: &Report, way: Option<&Way>, rule: Option<&Clearance>) {
         self.touching += usize::from(report.gap.state == State::Touching);
         self.overlapping += usize::from(report.gap.state == State::Overlapping);
-        self.incomplete += usize::from(!report.complete);
-        self.failing += usize::from(rule.is_some_and(|rule| rule.fails(&report.gap)));
+        self.incomplete += usize::from(!report.complete || matches!(way, Some(Way::Unfinished(_))));
+        self.failing +=
+            usize::from(rule.is_some_and(|rule| rule.fails(&report.gap) || matches!(way, Some(Way::Contact(_)))));
         self.most_contacts = self.most_contacts.max(report.contacts.len());
         if self.worst.as_ref().is_none_or(|(_, worst)| rank(report) < rank(worst)) {
             self.worst = Some((self.frames, report.clone()));
@@ -96,15 +103,17 @@ impl Sweep<'_> {
         let rule = self.min.map(|min| Clearance::new(min).allow_touching(min == 0.0));
         let mut tracker = Tracker::new(&a.shape, &b.shape, self.query);
         let mut summary = Summary::default();
+        let mut between = self.continuous.then(|| Between::new(&self.sides, self.query, self.min));
         let mut timeline = self.html.as_ref().map(|_| Timeline::new(a.shape.part_count()));
         let progress = Progress::new("frames", self.poses.len());
         self.print_header(out);
         for (frame, &step) in self.poses.iter().enumerate() {
             let pose = if b.pose == Pose::IDENTITY { step } else { step * b.pose };
             let report = tracker.update(a.pose, pose)?;
-            summary.add(report, rule.as_ref());
+            let way = between.as_mut().map(|between| between.advance(step)).transpose()?;
+            summary.add(report, way.as_ref(), rule.as_ref());
             timeline.iter_mut().for_each(|timeline| timeline.add(frame, pose, report));
-            self.print_frame(frame, report, out)?;
+            self.print_frame(frame, report, way.as_ref(), out)?;
             out.trickle(&progress)?;
             progress.advance();
             // A verdict or a page needs every frame, even when nobody reads the rows.
@@ -114,7 +123,7 @@ impl Sweep<'_> {
         }
         drop(progress);
         if self.style == Style::Table {
-            self.print_summary(&summary, out);
+            self.print_summary(&summary, between.as_ref(), out);
         }
         if let (Some(file), Some(timeline)) = (&self.html, timeline) {
             Page::of_sweep(&self.sides, timeline, &summary, self.min).save(file)?;
@@ -129,24 +138,35 @@ impl Sweep<'_> {
     fn print_header(&self, out: &mut Out) {
         match self.style {
             Style::Json => {}
-            Style::Csv if self.has_contacts() => out.line("frame,distance,state,complete,ax,ay,az,bx,by,bz,contacts"),
-            Style::Csv => out.line("frame,distance,state,complete,ax,ay,az,bx,by,bz"),
+            Style::Csv => out.line(format_args!(
+                "frame,distance,state,complete,ax,ay,az,bx,by,bz{}{}",
+                if self.has_contacts() { ",contacts" } else { "" },
+                if self.continuous { ",first_contact,motion_complete" } else { "" }
+            )),
             Style::Table => row(out, ["frame", "distance", "state", if self.has_contacts() { "contacts" } else { "" }]),
         }
     }
 
-    fn print_frame(&self, frame: usize, report: &Report, out: &mut Out) -> Result<()> {
+    fn print_frame(&self, frame: usize, report: &Report, way: Option<&Way>, out: &mut Out) -> Result<()> {
         let Report { gap, complete, .. } = report;
         let contacts = || self.has_contacts().then(|| report.contacts.len().to_string());
+        if let Some([at, distance, state]) =
+            way.filter(|_| self.style == Style::Table).and_then(|way| way.table_cells(frame))
+        {
+            row(out, [&at, &distance, &state, ""]);
+        }
         match self.style {
             Style::Json => out.json_line(|json| {
                 json.member("frame", frame);
                 json.report(report, if self.has_contacts() { Minima::Tracked } else { Minima::Omitted });
+                way.inspect(|way| way.write_json(json));
             }),
             Style::Csv => {
                 let start = [frame.to_string(), text::exact(gap.distance), gap.state.to_string(), complete.to_string()];
                 let points = [gap.point_a, gap.point_b].into_iter().flat_map(|point| point.to_array().map(text::exact));
-                out.csv_row(start.into_iter().chain(points).chain(contacts()))?;
+                out.csv_row(
+                    start.into_iter().chain(points).chain(contacts()).chain(way.into_iter().flat_map(Way::csv_cells)),
+                )?;
             }
             Style::Table if frame.is_multiple_of(self.stride) || frame + 1 == self.poses.len() => {
                 let state = if *complete { text::state(gap.state) } else { "incomplete" };
@@ -157,7 +177,7 @@ impl Sweep<'_> {
         Ok(())
     }
 
-    fn print_summary(&self, summary: &Summary, out: &mut Out) {
+    fn print_summary(&self, summary: &Summary, between: Option<&Between>, out: &mut Out) {
         let [a, b] = &self.sides;
         let unit = input::unit([&a.model, &b.model]);
         let counts =
@@ -168,8 +188,14 @@ impl Sweep<'_> {
             self.has_contacts().then(|| format!("up to {} in one", text::count(summary.most_contacts, "contact"))),
         );
         out.line(format_args!("\n{}", parts.join(", ")));
+        between.inspect(|between| between.print_summary(out));
         if let Some(min) = self.min.map(|min| text::with_unit(min, unit)) {
             match (summary.failing, summary.incomplete) {
+                (0, 0) if self.continuous => out.line(format_args!("passed: the whole motion keeps {min}")),
+                (failing @ 1.., _) if self.continuous => {
+                    let frames = text::count(failing, "frame");
+                    out.line(format_args!("FAILED: in contact or under {min} at or on the way to {frames}"))
+                }
                 (0, 0) => out.line(format_args!("passed: every frame keeps {min}")),
                 (0, _) => out.line(format_args!("not proved: the incomplete frames may be closer than {min}")),
                 (failing, _) => {

@@ -1,0 +1,8 @@
+//! Contacts as a simulator needs them: their derivatives, their continuity, their ids, and queries along motions and rays.
+
+mod continuity;
+mod kinematics;
+mod motions;
+mod parts;
+mod rays;
+mod resting;
