@@ -127,9 +127,6 @@ pub struct Known {
     pub points: [DVec3; 2],
     /// How far the bodies have moved there since, plus how far the points are expected to have slid.
     pub drift: f64,
-    /// Whether it is worth looking for if it has left its leaves: not if it was about to pass the cut-off, or was only a
-    /// sample of a rim, which comes and goes with the angle.
-    pub sought: bool,
 }
 
 /// What an engine finds.

@@ -160,12 +160,6 @@ impl Contact {
         (self.kind == ContactKind::Quasi || pinned || crossed).then_some(bends)
     }
 
-    /// The gap between the bare shapes at new poses, if the feet and the normal stayed where they are on them.
-    pub(crate) fn carried_gap(&self, poses: [Pose; 2]) -> f64 {
-        let normal = self.origin.poses[0].rotation().conjugate() * self.normal;
-        normal.dot(poses[1].relative_to(poses[0]).transform_point(self.local_b) - self.local_a)
-    }
-
     /// Where the feet are expected at new poses, each in its own body's frame; and how far they slide on the way, plus
     /// how far the bodies move there.
     pub(crate) fn predicted(&self, poses: [Pose; 2]) -> ([DVec3; 2], f64) {

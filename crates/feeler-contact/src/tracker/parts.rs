@@ -3,7 +3,7 @@
 use super::Placed;
 use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
 use crate::traversal::Traversal;
-use crate::{Contact, ContactKind, Gap, Shape, State, Work};
+use crate::{Contact, Gap, Shape, State, Work};
 use feeler_bvh::internal::box_gap;
 use feeler_geom::Pose;
 use feeler_geom::internal::Frame;
@@ -170,13 +170,10 @@ impl PartSearch {
             known.clear();
             known.extend(latest[index..].iter().filter(|contact| parts_of(contact) == parts).map(|contact| {
                 let (points, drift) = contact.predicted(poses);
-                let passing = request.cutoff.is_some_and(|cutoff| contact.carried_gap(poses) > cutoff);
-                let sought = !(passing || (contact.kind == ContactKind::Quasi && contact.origin.sample > 0));
                 Known {
                     leaves: contact.origin.leaves,
                     points: [0, 1].map(|k| own[k].transform_point(points[k])),
                     drift,
-                    sought,
                 }
             }));
             let engine: &mut dyn Engine = match self.engines.get_mut(&parts) {

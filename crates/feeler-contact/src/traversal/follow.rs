@@ -22,8 +22,8 @@ pub(super) fn follow(scene: &Scene<'_>, collector: &mut Collector, known: &[Know
         if !known[..index].iter().any(together) {
             solve_again(scene, collector, contact.leaves, true);
         }
-        let found = || collector.minima.iter().filter(|minimum| minimum.leaves == contact.leaves).count();
-        if contact.sought && found() < known.iter().filter(|other| other.sought && together(other)).count() {
+        let found = collector.minima.iter().filter(|minimum| minimum.leaves == contact.leaves).count();
+        if found < known.iter().filter(|other| together(other)).count() {
             let near = NEAR * scene.leeway.size;
             let radius = (OUTRUN * contact.drift).clamp(near, 10.0 * near) + scene.rounding;
             let roots = scene.bodies.map(|body| body.root());

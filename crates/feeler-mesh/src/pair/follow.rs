@@ -24,7 +24,7 @@ impl Collector<'_> {
         self.room = before + ROOM;
         *steps += 1;
         let stayed = self.elements(elements);
-        if !known.sought || stayed.is_some_and(|kind| kind != ContactKind::Quasi) {
+        if stayed.is_some_and(|kind| kind != ContactKind::Quasi) {
             return;
         }
         let lowest = descend(scene, Closest::new(scene, elements.map(Element::triangle)), 256, steps);
