@@ -159,3 +159,17 @@ fn a_shallow_dip_of_a_spline_overlaps_wherever_its_pieces_are_cut() {
         );
     }
 }
+
+#[test]
+fn a_point_just_inside_is_never_separated() {
+    let mut raw = feeler_brep::internal::describe_revolution(
+        &[(0.0, -1.0), (2.0, -1.0), (2.0, 1.0), (0.0, 1.0)].map(|corner| (corner.into(), 0.0)),
+    );
+    // A sloppy vertex puts its faces in doubt.
+    raw.vertices.iter_mut().for_each(|vertex| vertex.point.z += 3e-4);
+    let sloppy = feeler_brep::internal::build(raw, Default::default()).unwrap().shape();
+    for depth in [1e-6, 1e-4, 1e-2] {
+        check(&sloppy, &Shape::point(DVec3::new(0.0, 2.0 - depth, 0.0)).unwrap(), Pose::IDENTITY, State::Overlapping);
+        check(&sloppy, &Shape::point(DVec3::new(0.0, 2.0 + depth, 0.0)).unwrap(), Pose::IDENTITY, State::Separated);
+    }
+}

@@ -49,6 +49,8 @@ pub(super) struct Collector {
     pub touch: Option<(DVec3, [Site; 2], f64)>,
     /// A point of both bodies.
     pub overlap: Option<(DVec3, [Site; 2])>,
+    /// A point of a shell that is inside the other body, but not beyond doubt. Unless the bodies touch, it is.
+    pub buried: Option<(DVec3, [Site; 2])>,
     pub minima: Vec<Minimum>,
     /// A lower bound of the distance of the pairs that were given up on.
     pub unfinished: Option<f64>,
@@ -69,7 +71,7 @@ impl Collector {
     pub fn begin(&mut self, range: f64) {
         self.minima.clear();
         (self.range, self.closest, self.touch, self.overlap, self.unfinished) = (range, None, None, None, None);
-        self.work = Work::default();
+        (self.buried, self.work) = (None, Work::default());
     }
 
     /// Starts a share of the work of `main`.
@@ -169,7 +171,7 @@ impl Collector {
 
     /// The nearest pair is a minimum, whatever a sloppy model's normal cones say of it.
     pub fn include_closest(&mut self, scene: &Scene<'_>) {
-        let apart = self.touch.is_none() && self.overlap.is_none();
+        let apart = self.touch.is_none() && self.overlap.is_none() && self.buried.is_none();
         let Some(pair) =
             self.closest.filter(|pair| apart && pair.tolerance < pair.distance && pair.distance <= scene.gaps[1])
         else {

@@ -140,7 +140,7 @@ impl Traversal {
             if last.distance > scene.gaps[1] {
                 search::solve_again(scene, &mut self.collector, last.leaves, false);
             }
-        } else if range > 0.05 * scene.leeway.size {
+        } else if range > 0.05 * scene.leeway.size || self.collector.buried.is_some() {
             let mut point = scene.placed(1, scene.roots[1].obb.frame.origin);
             let mut feet = [None; 2];
             let turns = if scene.roots[1].radius() == 0.0 { &[0, 1][..] } else { &[0, 1, 0][..] };
@@ -171,6 +171,10 @@ impl Traversal {
                 point,
                 sites,
             ));
+        }
+        let touching = self.collector.closest.is_some_and(|closest| closest.distance <= closest.tolerance);
+        if let Some((point, sites)) = self.collector.buried.filter(|_| !touching) {
+            return Some(at_once(State::Overlapping, point, sites));
         }
         let Closest { distance, points: [a, b], sites, tolerance, .. } = self.collector.closest?;
         let (radii, way, gap) =

@@ -159,6 +159,7 @@ impl Anchors {
                 let (radius, point) = outside.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
                 *anchor =
                     Anchor { point: if radius > 0.0 { point } else { anchor.point }, center: seen(point), radius };
+                let mut inside = None;
                 for _ in (0..shell.len()).take_while(|_| radius <= 0.0) {
                     anchor.point = (anchor.point + 1) % shell.len();
                     let center = seen(anchor.point);
@@ -168,16 +169,18 @@ impl Anchors {
                         continue;
                     };
                     let tolerance = at.tolerance + scene.roots[guest].tolerance + scene.noise;
+                    let sites: [Site; 2] = [0, 1].map(|k| if k == host { at.site } else { shell[anchor.point].1 });
                     if at.distance < -tolerance {
-                        let sites: [Site; 2] = [0, 1].map(|k| if k == host { at.site } else { shell[anchor.point].1 });
                         found.overlap = Some((scene.placed(host, center), sites));
                         return;
                     }
                     if at.distance > tolerance {
-                        (anchor.center, anchor.radius) = (center, at.distance);
+                        (anchor.center, anchor.radius, inside) = (center, at.distance, None);
                         break;
                     }
+                    inside = inside.or((at.distance < 0.0).then_some((scene.placed(host, center), sites)));
                 }
+                found.buried = found.buried.or(inside);
             }
         }
     }

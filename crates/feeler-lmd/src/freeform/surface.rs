@@ -215,7 +215,9 @@ impl Probe<'_, '_, '_> {
         let meets = gaps.iter().any(|&gap| gap <= task.tolerance) && gaps.iter().any(|&gap| gap >= -task.tolerance);
         if open.crossings && meets {
             self.meetings(low, size, gaps)?;
-            open.crossings = false;
+            // A dip between samples that only graze the target has yet to show a point behind it.
+            let grazing = gaps.iter().all(|&gap| gap >= -task.tolerance);
+            open.crossings = grazing && lowest < -2.0 * task.tolerance && halved < STRAY_HALVINGS - 1;
         }
         if open.minima || (open.crossings && unsure(lowest)) {
             let lengths = DVec2::new(length(DVec2::X), length(DVec2::Y));

@@ -1,6 +1,7 @@
 //! Random runs against a fresh query of every pair at every step.
 
 use crate::stir::{Stir, all_kinds, all_pairs, meshes};
+use feeler_cable::Cable;
 use feeler_contact::{ContactKind, State, Tracker};
 use feeler_mesh::Mesh;
 use feeler_scene::{BodyId, Contact, Counters, DVec3, EventKind, Query, Scene, internal};
@@ -152,4 +153,18 @@ fn the_number_of_threads_changes_nothing() {
     let alone = history(1, false);
     assert!(alone.iter().all(|(contacts, events, _)| contacts.len() > 100 && !events.is_empty()));
     assert!(alone == history(2, true) && alone == history(5, true));
+}
+
+#[test]
+fn bending_cables_have_the_same_contacts() {
+    let bow = |sag: f64| [DVec3::NEG_X * 1.5, DVec3::Z * sag, DVec3::X * 1.5];
+    let shapes = vec![Cable::through(&bow(0.8), 0.1).unwrap().into(), meshes(1.0).swap_remove(0)];
+    let bend = |step: usize, scene: &mut Scene| {
+        let is_bent = |id: &BodyId| id.index().is_multiple_of(2) && Cable::of(scene.shape(*id).unwrap()).is_some();
+        for id in scene.bodies().filter(is_bent).collect::<Vec<_>>() {
+            let cable = Cable::of_mut(scene.shape_mut(id).unwrap()).unwrap();
+            cable.set_through(&bow(0.8 - 0.02 * step as f64)).unwrap();
+        }
+    };
+    run(&mut Stir::new(3, Query::within(0.25), shapes, 20, 1.0, DVec3::ZERO), 30, 1e-6, bend);
 }
