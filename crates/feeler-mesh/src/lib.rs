@@ -43,6 +43,7 @@ pub use pair::{self_contacts, self_tracker};
 pub mod internal {
     use crate::Mesh;
     pub use crate::pair::listed::{ListSearch, NearList, Outlook};
+    pub use crate::shape::thinned::{build_hierarchy, is_crossed, thinned};
     use feeler_geom::DVec3;
 
     pub const MAX_TRIANGLES: usize = crate::limits::MAX_TRIANGLES;

@@ -232,6 +232,9 @@ impl Mesh {
 
     /// How many times the closed parts wind round the nudged point.
     pub(crate) fn winding(&self, point: DVec3, nudge: f64) -> i32 {
+        if let Some(whole) = self.surface.origin.as_ref().and_then(|origin| origin.whole()) {
+            return whole.winding(point, nudge);
+        }
         let mut winding = 0;
         if self.has_solid && point.is_finite() {
             crate::inside::crossings(&self.surface, &self.tree, &self.bounds, point, nudge, &mut |_, sense| {

@@ -3,7 +3,9 @@
 //! Corner `3t + k` is vertex `k` of triangle `t`. The same number names the side from that corner to the next.
 
 use crate::shape::bytes;
+use crate::shape::thinned::Origin;
 use feeler_geom::{Aabb, DVec3};
+use std::sync::Arc;
 
 /// What a triangle stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -27,6 +29,8 @@ pub(crate) struct Surface {
     pub on_rim: Vec<bool>,
     /// The most corners at one vertex.
     pub largest_star: usize,
+    /// Set where these triangles stand in for a larger mesh.
+    pub origin: Option<Arc<Origin>>,
     star_starts: Vec<u32>,
     stars: Vec<u32>,
 }

@@ -139,6 +139,7 @@ impl Surface {
                 (FeatureKind::Face, triangle, areas / normal.length_squared())
             }
         };
+        let id = self.origin.as_ref().map_or(id, |origin| origin.id(kind, id));
         Site { kind, id: id.into(), parameters: if parameters.is_finite() { parameters } else { DVec2::ZERO } }
     }
 }

@@ -3,6 +3,7 @@
 mod boundary;
 pub(crate) mod element;
 pub(crate) mod star;
+pub(crate) mod thinned;
 
 use crate::Mesh;
 use crate::pair::{MeshEngine, self_engine};
@@ -60,7 +61,8 @@ pub(crate) fn bytes<T>(vector: &Vec<T>) -> usize {
 }
 
 pub(crate) fn as_mesh(body: &dyn Body) -> Option<&Mesh> {
-    (body as &dyn Any).downcast_ref()
+    let body = body as &dyn Any;
+    body.downcast_ref().or_else(|| body.downcast_ref().map(|thinned::Thinned(mesh)| mesh))
 }
 
 impl Body for Mesh {
