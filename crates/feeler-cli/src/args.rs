@@ -1,6 +1,6 @@
 //! The commands, and the options that several of them share.
 
-use crate::commands::{batch, clearance, crossings, demo, info, pair, sweep};
+use crate::commands::{batch, clearance, crossings, demo, info, pair, simplify, sweep};
 use crate::output::Style;
 use anyhow::{Result, ensure};
 use feeler::{DQuat, DVec3, Loader, Pose, Query};
@@ -40,6 +40,8 @@ pub enum Command {
     /// The pairs of triangles that cross within one mesh
     #[command(name = "self")]
     Crossings(crossings::Args),
+    /// Write a mesh without the triangles that another body can never touch
+    Simplify(simplify::Args),
 }
 
 #[derive(clap::Args)]

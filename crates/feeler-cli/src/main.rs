@@ -62,6 +62,7 @@ fn run(Args { command, common }: Args) -> Result<Status> {
         Command::Batch(args) => commands::batch::run(args, &common, &mut out),
         Command::Clearance(args) => commands::clearance::run(args, &common, &mut out),
         Command::Crossings(args) => commands::crossings::run(args, &common, &mut out),
+        Command::Simplify(args) => commands::simplify::run(args, &common, &mut out),
     };
     out.flush()?;
     status

@@ -31,6 +31,7 @@
 //! | drive a haptic device | the module `haptic`, with the default feature of that name |
 //! | simulate in rapier | the module `parry`, with the feature of that name |
 //! | check a whole assembly | [`Clearance`] |
+//! | drop the triangles that can never be touched | `Simplifier`, with the default feature `reach` |
 //! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
 //! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give the rest.
@@ -60,6 +61,8 @@ pub use feeler_lmd::{self as splines, NurbsCurve, NurbsError, NurbsSurface, Proj
 pub use feeler_mesh::{Mesh, MeshError};
 #[cfg(feature = "parry")]
 pub use feeler_parry as parry;
+#[cfg(feature = "reach")]
+pub use feeler_reach::{self as reach, ReachError, Simplified, Simplifier};
 #[cfg(feature = "scene")]
 pub use feeler_scene::{self as scene, BodyId, Groups, Scene, SceneError};
 pub use feeler_step::{Assembly, Instance};

@@ -8,4 +8,5 @@ pub mod crossings;
 pub mod demo;
 pub mod info;
 pub mod pair;
+pub mod simplify;
 pub mod sweep;

@@ -93,6 +93,23 @@ impl Scene {
         Self { meshes: meshes.collect(), parts, notes }
     }
 
+    /// Sets of one mesh's triangles, each with its name and its side.
+    pub fn of_triangles<'a>(mesh: &Mesh, sets: impl Iterator<Item = (&'a str, &'static str, &'a [u32])>) -> Self {
+        let mut scene = Self { meshes: Vec::new(), parts: Vec::new(), notes: Vec::new() };
+        for (name, side, set) in sets {
+            let corners = || set.iter().map(|&triangle| mesh.triangles()[triangle as usize]);
+            let mut used: Vec<u32> = corners().flatten().collect();
+            used.sort_unstable();
+            used.dedup();
+            let vertices: Vec<_> = used.iter().map(|&vertex| mesh.vertices()[vertex as usize]).collect();
+            let renumbered = |vertex: u32| used.partition_point(|&other| other < vertex) as u32;
+            let triangles: Vec<_> = corners().map(|triangle| triangle.map(renumbered)).collect();
+            scene.parts.push(Placed { mesh: scene.meshes.len(), name: name.to_owned(), pose: Pose::IDENTITY, side });
+            scene.meshes.push(Packed::new(&vertices, &triangles, &[], false, 0.0));
+        }
+        scene
+    }
+
     pub fn write(&self, json: &mut Json) {
         json.key("meshes").objects(&self.meshes, |json, Packed { origin, arrays, closed, deflection, .. }| {
             json.member("origin", origin).member("closed", closed).member("deflection", deflection);

@@ -3,6 +3,7 @@
 
 mod frames;
 mod geometry;
+mod removal;
 
 pub use frames::Timeline;
 
@@ -132,12 +133,16 @@ impl<'a> Page<'a> {
 
     pub fn save(&self, file: &OutputFile) -> Result<()> {
         let scene = Progress::during("drawing", || Scene::new(&self.models, &self.frames));
+        self.save_with(&scene, file)
+    }
+
+    fn save_with(&self, scene: &Scene, file: &OutputFile) -> Result<()> {
         scene.notes.iter().for_each(output::warn);
         let page = PAGE.replace("{{style}}", STYLE).replace("{{script}}", &script());
         // The data goes in last, so that no name in it is taken for a slot.
         let (before, after) = page.split_once("{{report}}").expect("the page has a slot for the report");
         let mut bytes = before.as_bytes().to_vec();
-        json::line(&mut bytes, |json| self.write(&scene, json));
+        json::line(&mut bytes, |json| self.write(scene, json));
         bytes.extend_from_slice(after.as_bytes());
         file.write(&bytes)
     }

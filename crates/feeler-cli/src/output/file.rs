@@ -40,6 +40,12 @@ impl OutputFile {
         if self.is_device() { fs::write(&self.target, bytes) } else { replace() }.with_context(|| self.failure())
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        let place =
+            |file: &Self| (fs::canonicalize(file.folder()).ok(), file.target.file_name().map(ToOwned::to_owned));
+        place(self) == place(other)
+    }
+
     /// A pipe or a device is written to, never replaced.
     fn is_device(&self) -> bool {
         fs::metadata(&self.target).is_ok_and(|found| !found.is_file())

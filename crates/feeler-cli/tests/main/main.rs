@@ -5,6 +5,7 @@ mod bad_input;
 mod batch;
 mod continuous;
 mod outputs;
+mod simplify;
 mod snapshots;
 
 use serde_json::Value;

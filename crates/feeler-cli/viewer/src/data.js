@@ -18,7 +18,7 @@
 
 /**
  * @typedef {object} Report
- * @property {"pair" | "sweep" | "clearance"} kind
+ * @property {"pair" | "sweep" | "clearance" | "simplify"} kind
  * @property {string} title
  * @property {string} unit
  * @property {number | null} limit The smallest gap that passes.

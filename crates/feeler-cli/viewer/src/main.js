@@ -33,6 +33,7 @@ class Page {
     byId("title", HTMLElement).textContent = document.title = report.title;
     byId("summary", HTMLElement).append(...report.summary.map(([text, tone]) => element("span", `chip ${tone}`, text)));
     byId("notes", HTMLElement).append(...report.notes.map((note) => element("p", "hint", note)));
+    if (report.kind === "simplify") this.filter.style.display = this.list.style.display = "none";
     this.listen();
     if (this.plot) this.listenToTimeline(this.plot);
     this.update();

@@ -34,20 +34,21 @@ export class Scene {
   }
 
   /**
-   * In an assembly the selected pair stands out, and the other parts turn faint.
+   * In an assembly the selected pair stands out, and the other parts turn faint. So does what a simplified mesh keeps.
    * @param {number} frame
    * @param {Item | undefined} selected
    * @returns {Part[]}
    */
   parts(frame, selected) {
     const motion = placement(this.report.frames[frame].pose);
+    const seesThrough = this.report.kind === "simplify" && this.report.parts.length > 1;
     return this.report.parts.map((part, index) => {
       const side = part.side || ["a", "b"][selected?.parts.indexOf(index) ?? -1];
       return {
         mesh: this.meshes[part.mesh],
         place: part.side === "b" ? compose(motion, this.atRest[index]) : this.atRest[index],
         colour: SIDE_COLOURS[side] ?? PART_COLOURS[part.mesh % PART_COLOURS.length],
-        faint: !side && selected !== undefined,
+        faint: seesThrough ? side === "a" : !side && selected !== undefined,
       };
     });
   }

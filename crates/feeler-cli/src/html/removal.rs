@@ -1,0 +1,32 @@
+//! The page of `feeler simplify`: what was removed, seen through what stays.
+
+use super::Page;
+use super::frames::Frame;
+use super::geometry::Scene;
+use crate::commands::simplify::Group;
+use crate::output::file::OutputFile;
+use crate::output::text;
+use anyhow::Result;
+use feeler::Mesh;
+
+impl Page<'_> {
+    pub fn save_removal(title: String, mesh: &Mesh, kept: &[u32], groups: &[Group], file: &OutputFile) -> Result<()> {
+        let removed = text::count(mesh.triangles().len() - kept.len(), "triangle");
+        let legend =
+            if groups.is_empty() { "Nothing was removed." } else { "What was removed is orange; what stays is faint." };
+        let reasons =
+            groups.iter().map(|group| format!("{}: {}.", text::count(group.triangles.len(), "triangle"), group.why));
+        let page = Page {
+            kind: "simplify",
+            title,
+            models: Vec::new(),
+            frames: vec![Frame::of_findings(&[])],
+            start: 0,
+            limit: None,
+            summary: vec![(format!("{removed} removed"), "good"), (format!("{} kept", kept.len()), "plain")],
+            notes: [legend.to_owned()].into_iter().chain(reasons).collect(),
+        };
+        let gone = groups.iter().map(|group| (group.name, "b", &group.triangles[..]));
+        page.save_with(&Scene::of_triangles(mesh, [("kept", "a", kept)].into_iter().chain(gone)), file)
+    }
+}
