@@ -234,6 +234,15 @@ impl Proof<'_> {
         let bounds = [0, 1].map(|k| nodes[k].bounds.placed(&frames[k]));
         let geometries = nodes.map(|node| node.piece.map(|piece| &piece.geometry));
         let mut safe = self.stay_apart([&bounds[0].obb, &bounds[1].obb], level, geometries.iter().all(Option::is_some));
+        // A vertex only counts against a plane while its height over it is on the way from the level down.
+        for k in 0..2 {
+            if let (Some(Geometry::Point(point)), Some(Geometry::Face(face))) = (geometries[k], geometries[1 - k])
+                && face.surface.form == Form::Plane
+            {
+                let height = face.surface.signed_distance(frames[1 - k].local_point(frames[k].point(*point))).abs();
+                safe = safe.max((height - level).max(level - self.aim.room - height) / self.flight.speed);
+            }
+        }
         // Nor can they be nearest before their normals have turned to face each other.
         let averted = bounds[0].normals.antipodal_slack(&bounds[1].normals, &Frame::IDENTITY) - SLOPPY_NORMALS;
         if averted > 0.0 {

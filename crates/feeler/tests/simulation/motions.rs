@@ -138,3 +138,12 @@ fn shapes_at_rest_in_touch_or_with_bad_numbers() {
     assert!(Motion::about(Pose::IDENTITY, DVec3::ZERO, DVec3::NAN, DVec3::ZERO).is_err());
     assert!(Tracker::new(&block, &block, Query::new()).first_contact(still(), still(), f64::NAN).is_err());
 }
+
+#[test]
+fn a_tip_that_passes_over_a_mesh_a_hair_beyond_the_clearance_takes_few_steps() {
+    let corners = [(0.0, 0.0, 0.0), (1.0, 0.0, 2.0), (-1.0, 1.0, 2.0), (-1.0, -1.0, 2.0)].map(DVec3::from);
+    let tip = Shape::from(Mesh::new(corners.to_vec(), vec![[0, 2, 1], [0, 3, 2], [0, 1, 3], [1, 2, 3]]).unwrap());
+    let slide = Motion::between(at(-10.0, 0.0, 1.5), at(8.0, 0.0, 1.5));
+    let mut tracker = Tracker::new(&meshed(&cuboid(1.0, 1.0, 1.0), 0.1), &tip, Query::new().budget(1_000_000));
+    assert_eq!(tracker.first_contact(still(), slide, 0.5 - 3e-8), Ok(None));
+}
