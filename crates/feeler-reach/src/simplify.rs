@@ -67,7 +67,7 @@ impl Simplifier {
     }
 
     /// States that the other body only ever comes in along one straight line, without turning. If it is convex, its
-    /// [`Signature`](crate::Signature) is then used too.
+    /// [`Signature`](crate::Signature) is then used too, and a distance over the margin may be overstated.
     pub const fn straight(self, straight: bool) -> Self {
         Self { straight, ..self }
     }
