@@ -11,6 +11,14 @@ use feeler_geom::{Aabb, DVec3};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
+/// What the description bounds a face with.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Given {
+    Nothing,
+    Vertices,
+    Edges,
+}
+
 pub(super) struct DraftFace {
     pub id: u64,
     pub surface: Surface,
@@ -18,6 +26,7 @@ pub(super) struct DraftFace {
     pub shell: usize,
     /// `forward` is along the edge's parameter.
     pub loops: Vec<Vec<RawUse>>,
+    pub given: Given,
 }
 
 pub(super) struct Draft {
@@ -234,10 +243,19 @@ impl Draft {
                 empty.push(face.id);
                 continue;
             }
+            let mut given = Given::Edges;
             if loops.is_empty() {
+                given = if face.loops.is_empty() { Given::Nothing } else { Given::Vertices };
                 loops = self.natural_bounds(&face, self.shells[shell].1);
             }
-            self.faces.push(DraftFace { id: face.id, surface: face.surface, reversed: !face.same_sense, shell, loops });
+            self.faces.push(DraftFace {
+                id: face.id,
+                surface: face.surface,
+                reversed: !face.same_sense,
+                shell,
+                loops,
+                given,
+            });
         }
         note(&mut self.warnings, "face", empty, "no area, left out");
         Ok(())

@@ -4,6 +4,7 @@ mod carriers;
 mod draft;
 mod edges;
 mod orient;
+mod pinches;
 mod recognise;
 mod sew;
 
@@ -27,6 +28,7 @@ pub(crate) fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model,
     draft.close_loops()?;
     draft.sew();
     draft.fit_surfaces();
+    draft.cut_at_pinches()?;
     draft.split_at_poles();
     draft.measure_vertices();
     let outlines = outline_faces(&mut draft)?;

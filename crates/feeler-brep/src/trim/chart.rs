@@ -12,7 +12,7 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Slack {
     closure: f64,
-    collapse: f64,
+    pub collapse: f64,
 }
 
 impl Slack {

@@ -15,6 +15,7 @@ mod trace;
 
 pub(crate) use chart::{Chart, Pole, Slack, on_axis};
 pub(crate) use outline::{Flaw, Outline, Parts, Step};
+pub(crate) use project::Finder;
 pub(crate) use region::Window;
 pub(crate) use trace::Path;
 

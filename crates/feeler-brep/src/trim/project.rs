@@ -105,7 +105,7 @@ impl Chart {
 }
 
 /// Finds feet without a guess.
-pub(super) struct Finder<'a> {
+pub(crate) struct Finder<'a> {
     chart: &'a Chart,
     /// The box of each patch of a spline.
     boxes: Vec<(Aabb, [usize; 2])>,
