@@ -82,11 +82,12 @@ impl Mesh {
             tree.rewind(&surface);
         }
         // A spare triangle that hangs on to no proper one is a part of its own.
-        let is_loose = |triangle: &u32| {
-            let spare = |corner: &u32| surface.role(corner / 3) == Role::Spare;
-            let alone = |&vertex: &u32| surface.star(vertex).iter().all(spare);
-            surface.role(*triangle) == Role::Spare && surface.triangles[*triangle as usize].iter().any(alone)
-        };
+        let mut held = vec![false; surface.vertices.len()];
+        for (triangle, _) in surface.triangles.iter().zip(&surface.roles).filter(|(_, role)| **role != Role::Spare) {
+            triangle.iter().for_each(|&vertex| held[vertex as usize] = true);
+        }
+        let is_loose =
+            |&triangle: &u32| surface.triangles[triangle as usize].iter().any(|&vertex| !held[vertex as usize]);
         patches
             .extend((0..facets.len() as u32).filter(is_loose).map(|seed| Patch { samples: [seed; 4], closed: false }));
         Self {

@@ -31,6 +31,8 @@ pub(crate) struct Surface {
     pub largest_star: usize,
     /// Set where these triangles stand in for a larger mesh.
     pub origin: Option<Arc<Origin>>,
+    /// The ends of each edge of a spare triangle, in order, with its lowest side: of a proper triangle if it has one.
+    pub spare_edges: Vec<([u32; 2], u32)>,
     star_starts: Vec<u32>,
     stars: Vec<u32>,
 }
@@ -78,6 +80,30 @@ impl Surface {
         if self.link_sides() {
             self.link_sides();
         }
+        self.list_spare_edges();
+    }
+
+    fn list_spare_edges(&mut self) {
+        let sides = 0..self.mates.len() as u32;
+        let spare = |side: &u32| self.role(side / 3) == Role::Spare;
+        let mut edges: Vec<_> = sides.clone().filter(spare).map(|side| (self.ends(side), side)).collect();
+        edges.sort_unstable();
+        edges.dedup_by_key(|edge| edge.0);
+        edges.shrink_to_fit();
+        if !edges.is_empty() {
+            for side in sides.rev().filter(|side| !spare(side) && self.on_rim[self.at(*side) as usize]) {
+                if let Ok(at) = edges.binary_search_by_key(&self.ends(side), |edge| edge.0) {
+                    edges[at].1 = side;
+                }
+            }
+        }
+        self.spare_edges = edges;
+    }
+
+    /// The vertices of a side, the lower first.
+    pub fn ends(&self, side: u32) -> [u32; 2] {
+        let (from, to) = (self.at(side), self.at(next_corner(side)));
+        [from.min(to), from.max(to)]
     }
 
     /// Joins the sides on each edge. Returns whether it found repeated triangles, which it has then marked as spare.
@@ -128,7 +154,7 @@ impl Surface {
 
     pub fn memory(&self) -> usize {
         let adjacency = bytes(&self.mates) + bytes(&self.on_rim) + bytes(&self.star_starts) + bytes(&self.stars);
-        bytes(&self.vertices) + bytes(&self.triangles) + bytes(&self.roles) + adjacency
+        bytes(&self.vertices) + bytes(&self.triangles) + bytes(&self.roles) + bytes(&self.spare_edges) + adjacency
     }
 
     /// The vertex at a corner.

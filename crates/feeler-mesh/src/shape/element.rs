@@ -86,16 +86,11 @@ impl Surface {
 
     #[cold]
     fn owner_of_spare(&self, side: u32) -> Element {
-        let (from, to) = (self.at(side), self.at(next_corner(side)));
-        if from == to {
+        if self.at(side) == self.at(next_corner(side)) {
             return self.owner(Element::Vertex(side));
         }
-        let ends = self.star(from).iter().flat_map(|&corner| {
-            let before = previous_corner(corner);
-            [(corner, next_corner(corner)), (before, before)]
-        });
-        let sides = ends.filter(|&(_, end)| self.at(end) == to).map(|(side, _)| side);
-        Element::Edge(sides.min_by_key(|&side| (self.role(side / 3) == Role::Spare, side)).unwrap_or(side))
+        let found = self.spare_edges.binary_search_by_key(&self.ends(side), |edge| edge.0);
+        Element::Edge(found.map_or(side, |at| self.spare_edges[at].1))
     }
 
     /// A bit for each of the first seven leaves of a triangle that names its element.

@@ -147,3 +147,21 @@ fn a_mesh_takes_well_under_400_bytes_a_triangle() {
     let shape = blob(32, &mut Rng::new(4)).shape();
     assert!(shape.memory() < 200 * 12 * 32 * 32, "{}", shape.memory());
 }
+
+/// At this count, a build that looked at every pair of copies would take minutes.
+#[test]
+fn a_great_many_copies_of_one_triangle_are_built_like_any_others() {
+    const COPIES: usize = 50_000;
+    let far = [DVec3::X, DVec3::Y, DVec3::Z].map(|axis| DVec3::splat(5.0) + axis);
+    let [a, b, c] = cube(1).triangles[0].map(|vertex| cube(1).vertices[vertex as usize]);
+    // The corners, whether the mesh is still closed, and the area that each copy adds.
+    let cases = [([far[0]; 3], false, 0.0), ([far[0], far[0], far[1]], false, 0.0), (far, false, 0.75f64.sqrt())];
+    for (corners, closed, area) in cases.into_iter().chain([([a, a, b], true, 0.0), ([a, b, c], true, 2.0)]) {
+        let shape = Soup { vertices: corners.to_vec(), triangles: vec![[0, 1, 2]; COPIES] }.and(cube(1)).shape();
+        let mesh = Mesh::of(&shape).unwrap();
+        assert_eq!((mesh.is_closed(), mesh.triangles().len()), (closed, COPIES + 12));
+        assert!((mesh.volume() - 8.0).abs() < 1e-12 && (mesh.area() - 24.0 - area * COPIES as f64).abs() < 1e-4);
+        assert!(mesh.project(corners[2]).unwrap().distance < 1e-12);
+        assert!(mesh.warnings().iter().any(|warning| warning.contains("repeat")));
+    }
+}
