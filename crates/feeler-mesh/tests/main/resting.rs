@@ -129,11 +129,14 @@ fn a_rocking_sliding_box_keeps_its_corners_and_their_ids() {
     assert_eq!(first.len(), 4);
     servo.adopt(&first);
     unready.adopt(&first);
+    // Each tracker gives its own ids to what it adopts.
+    let own = [&first[..], servo.follow(HOME, pose(0)).unwrap(), unready.follow(HOME, pose(0)).unwrap()].map(corners);
+    assert!(own.iter().all(|own| own.len() == 4 && corners(&first).iter().all(|a| own.iter().any(|b| a.1 == b.1))));
     for frame in 1..300 {
         let pose = pose(frame);
         let found = [tracker.contacts(HOME, pose), servo.follow(HOME, pose), unready.follow(HOME, pose)];
-        for contacts in found.map(Result::unwrap) {
-            assert_eq!(corners(contacts), corners(&first), "frame {frame}");
+        for (contacts, own) in found.map(Result::unwrap).into_iter().zip(&own) {
+            assert_eq!(&corners(contacts), own, "frame {frame}");
             assert!(
                 contacts.iter().all(|c| (c.gap - c.point_b.z).abs() < 1e-12 && c.normal.distance(DVec3::Z) < 1e-12)
             );
