@@ -217,7 +217,7 @@ impl Probe<'_, '_, '_> {
             self.meetings(low, size, gaps)?;
             // A dip between samples that only graze the target has yet to show a point behind it.
             let grazing = gaps.iter().all(|&gap| gap >= -task.tolerance);
-            open.crossings = grazing && lowest < -2.0 * task.tolerance && halved < STRAY_HALVINGS - 1;
+            open.crossings = grazing && lowest < -2.0 * task.tolerance;
         }
         if open.minima || (open.crossings && unsure(lowest)) {
             let lengths = DVec2::new(length(DVec2::X), length(DVec2::Y));
@@ -242,7 +242,8 @@ impl Probe<'_, '_, '_> {
         open.crossings &= unsure(lowest);
         if open.minima || open.crossings {
             // What is still open in so small a cell is a jump of the foot, which counts as a failure of the field.
-            return (halved < STRAY_HALVINGS || !self.search.reads_roughly()).then(|| Some(cell.roughest_axis()));
+            return (halved < STRAY_HALVINGS || (open.crossings && meets) || !self.search.reads_roughly())
+                .then(|| Some(cell.roughest_axis()));
         }
         let idle = self.search.motion_for(least_slope, steepness, stiffness);
         self.search.record(lowest.max(-highest).max(0.0), idle);

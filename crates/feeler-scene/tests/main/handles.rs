@@ -123,7 +123,7 @@ fn deforming_keeps_ids_and_spares_other_bodies() {
 
 #[test]
 fn a_pair_that_runs_out_of_its_budget_is_named() {
-    let mut scene = Scene::new(Query::within(0.5).budget(300)).unwrap();
+    let mut scene = Scene::new(Query::within(0.5).budget(30)).unwrap();
     let (fine, point) = (Shape::from(grain(1.0, 3).unwrap()), Shape::point(DVec3::ZERO).unwrap());
     let hard = [0.0, 0.2].map(|x| scene.insert(&fine, at(x, 0.0, 0.0)));
     let easy = [9.0, 9.2].map(|x| scene.insert(&point, at(x, 0.0, 0.0)));
