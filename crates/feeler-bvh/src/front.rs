@@ -17,6 +17,12 @@ pub struct Slack {
     pub turn: f64,
 }
 
+/// One instruction, where `f64::min` takes several to look for NaN.
+#[inline(always)]
+fn least(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}
+
 impl Slack {
     pub const NONE: Self = Self { shift: 0.0, turn: 0.0 };
     pub const FOREVER: Self = Self { shift: f64::INFINITY, turn: f64::INFINITY };
@@ -40,7 +46,7 @@ impl Slack {
     /// While both last.
     #[inline]
     pub fn and(self, other: Self) -> Self {
-        Self { shift: self.shift.min(other.shift), turn: self.turn.min(other.turn) }
+        Self { shift: least(self.shift, other.shift), turn: least(self.turn, other.turn) }
     }
 
     /// The first that holds.
@@ -110,7 +116,7 @@ impl Proof {
 
     #[inline]
     fn and(self, other: Self) -> Self {
-        Self { far: self.far.min(other.far), idle: self.idle.and(other.idle) }
+        Self { far: least(self.far, other.far), idle: self.idle.and(other.idle) }
     }
 }
 
@@ -319,8 +325,11 @@ impl Front {
     fn visit_children(&mut self, search: &mut impl Search, index: usize) -> Proof {
         let Entry { a, b, first_child, children, patience, center, radius, .. } = self.entries[index];
         let (mut all, mut shallow) = (Proof { far: f64::INFINITY, idle: Slack::FOREVER }, true);
-        for child in first_child as usize..first_child as usize + children as usize {
-            let left = self.left(child);
+        let first = first_child as usize;
+        // Two at once, so that their square roots overlap.
+        let pair = [self.left(first), self.left(first + usize::from(children > 1))];
+        for child in first..first + children as usize {
+            let left = pair.get(child - first).copied().unwrap_or_else(|| self.left(child));
             all = all.and(if left.holds(search.threshold()) { left } else { self.visit(search, child) });
             shallow &= self.entries[child].children == 0;
         }

@@ -316,11 +316,9 @@ fn read_patch(
     let usable = |(uv, jet): &&(DVec2, Jet2)| {
         share(*uv - patch.place(4)) <= 0.6 || share(step_to_foot(jet, point)) <= ROUGH_STEP
     };
-    let node = nearest_node(
-        point,
-        patch.nodes.iter().map(|jet| jet.point),
-        last.as_ref().filter(usable).map(|last| last.1.point),
-    );
+    let nearest = |last: Option<DVec3>| nearest_node(point, patch.nodes.iter().map(|jet| jet.point), last);
+    let node = nearest(last.as_ref().map(|last| last.1.point))
+        .or_else(|| if last.as_ref().filter(usable).is_some() { None } else { nearest(None) });
     // A corner may be a pole, from which there is no step.
     let node = node.map(|node| {
         if patch.nodes[node].du.cross(patch.nodes[node].dv).length_squared()

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 /// Waking another thread costs about as much as this many steps, at some 100 ns each.
 const WORTH_A_THREAD: u64 = 1200;
 /// Shares of the jobs for each thread, so that uneven ones even out.
-const SHARES_PER_THREAD: usize = 4;
+const SHARES_PER_THREAD: usize = 12;
 
 /// A pair of leaves that is put off.
 #[derive(Clone, Copy, Debug)]

@@ -78,6 +78,12 @@ fn shape(jet: &Jet2, reading: &Reading) -> Shape {
     }
 }
 
+/// Whether a side of the cell along the axis is as good as a point.
+fn is_collapsed(corners: &[&mut Node; 4], center: &Node, axis: usize) -> bool {
+    let speed_sq = |node: &Node| [node.jet.du, node.jet.dv][axis].length_squared();
+    corners.iter().any(|corner| speed_sq(corner) < 1e-4 * speed_sq(center))
+}
+
 impl Probe<'_, '_, '_> {
     #[inline]
     fn node(&mut self, uv: DVec2) -> Node {
@@ -127,12 +133,6 @@ impl Probe<'_, '_, '_> {
         let points = Aabb::from_points(nodes().map(|node| axes.local_point(node.jet.point)));
         let sides = [center.jet.du * size.x, center.jet.dv * size.y];
         let longer = usize::from(sides[1].length_squared() > sides[0].length_squared());
-        let shortest = |along: fn(&Jet2) -> DVec3| {
-            nodes().map(|node| along(&node.jet).length_squared()).fold(f64::MAX, f64::min)
-                / along(&center.jet).length_squared()
-        };
-        let shortest = [shortest(|jet| jet.du), shortest(|jet| jet.dv)];
-        let collapsed = |axis: usize| shortest[axis] < 1e-4;
         let axis = match self.search.fit(&Aabb::from_points([points.min - bulge, points.max + bulge])) {
             Fit::Out => return,
             Fit::Split(DVec3::ZERO) => longer,
@@ -140,7 +140,9 @@ impl Probe<'_, '_, '_> {
             Fit::Sample => match self.decide(&mut corners, center, &mut open) {
                 Some(None) => return,
                 // At a pole every sector looks alike however narrow, so only the way out of the pole is halved.
-                Some(Some(_)) if collapsed(0) != collapsed(1) => usize::from(collapsed(0)),
+                Some(Some(_)) if is_collapsed(&corners, center, 0) != is_collapsed(&corners, center, 1) => {
+                    usize::from(is_collapsed(&corners, center, 0))
+                }
                 // The rougher axis, unless that makes a sliver.
                 Some(Some(axis)) if open.halvings[axis] < open.halvings[1 - axis] + 3 => axis,
                 Some(Some(_)) => longer,
@@ -204,9 +206,9 @@ impl Probe<'_, '_, '_> {
         } else {
             0.0
         };
-        let slopes = cell.trial_directions().map(|direction| (cell.least_slope(direction), direction));
+        let slopes = cell.trial_directions().into_iter().map(|direction| (cell.least_slope(direction), direction));
         let least_slope =
-            slopes.iter().filter(|trial| trial.0 > 0.0).map(|trial| trial.0 / length(trial.1)).fold(0.0, f64::max)
+            slopes.filter(|trial| trial.0 > 0.0).map(|trial| trial.0 / length(trial.1)).fold(0.0, f64::max)
                 - forgiven
                 - rough;
         open.minima &= least_slope <= 0.0 && lowest <= task.gaps[1] && highest >= task.gaps[0];
