@@ -14,6 +14,9 @@ const MAX_TURN: f64 = 0.2;
 /// The largest ratio between sides of the control polygon, and between weights.
 const MAX_UNEVEN: f64 = 1.8;
 const MAX_WEIGHT_RATIO: f64 = 1.25;
+/// A longer sliver has a box that is thicker than it is wide, and culls little; it is halved unless it is short beside
+/// its surface.
+const MAX_ASPECT: f64 = 48.0;
 /// Only a cusp or a point of zero speed is still rough after this many halvings.
 const MAX_HALVINGS: u32 = 7;
 /// The spread that is stated where the normals have no useful bound.
@@ -124,13 +127,15 @@ struct Cutter<'a> {
     keep: &'a dyn Fn(DVec2, DVec2) -> bool,
     /// A side of a net no longer than this is collapsed.
     negligible: f64,
+    /// A sliver no longer than this is left whole.
+    short: f64,
     cells: Vec<Cell>,
 }
 
 /// The cells that cover the surface from `low` to `high`, but for those whose corners `keep` turns down.
 pub fn cut_surface(surface: &NurbsSurface, [low, high]: [DVec2; 2], keep: &dyn Fn(DVec2, DVec2) -> bool) -> Vec<Cell> {
     let size = Aabb::from_points(surface.control_points().iter().copied()).size().length();
-    let mut cutter = Cutter { surface, keep, negligible: 1e-7 * size, cells: Vec::new() };
+    let mut cutter = Cutter { surface, keep, negligible: 1e-7 * size, short: 0.05 * size, cells: Vec::new() };
     let ([in_u, in_v], first, last) = (surface.breaks(), surface.spans_at(low), surface.spans_at(high));
     for (i, j) in (first[0]..=last[0]).flat_map(|i| (first[1]..=last[1]).map(move |j| (i, j))) {
         let (start, end) = (DVec2::new(in_u[i], in_v[j]), DVec2::new(in_u[i + 1], in_v[j + 1]));
@@ -159,6 +164,10 @@ impl Cutter<'_> {
         let allowed = |axis: &usize| halvings[*axis] < MAX_HALVINGS;
         let mut axis =
             (0..2).filter(|axis| allowed(axis) && rough[*axis] > 1.0).max_by(|&a, &b| rough[a].total_cmp(&rough[b]));
+        let lengths = chords.map(|chord| 0.5 * chord.length());
+        let long = usize::from(lengths[1] > lengths[0]);
+        let sliver = lengths[long] > (MAX_ASPECT * lengths[1 - long]).max(self.short);
+        axis = axis.or(Some(long).filter(|long| sliver && allowed(long)));
         if axis.is_none() {
             let normals = unit_normals(bezier);
             let zone = Zone::around(normals.iter().map(|&normal| Zone::cone(normal, 0.0)), []);
