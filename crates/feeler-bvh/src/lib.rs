@@ -31,7 +31,7 @@ pub use box_tree::BoxTree;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bounds::{Bounds, box_gap, box_gap_at};
-    pub use crate::front::{Front, Search, Side, Slack, Verdict};
+    pub use crate::front::{Front, Search, Share, Side, Slack, Verdict};
     pub use crate::mask::Mask;
     pub use crate::tree::{Children, Leaf, Tree};
     pub use fearless_simd::Level;

@@ -80,7 +80,7 @@ impl Collector {
         self.closest = main.closest;
     }
 
-    /// Takes back a share of the work in which the boundaries did not meet.
+    /// Takes back a share of the work, in which the boundaries did not meet.
     pub fn join(&mut self, share: &mut Self) {
         share.closest.into_iter().for_each(|closest| self.offer(closest));
         self.minima.append(&mut share.minima);
@@ -107,6 +107,19 @@ impl Collector {
             _ => f64::NEG_INFINITY,
         };
         if scene.request.cutoff.is_some() { range.max(scene.gaps[1]).max(-scene.gaps[0]) } else { range }
+    }
+
+    /// Whether the threshold has fallen to the cut-off, so that nothing more can move it.
+    #[inline]
+    pub fn is_at_cutoff(&self, scene: &Scene<'_>) -> bool {
+        scene.request.cutoff.is_some() && self.threshold(scene) <= scene.gaps[1]
+    }
+
+    /// Whether the bodies have not been seen to meet. Once they have, what one pair of leaves finds spares the next its
+    /// probes, so the order matters.
+    #[inline]
+    pub fn is_apart(&self) -> bool {
+        self.touch.is_none() && self.overlap.is_none()
     }
 
     /// Searches a pair of leaves for what the tests have left.
@@ -171,7 +184,7 @@ impl Collector {
 
     /// The nearest pair is a minimum, whatever a sloppy model's normal cones say of it.
     pub fn include_closest(&mut self, scene: &Scene<'_>) {
-        let apart = self.touch.is_none() && self.overlap.is_none() && self.buried.is_none();
+        let apart = self.is_apart() && self.buried.is_none();
         let Some(pair) =
             self.closest.filter(|pair| apart && pair.tolerance < pair.distance && pair.distance <= scene.gaps[1])
         else {

@@ -4,6 +4,7 @@
 
 mod collect;
 mod creases;
+mod crew;
 mod cull;
 mod follow;
 mod overlap;
@@ -34,10 +35,7 @@ pub struct Traversal {
     last: Option<Closest>,
     anchors: overlap::Anchors,
     collector: Collector,
-    workers: Vec<Collector>,
-    jobs: Vec<search::Job>,
-    /// The steps that the jobs of the last frame took.
-    load: u64,
+    crew: crew::Crew,
 }
 
 /// What is fixed during one frame.
@@ -199,7 +197,8 @@ impl Engine for Traversal {
                 self.seed(&scene, range);
             }
         }
-        found.unsearched = search::traverse(self, &scene).map(|far| (far - scene.rounding).max(0.0));
+        self.crew.search(&mut self.front, &scene, &mut self.collector);
+        found.unsearched = self.collector.unfinished.map(|far| (far - scene.rounding).max(0.0));
         if request.range.is_some() {
             self.collector.include_closest(&scene);
             found.nearest = self.nearest(&scene);

@@ -1,42 +1,53 @@
-//! One frame's pass over the front, and the solving of its leaves.
+//! One pass over the front, or over a share of it.
 //!
 //! While the nearest pair is beyond the cut-off, each leaf is solved at once, since it may tighten the search. After
-//! that the leaves are independent, so they are put off, and shared among threads if there are enough.
+//! that the leaves are independent, so they are put off.
 
+use super::Scene;
 use super::collect::Collector;
 use super::cull::Tested;
-use super::{Scene, Traversal};
 use crate::boundary::Scratch;
 use feeler_bvh::internal::{Children, Search, Side, Slack, Verdict};
 use feeler_geom::DVec3;
-use rayon::prelude::*;
-
-/// Waking another thread costs about as much as this many steps, at some 100 ns each.
-const WORTH_A_THREAD: u64 = 1200;
-/// Shares of the jobs for each thread, so that uneven ones even out.
-const SHARES_PER_THREAD: usize = 12;
 
 /// A pair of leaves that is put off.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Job {
     leaves: [u32; 2],
     tested: Tested,
-    ticket: u32,
-    verdict: Verdict,
+    pub verdict: Verdict,
 }
 
-struct Pass<'a> {
+/// Solves the jobs in turn.
+pub(super) fn solve_jobs(scene: &Scene<'_>, collector: &mut Collector, jobs: &mut [Job]) {
+    let mut scratch = Default::default();
+    for job in jobs {
+        job.verdict = collector.solve(scene, job.leaves, job.tested, &mut scratch);
+    }
+}
+
+pub(super) struct Pass<'a> {
     scene: &'a Scene<'a>,
     collector: &'a mut Collector,
     jobs: &'a mut Vec<Job>,
     scratch: [Scratch; 2],
     tested: Tested,
+    /// The collector's, which only a solver changes.
+    threshold: f64,
+}
+
+impl<'a> Pass<'a> {
+    pub fn new(scene: &'a Scene<'a>, collector: &'a mut Collector, jobs: &'a mut Vec<Job>) -> Self {
+        jobs.clear();
+        let threshold = collector.threshold(scene);
+        Self { scene, collector, jobs, scratch: Default::default(), tested: Tested::default(), threshold }
+    }
 }
 
 impl Search for Pass<'_> {
     #[inline]
     fn threshold(&self) -> f64 {
-        self.collector.threshold(self.scene)
+        self.threshold
     }
 
     fn ball(&mut self, b: u32) -> (DVec3, f64) {
@@ -63,12 +74,14 @@ impl Search for Pass<'_> {
     }
 
     #[inline]
-    fn solve(&mut self, a: u32, b: u32, ticket: u32) -> Verdict {
-        if self.scene.request.cutoff.is_some() && self.threshold() <= self.scene.gaps[1] {
-            self.jobs.push(Job { leaves: [a, b], tested: self.tested, ticket, verdict: Verdict::OPEN });
-            return Verdict::OPEN;
+    fn solve(&mut self, a: u32, b: u32) -> Option<Verdict> {
+        if self.collector.is_at_cutoff(self.scene) {
+            self.jobs.push(Job { leaves: [a, b], tested: self.tested, verdict: Verdict::OPEN });
+            return None;
         }
-        self.collector.solve(self.scene, [a, b], self.tested, &mut self.scratch)
+        let verdict = self.collector.solve(self.scene, [a, b], self.tested, &mut self.scratch);
+        self.threshold = self.collector.threshold(self.scene);
+        Some(verdict)
     }
 
     #[inline]
@@ -107,42 +120,4 @@ pub(super) fn solve_again(scene: &Scene<'_>, collector: &mut Collector, leaves: 
     if !as_contacts {
         collector.minima.truncate(count);
     }
-}
-
-/// Searches all that is awake. If the budget runs out, gives a lower bound of the distance of what is left.
-pub(super) fn traverse(engine: &mut Traversal, scene: &Scene<'_>) -> Option<f64> {
-    let Traversal { front, collector, workers, jobs, load, .. } = engine;
-    jobs.clear();
-    let mut pass = Pass { scene, collector, jobs, scratch: Default::default(), tested: Tested::default() };
-    front.traverse(&mut pass, scene.bodies[0].root(), scene.bodies[1].root());
-    let before = collector.work.steps();
-    let run = |collector: &mut Collector, jobs: &mut [Job]| {
-        let mut scratch = Default::default();
-        for job in jobs {
-            job.verdict = collector.solve(scene, job.leaves, job.tested, &mut scratch);
-        }
-    };
-    // Once the bodies meet, what one job finds spares the next its probes, so the order matters.
-    let apart = collector.touch.is_none() && collector.overlap.is_none();
-    let heavy = scene.request.parallel && apart && (*load).max(2 * jobs.len() as u64) > WORTH_A_THREAD;
-    let threads = if heavy { rayon::current_num_threads() } else { 1 };
-    let mut shared = threads > 1 && !jobs.is_empty();
-    if shared {
-        let share = jobs.len().div_ceil(threads * SHARES_PER_THREAD);
-        workers.resize_with(workers.len().max(threads * SHARES_PER_THREAD), Collector::default);
-        let workers = &mut workers[..jobs.len().div_ceil(share)];
-        workers.iter_mut().for_each(|worker| worker.branch_from(collector));
-        jobs.par_chunks_mut(share).zip(workers.par_iter_mut()).for_each(|(jobs, worker)| run(worker, jobs));
-        shared = workers.iter().all(|worker| worker.touch.is_none() && worker.overlap.is_none());
-        if shared {
-            workers.iter_mut().for_each(|worker| collector.join(worker));
-        }
-    }
-    if !shared {
-        run(collector, jobs);
-    }
-    *load = collector.work.steps() - before;
-    let threshold = collector.threshold(scene);
-    jobs.iter().for_each(|job| front.settle(job.ticket, job.verdict, threshold));
-    collector.unfinished
 }

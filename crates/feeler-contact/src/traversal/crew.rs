@@ -1,0 +1,113 @@
+//! Shares a heavy frame among threads, with the same bits as on one.
+//!
+//! Where the last frame was heavy too, each thread walks whole branches of the front and solves their leaves. Otherwise
+//! one thread walks, and only the leaves are shared. Findings are joined in the order that one thread would make them,
+//! and if the bodies turn out to meet, the leaves are solved again in that order.
+
+use super::Scene;
+use super::collect::Collector;
+use super::search::{Job, Pass, solve_jobs};
+use feeler_bvh::internal::Front;
+use std::sync::Mutex;
+
+/// Waking another thread costs about as much as this many steps, at some 300 ns each.
+const WORTH_A_THREAD: u64 = 400;
+/// Shares of the work for each thread, so that uneven ones even out.
+const SHARES_PER_THREAD: usize = 8;
+
+#[derive(Default)]
+pub(super) struct Crew {
+    jobs: Vec<Job>,
+    shares: Vec<Findings>,
+    /// The steps that the last frame took, if it could have been shared.
+    load: u64,
+}
+
+/// What one share of the work has found.
+#[derive(Default)]
+struct Findings {
+    walking: Collector,
+    jobs: Vec<Job>,
+    solving: Collector,
+}
+
+impl Crew {
+    /// Searches all that is awake.
+    pub fn search(&mut self, front: &mut Front, scene: &Scene<'_>, collector: &mut Collector) {
+        let divisible = |collector: &Collector| collector.is_at_cutoff(scene) && collector.is_apart();
+        // Asking for the count starts rayon's threads, which light frames never need.
+        let threads = |load: u64| {
+            if scene.request.parallel && load > WORTH_A_THREAD { rayon::current_num_threads() } else { 1 }
+        };
+        let walkers = if divisible(collector) { threads(self.load) } else { 1 };
+        let walked = if walkers > 1 { self.walk_shares(front, scene, collector, walkers) } else { 0 };
+        front.traverse(
+            &mut Pass::new(scene, collector, &mut self.jobs),
+            scene.bodies[0].root(),
+            scene.bodies[1].root(),
+        );
+        for share in &mut self.shares[..walked] {
+            collector.join(&mut share.walking);
+            self.jobs.append(&mut share.jobs);
+        }
+        let solvers = if collector.is_apart() { threads(self.load.max(2 * self.jobs.len() as u64)) } else { 1 };
+        let solved = if walked == 0 && solvers > 1 { self.solve_shares(scene, collector, solvers) } else { walked };
+        let shares = &mut self.shares[..solved];
+        if solved > 0 && shares.iter().all(|share| share.solving.is_apart()) {
+            shares.iter_mut().for_each(|share| collector.join(&mut share.solving));
+        } else {
+            solve_jobs(scene, collector, &mut self.jobs);
+        }
+        front.settle(self.jobs.iter().map(|job| job.verdict), collector.threshold(scene));
+        self.load = if divisible(collector) { collector.work.steps() } else { 0 };
+        if walkers > 1 {
+            front.recut((walkers * SHARES_PER_THREAD) as u32);
+        }
+    }
+
+    /// Walks and solves the branches that are awake, and gives their count.
+    fn walk_shares(&mut self, front: &mut Front, scene: &Scene<'_>, main: &Collector, threads: usize) -> usize {
+        let branches = front.shares(main.threshold(scene));
+        let count = branches.len();
+        self.shares.resize_with(self.shares.len().max(count), Default::default);
+        share_out(branches.into_iter().zip(&mut self.shares[..count]), threads, |(mut branch, share)| {
+            share.walking.branch_from(main);
+            branch.traverse(&mut Pass::new(scene, &mut share.walking, &mut share.jobs));
+            share.solving.branch_from(main);
+            solve_jobs(scene, &mut share.solving, &mut share.jobs);
+        });
+        count
+    }
+
+    /// Solves the jobs in runs, and gives the count of runs.
+    fn solve_shares(&mut self, scene: &Scene<'_>, main: &Collector, threads: usize) -> usize {
+        let length = self.jobs.len().div_ceil(threads * SHARES_PER_THREAD).max(1);
+        let runs = self.jobs.chunks_mut(length);
+        let count = runs.len();
+        self.shares.resize_with(self.shares.len().max(count), Default::default);
+        share_out(runs.zip(&mut self.shares[..count]), threads, |(jobs, share)| {
+            share.solving.branch_from(main);
+            solve_jobs(scene, &mut share.solving, jobs);
+        });
+        count
+    }
+}
+
+/// The caller starts at once, and others join as they wake. They take from the two ends, so that a share tends to meet
+/// the cache that held it last.
+fn share_out<T>(
+    shares: impl DoubleEndedIterator<Item = T> + ExactSizeIterator + Send,
+    threads: usize,
+    run: impl Fn(T) + Sync,
+) {
+    let (threads, queue) = (threads.min(shares.len()), Mutex::new(shares));
+    let work = &|thread: usize| {
+        let take =
+            || queue.lock().ok().and_then(|mut left| if thread % 2 == 0 { left.next() } else { left.next_back() });
+        std::iter::from_fn(take).for_each(&run);
+    };
+    rayon::in_place_scope(|scope| {
+        (1..threads).for_each(|thread| scope.spawn(move |_| work(thread)));
+        work(0);
+    });
+}
