@@ -7,6 +7,7 @@
 use crate::contact::{ContactKind, Curvature};
 use crate::star::{Fan, Star};
 use feeler_geom::internal::Frame;
+use feeler_geom::internal::symmetric::{eigenvalues, least_direction};
 use feeler_geom::{DVec2, DVec3};
 use smallvec::SmallVec;
 
@@ -64,17 +65,6 @@ struct Side<'a> {
     first: SmallVec<[Tangent<'a>; KEPT]>,
     /// The indices that are beyond `first`.
     rest: std::ops::Range<usize>,
-}
-
-fn eigenvalues([xx, xy, yy]: [f64; 3]) -> [f64; 2] {
-    let spread = DVec2::new(0.5 * (xx - yy), xy).length();
-    [0.5 * (xx + yy) - spread, 0.5 * (xx + yy) + spread]
-}
-
-/// The unit eigenvector of the lower eigenvalue.
-fn least_direction(form: [f64; 3]) -> DVec2 {
-    let ([xx, xy, yy], [low, _]) = (form, eigenvalues(form));
-    if xx > yy { DVec2::new(xy, low - xx) } else { DVec2::new(low - yy, xy) }.normalize_or(DVec2::X)
 }
 
 /// `K (I + gap K)⁻¹`.

@@ -28,6 +28,8 @@ mod roots;
 #[allow(missing_docs)]
 mod surfaces;
 #[allow(missing_docs)]
+mod symmetric;
+#[allow(missing_docs)]
 mod zone;
 
 pub use aabb::Aabb;
@@ -47,6 +49,11 @@ pub mod internal {
     pub use crate::surfaces::{Canonical, Form, Jet2};
     pub use crate::zone::{Zone, angle};
     pub use glam::{DMat2, DVec4};
+
+    /// Symmetric 2 × 2 matrices.
+    pub mod symmetric {
+        pub use crate::symmetric::*;
+    }
 
     /// A pose from parts known to be finite, with a rotation known to be of unit length.
     pub fn trusted_pose(translation: crate::DVec3, rotation: crate::DQuat) -> crate::Pose {

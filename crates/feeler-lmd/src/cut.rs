@@ -3,7 +3,7 @@
 //! The criteria are read off the Bézier nets, so they hold for every point: the tangents turn little, the speed is
 //! nearly even, and the normals stay in a narrow cone.
 
-use crate::geometry::{PLACES, Patch, Span, SpanCurve};
+use crate::geometry::{Nodes, PLACES, Patch, Span, SpanCurve};
 use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, angle};
 use feeler_geom::{Aabb, DVec2, DVec3};
 use feeler_nurbs::internal::{BezierCurve, BezierPatch, CurveSpans, SurfacePatches};
@@ -184,7 +184,7 @@ impl Cutter<'_> {
                     .map(|chord| Obb::along(&Frame::from_z_and_x(points[0], mean, chord), points.iter().copied()));
                 let obb = if fits[0].area() <= fits[1].area() { fits[0] } else { fits[1] };
                 let spread = if zone.is_pointed() { zone.high.tan().min(BLUNT) } else { BLUNT };
-                let nodes = PLACES.map(|place| self.surface.patch_jet(spans, low + place * (high - low))).into();
+                let jets = PLACES.map(|place| self.surface.patch_jet(spans, low + place * (high - low)));
                 let patch = Patch {
                     surface: self.surface.clone(),
                     spans,
@@ -195,7 +195,7 @@ impl Cutter<'_> {
                     spread,
                     kink: 0.0,
                     creased: false,
-                    nodes,
+                    nodes: Nodes::new(jets).into(),
                 };
                 return self.cells.push(Cell { patch, normals: zone, pyramid: Pyramid::around(&normals) });
             }

@@ -7,6 +7,7 @@
 use crate::canonical::{Carrier, Core};
 use crate::geometry::{Geometry, Patch, Span, carried1, carried2};
 use crate::pair::Foot;
+use feeler_geom::internal::symmetric::{adjugate, apply, determinant, is_positive_definite, solve};
 use feeler_geom::internal::{Jet1, Jet2};
 use feeler_geom::{DVec2, DVec3};
 
@@ -180,15 +181,11 @@ impl<'a> Field<'a> {
     }
 }
 
-/// The stored jet that is nearest to a point, unless the `last` one is nearer.
+/// The stored jet that is nearest to a point, and its squared distance.
 #[inline(always)]
-fn nearest_node(point: DVec3, nodes: impl Iterator<Item = DVec3>, last: Option<DVec3>) -> Option<usize> {
-    let start = (last.map_or(f64::INFINITY, |last| last.distance_squared(point)), None);
-    nodes
-        .map(|node| node.distance_squared(point))
-        .enumerate()
-        .fold(start, |best, (k, far)| if far < best.0 { (far, Some(k)) } else { best })
-        .1
+fn nearest_node(point: DVec3, nodes: impl Iterator<Item = DVec3>) -> (usize, f64) {
+    let nearer = |best: (usize, f64), next: (usize, f64)| std::hint::select_unpredictable(next.1 < best.1, next, best);
+    nodes.map(|node| node.distance_squared(point)).enumerate().fold((0, f64::INFINITY), nearer)
 }
 
 /// Whether a step of this share of a piece of this size may be the last, for a probe at `apart` from it.
@@ -246,8 +243,9 @@ fn read_span(
         let (apart, speed_sq) = (point - jet.point, jet.dt.length_squared());
         apart.dot(jet.dt) / (speed_sq - apart.dot(jet.dtt)).max(FOCAL_MARGIN * speed_sq)
     };
-    let node = nearest_node(point, span.nodes.iter().map(|jet| jet.point), last.as_ref().map(|last| last.1.point));
-    let (mut t, mut jet) = node.map(|node| (span.place(node), span.nodes[node])).or(*last)?;
+    let (node, far) = nearest_node(point, span.nodes.iter().map(|jet| jet.point));
+    let nearer = last.filter(|last| last.1.point.distance_squared(point) <= far);
+    let (mut t, mut jet) = nearer.unwrap_or((span.place(node), span.nodes[node]));
     for _ in 0..MAX_STEPS {
         let step = newton(&jet).clamp(-2.0 * width, 2.0 * width);
         let step = step + newton(&carried1(&jet, step)).clamp(-step.abs(), step.abs());
@@ -277,21 +275,8 @@ fn metrics(jet: &Jet2, apart: DVec3) -> [[f64; 3]; 2] {
 }
 
 #[inline(always)]
-pub(crate) fn determinant([uu, uv, vv]: [f64; 3]) -> f64 {
-    uu * vv - uv * uv
-}
-
-/// Solves a symmetric system of two equations.
-#[inline(always)]
-pub(crate) fn solve_symmetric(matrix: [f64; 3], right: DVec2) -> DVec2 {
-    DVec2::new(matrix[2] * right.x - matrix[1] * right.y, matrix[0] * right.y - matrix[1] * right.x)
-        * determinant(matrix).recip()
-}
-
-#[inline(always)]
 fn short_of_focus([first, bent]: [[f64; 3]; 2]) -> bool {
-    let margin = [0, 1, 2].map(|i| bent[i] - FOCAL_MARGIN * first[i]);
-    margin[0] > 0.0 && determinant(margin) > 0.0
+    is_positive_definite([0, 1, 2].map(|i| bent[i] - FOCAL_MARGIN * first[i]))
 }
 
 /// Newton's step towards the foot of `point`, or Gauss's where that would not lead downhill.
@@ -300,7 +285,7 @@ fn step_to_foot(jet: &Jet2, point: DVec3) -> DVec2 {
     let apart = point - jet.point;
     let forms = metrics(jet, apart);
     let form = if short_of_focus(forms) { forms[1] } else { forms[0] };
-    solve_symmetric(form, DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)))
+    solve(form, DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)))
 }
 
 fn read_patch(
@@ -312,29 +297,23 @@ fn read_patch(
 ) -> Option<Reading> {
     let per_size = (patch.high - patch.low).recip();
     let share = |step: DVec2| (step * per_size).abs().max_element();
+    let (node, far) = nearest_node(point, patch.nodes.jets.iter().map(|jet| jet.point));
     // A foot outside the part may be on another branch of the surface, and is only a start for a point right above it.
     let usable = |(uv, jet): &&(DVec2, Jet2)| {
-        share(*uv - patch.place(4)) <= 0.6 || share(step_to_foot(jet, point)) <= ROUGH_STEP
+        jet.point.distance_squared(point) <= far
+            && (share(*uv - patch.place(4)) <= 0.6 || share(step_to_foot(jet, point)) <= ROUGH_STEP)
     };
-    let nearest = |last: Option<DVec3>| nearest_node(point, patch.nodes.iter().map(|jet| jet.point), last);
-    let node = nearest(last.as_ref().map(|last| last.1.point))
-        .or_else(|| if last.as_ref().filter(usable).is_some() { None } else { nearest(None) });
-    // A corner may be a pole, from which there is no step.
-    let node = node.map(|node| {
-        if patch.nodes[node].du.cross(patch.nodes[node].dv).length_squared()
-            > 1e-3 * patch.nodes[4].du.cross(patch.nodes[4].dv).length_squared()
-        {
-            node
-        } else {
-            4
-        }
-    });
-    let (mut uv, mut jet) =
-        node.map(|node| (patch.place(node), &patch.nodes[node])).or(last.as_ref().map(|last| (last.0, &last.1)))?;
+    let node = usize::from(patch.nodes.starts[node]);
+    let (mut uv, mut jet) = match last.as_ref().filter(usable) {
+        Some((uv, jet)) => (*uv, jet),
+        None => (patch.place(node), &patch.nodes.jets[node]),
+    };
     for _ in 0..MAX_STEPS {
         let mut step = step_to_foot(jet, point);
         if share(step) > LAST_STEP {
-            step /= (0.5 * share(step)).max(1.0);
+            if share(step) > 2.0 {
+                step /= 0.5 * share(step);
+            }
             // A second step on the paraboloid costs far less than an evaluation, and often saves one.
             let more = step_to_foot(&carried2(jet, step), point);
             step += if share(more) < 0.5 * share(step) { more } else { DVec2::ZERO };
@@ -355,20 +334,19 @@ fn read_patch(
 #[inline(always)]
 fn patch_reading(patch: &Patch, near: &Jet2, parameters: DVec2, point: DVec3) -> Option<Reading> {
     // Beside a pole the parameters are too crowded for the curvature to be read.
-    let area = Some(near.du.cross(near.dv))
-        .filter(|area| area.length_squared() > 1e-4 * patch.nodes[4].du.cross(patch.nodes[4].dv).length_squared())?;
-    let normal = area.normalize() * patch.side;
+    let area = near.du.cross(near.dv);
+    let regular = area.length_squared() > 1e-4 * patch.nodes.area_sq;
+    let normal = area * (patch.side / area.length());
     let gap = normal.dot(point - near.point);
     let [first, bent] = metrics(near, normal * gap);
     // Across a pole or a fold the parameters run on, but the normal turns over.
-    if !short_of_focus([first, bent]) || normal.dot(patch.obb.frame.z) <= 0.0 {
+    if !regular || !short_of_focus([first, bent]) || normal.dot(patch.obb.frame.z) <= 0.0 {
         return None;
     }
     // With G and L the fundamental forms, the Hessian of the distance is -G⁻¹ L (G - gap L)⁻¹ on the tangents.
     let second = [normal.dot(near.duu), normal.dot(near.duv), normal.dot(near.dvv)];
-    let apply = |[uu, uv, vv]: [f64; 3], to: DVec2| DVec2::new(uu * to.x + uv * to.y, uv * to.x + vv * to.y);
     let scale = -1.0 / (determinant(first) * determinant(bent));
-    let column = |of_bent: DVec2| apply([first[2], -first[1], first[0]], apply(second, of_bent)) * scale;
+    let column = |of_bent: DVec2| apply(adjugate(first), apply(second, of_bent)) * scale;
     let (in_u, in_v) = (column(DVec2::new(bent[2], -bent[1])), column(DVec2::new(-bent[1], bent[0])));
     let foot = Foot { point: point - normal * gap, parameters };
     Some(Reading::signed(gap, normal, foot, [near.du, near.dv], [in_u.x, in_u.y, in_v.y]))

@@ -70,8 +70,26 @@ pub struct Patch {
     pub kink: f64,
     /// Whether the surface breaks by more somewhere. Then only the part's own polynomial patch is followed.
     pub creased: bool,
+    pub(crate) nodes: Arc<Nodes>,
+}
+
+/// A patch's samples, which both of its sides share.
+#[derive(Debug)]
+pub(crate) struct Nodes {
     /// The jets at [`PLACES`].
-    pub(crate) nodes: Arc<[Jet2; 5]>,
+    pub jets: [Jet2; 5],
+    /// The squared length of `du × dv` at the centre.
+    pub area_sq: f64,
+    /// For each jet, the one from which a point near it is projected. That is itself, but there is no step from a pole.
+    pub starts: [u8; 5],
+}
+
+impl Nodes {
+    pub fn new(jets: [Jet2; 5]) -> Self {
+        let areas_sq = jets.map(|jet| jet.du.cross(jet.dv).length_squared());
+        let starts = [0, 1, 2, 3, 4].map(|k| if areas_sq[usize::from(k)] > 1e-3 * areas_sq[4] { k } else { 4 });
+        Self { jets, area_sq: areas_sq[4], starts }
+    }
 }
 
 /// Where a patch is sampled, in its unit square: the corners, with u varying fastest, then the centre.

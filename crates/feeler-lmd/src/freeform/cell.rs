@@ -5,9 +5,9 @@
 //! enclosure follow a bound of the values, the proof that no critical point or no minimum is there, and the proof that
 //! there is at most one.
 
-use crate::field::{determinant, solve_symmetric};
 use crate::geometry::PLACES;
 use feeler_geom::DVec2;
+use feeler_geom::internal::symmetric::{apply, eigenvalues, is_positive_definite, least_direction, solve};
 
 /// The pieces are nearly quadratic, so the Hessian is nearly linear over a cell, and its extremes are at the corners.
 const WIDENING: f64 = 1.5;
@@ -31,11 +31,6 @@ impl Shape {
             hessian: [uu * size.x * size.x, uv * size.x * size.y, vv * size.y * size.y],
         }
     }
-}
-
-#[inline(always)]
-fn apply([uu, uv, vv]: [f64; 3], to: DVec2) -> DVec2 {
-    DVec2::new(uu * to.x + uv * to.y, uv * to.x + vv * to.y)
 }
 
 pub(super) struct Cell {
@@ -106,21 +101,18 @@ impl Cell {
 
     /// Whether the gap bends down along some direction everywhere, so that there is no minimum.
     pub fn is_concave_somehow(&self) -> bool {
-        let [uu, uv, vv] = self.mean;
-        let lowest = 0.5 * (uu + vv) - DVec2::new(0.5 * (uu - vv), uv).length();
-        let direction = if uu > vv { DVec2::new(uv, lowest - uu) } else { DVec2::new(lowest - vv, uv) };
-        lowest < 0.0 && self.bend(direction)[1] < 0.0
+        eigenvalues(self.mean)[0] < 0.0 && self.bend(least_direction(self.mean))[1] < 0.0
     }
 
     /// Whether the Hessian is positive definite everywhere, so that there is at most one critical point.
     pub fn is_convex(&self) -> bool {
         let padded = |&[uu, uv, vv]: &[f64; 3]| [uu - 2.0 * self.pad.x, uv, vv - 2.0 * self.pad.y];
-        self.hull.iter().map(padded).all(|hessian| hessian[0] > 0.0 && determinant(hessian) > 0.0)
+        self.hull.iter().map(padded).all(is_positive_definite)
     }
 
     /// Newton's step from the centre.
     pub fn newton_guess(&self) -> DVec2 {
-        PLACES[4] - solve_symmetric(self.samples[4].hessian, self.samples[4].gradient)
+        PLACES[4] - solve(self.samples[4].hessian, self.samples[4].gradient)
     }
 
     /// Bounds of the values: each corner answers for its quarter, by Taylor's formula.

@@ -6,12 +6,13 @@
 
 use super::cell::{Cell, Shape};
 use super::{Fit, Search, descent};
-use crate::field::{ROUGH_ERROR, Reading, determinant, solve_symmetric};
+use crate::field::{ROUGH_ERROR, Reading};
 use crate::geometry::{PLACES, Patch};
 use crate::pair::Foot;
 use crate::sampled::{self, Sample, Turn};
 use crate::task::Meeting;
 use feeler_bvh::internal::Slack;
+use feeler_geom::internal::symmetric::{apply, is_positive_definite, solve};
 use feeler_geom::internal::{Jet2, bracketed_newton};
 use feeler_geom::{Aabb, DVec2, DVec3};
 
@@ -57,11 +58,13 @@ struct Probe<'s, 'a, 'p> {
 pub(super) fn search<'p>(search: &mut Search<'_, 'p>, patch: &'p Patch) {
     let task = search.pair.task;
     let crossings = task.crossings && search.pair.target.dimension() == 2;
-    let node =
-        |node: usize| Node { uv: patch.place(node), jet: patch.nodes[node].placed(search.pair.place), read: None };
-    let (mut a, mut b, mut c, mut d, mut center) = (node(0), node(1), node(2), node(3), node(4));
+    let mut nodes = [Node { uv: DVec2::ZERO, jet: Jet2::default(), read: None }; 5];
+    for (k, node) in nodes.iter_mut().enumerate() {
+        (node.uv, node.jet) = (patch.place(k), patch.nodes.jets[k].placed(search.pair.place));
+    }
+    let [a, b, c, d, center] = &mut nodes;
     let open = Open { minima: task.minima, crossings, halvings: [0; 2], failures: 0 };
-    Probe { search, patch }.cell([&mut a, &mut b, &mut c, &mut d], &mut center, open);
+    Probe { search, patch }.cell([a, b, c, d], center, open);
 }
 
 #[inline]
@@ -124,7 +127,8 @@ impl Probe<'_, '_, '_> {
         let (low, size) = (corners[0].uv, corners[3].uv - corners[0].uv);
 
         let axes = self.search.axes();
-        let nodes = || [&*corners[0], corners[1], corners[2], corners[3], center].into_iter();
+        let all = [&*corners[0], corners[1], corners[2], corners[3], center];
+        let nodes = || all.iter().copied();
         let bend = |node: &Node| {
             axes.local_vector(node.jet.duu).abs() * size.x * size.x
                 + axes.local_vector(node.jet.dvv).abs() * size.y * size.y
@@ -157,7 +161,8 @@ impl Probe<'_, '_, '_> {
         }
         open.halvings[axis] += 1;
         let (step, other) = (1 << axis, 2 >> axis);
-        let [mut near, mut far] = [0, other].map(|k| self.node(0.5 * (corners[k].uv + corners[k + step].uv)));
+        let mut near = self.node(0.5 * (corners[0].uv + corners[step].uv));
+        let mut far = self.node(0.5 * (corners[other].uv + corners[other + step].uv));
         for replaced in [step, 0] {
             let [a, b, c, d] = &mut corners;
             let mut half = [&mut **a, &mut **b, &mut **c, &mut **d];
@@ -185,7 +190,8 @@ impl Probe<'_, '_, '_> {
         let [mut lowest, highest] = cell.values().map(|value| self.search.field.gap_of(value));
         let (steepness, stiffness) =
             reads.iter().fold((0.0, 0.0), |(a, b), read| (read.steepness.max(a), read.stiffness.max(b)));
-        let nodes = || [&*corners[0], corners[1], corners[2], corners[3], center].into_iter();
+        let all = [&*corners[0], corners[1], corners[2], corners[3], center];
+        let nodes = || all.iter().copied();
         let length = |direction: DVec2| {
             nodes()
                 .map(|node| {
@@ -206,7 +212,8 @@ impl Probe<'_, '_, '_> {
         } else {
             0.0
         };
-        let slopes = cell.trial_directions().into_iter().map(|direction| (cell.least_slope(direction), direction));
+        let directions = cell.trial_directions();
+        let slopes = directions.iter().map(|&direction| (cell.least_slope(direction), direction));
         let least_slope =
             slopes.filter(|trial| trial.0 > 0.0).map(|trial| trial.0 / length(trial.1)).fold(0.0, f64::max)
                 - forgiven
@@ -272,15 +279,14 @@ impl Probe<'_, '_, '_> {
         for _ in 0..16 {
             let (jet, reading) = self.at(low + place * size)?;
             let Shape { value, gradient, hessian } = shape(&jet, &reading).scaled(size);
-            if !(hessian[0] > 0.0 && determinant(hessian) > 0.0) {
+            if !is_positive_definite(hessian) {
                 return None;
             }
-            let free = place - solve_symmetric(hessian, gradient);
+            let free = place - solve(hessian, gradient);
             let next = within_unit_square(place, free, gradient, hessian);
             let step = next - place;
             let moved = step.abs().max_element();
-            let left = gradient
-                + DVec2::new(hessian[0] * step.x + hessian[1] * step.y, hessian[1] * step.x + hessian[2] * step.y);
+            let left = gradient + apply(hessian, step);
             // The minimum is beyond a side once it is much farther beyond than the last step could change.
             let beyond = (free - next).abs().max_element() > 4.0 * moved && !left.abs().cmple(forgiven).all();
             if beyond && moved < 0.05 {
@@ -429,7 +435,7 @@ fn within_unit_square(place: DVec2, free: DVec2, gradient: DVec2, hessian: [f64;
     };
     let height = |point: &DVec2| {
         let step = *point - free;
-        hessian[0] * step.x * step.x + 2.0 * hessian[1] * step.x * step.y + hessian[2] * step.y * step.y
+        apply(hessian, step).dot(step)
     };
     let sides = (0..2).filter(|&axis| clamped[axis] != free[axis]).map(on_side);
     sides.min_by(|a, b| height(a).total_cmp(&height(b))).unwrap_or(free)
