@@ -1,32 +1,14 @@
 use crate::*;
 use feeler_contact::{Tracker, Twist};
-use feeler_haptic::{Device, ScriptedHand, Servo, Springs};
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use feeler_haptic::{Device, ScriptedHand, Servo, Springs, Wrench};
 
-thread_local!(static HEAP_CALLS: Cell<u64> = const { Cell::new(0) });
-
-/// Counts each thread's calls, also those that free.
-struct Counting;
-
-// SAFETY: every call goes unchanged to the system's allocator. The counter has no destructor and never allocates.
-#[allow(unsafe_code, reason = "an allocator cannot be written without it")]
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        HEAP_CALLS.set(HEAP_CALLS.get() + 1);
-        // SAFETY: the caller's promises about the layout carry over.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        HEAP_CALLS.set(HEAP_CALLS.get() + 1);
-        // SAFETY: the pointer came from `alloc` above, and so from the system's allocator.
-        unsafe { System.dealloc(pointer, layout) }
-    }
+/// Counts this thread's calls of the heap, also those that free.
+fn heap_calls(work: impl FnOnce()) -> i64 {
+    let counts = allocation_counter::measure(work);
+    let allocations = counts.count_total as i64;
+    let frees = allocations - counts.count_current;
+    allocations + frees
 }
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 /// Each held shape has a half height of 1, and is slid and rocked over a top at z = 0 as its gap swings through zero.
 fn scenes() -> Vec<(&'static str, Shape, Shape)> {
@@ -65,9 +47,8 @@ fn a_servo_step_never_touches_the_heap_and_feels_what_a_global_search_would() {
         search.step_at(pose(0)).unwrap();
         let (mut calls, mut pushed, mut error) = (0, 0.0, 0.0);
         for step in 0..400 {
-            let before = HEAP_CALLS.get();
-            let found = servo.step(pose(step), Twist::ZERO);
-            calls += HEAP_CALLS.get() - before;
+            let mut found = Wrench::default();
+            calls += heap_calls(|| found = servo.step(pose(step), Twist::ZERO));
             let expected = springs.wrench(global.contacts(Pose::IDENTITY, pose(step)).unwrap(), Twist::ZERO);
             (pushed, error) = (pushed + expected.force.length(), error + expected.force.distance(found.force));
             assert!(servo.lag() <= 5);
@@ -80,9 +61,9 @@ fn a_servo_step_never_touches_the_heap_and_feels_what_a_global_search_would() {
         }
     }
     assert!(faults.is_empty(), "{faults:#?}");
-    let before = HEAP_CALLS.get();
-    drop(std::hint::black_box(vec![0u8]));
-    assert_eq!(HEAP_CALLS.get() - before, 2, "the counter works");
+    let mut byte = Vec::new();
+    assert_eq!(heap_calls(|| byte = std::hint::black_box(vec![0u8])), 1, "the counter sees an allocation");
+    assert_eq!(heap_calls(|| drop(byte)), 1, "the counter sees a free");
 }
 
 #[test]
