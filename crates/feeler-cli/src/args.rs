@@ -111,6 +111,15 @@ pub struct Pair {
     pub html: Option<PathBuf>,
 }
 
+/// Two shapes, and what counts as a contact between them. The command itself declares `max_distance`.
+#[derive(clap::Args)]
+pub struct ContactPair {
+    #[command(flatten)]
+    pub options: ContactOptions,
+    #[command(flatten)]
+    pub pair: Pair,
+}
+
 /// What counts as a contact, besides the cut-off.
 #[derive(clap::Args, Default)]
 #[group(requires = "max_distance")]

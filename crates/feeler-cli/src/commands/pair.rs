@@ -1,7 +1,7 @@
 //! `feeler distance` and `feeler contacts`.
 
 use crate::Status;
-use crate::args::{Common, ContactOptions, Pair, length};
+use crate::args::{Common, ContactPair, Pair, length};
 use crate::html::Page;
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
@@ -16,9 +16,7 @@ pub struct ContactsArgs {
     #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
     max_distance: f64,
     #[command(flatten)]
-    options: ContactOptions,
-    #[command(flatten)]
-    pair: Pair,
+    shared: ContactPair,
     /// Print CSV, one row for each contact
     #[arg(long)]
     csv: bool,
@@ -29,7 +27,8 @@ pub fn distance(pair: &Pair, common: &Common, out: &mut Out) -> Result<Status> {
 }
 
 pub fn contacts(args: &ContactsArgs, common: &Common, out: &mut Out) -> Result<Status> {
-    run(&args.pair, args.options.query(Some(args.max_distance)), common.style(args.csv)?, common, out)
+    let ContactPair { options, pair } = &args.shared;
+    run(pair, options.query(Some(args.max_distance)), common.style(args.csv)?, common, out)
 }
 
 fn run(pair: &Pair, query: Query, style: Style, common: &Common, out: &mut Out) -> Result<Status> {

@@ -3,7 +3,7 @@
 use super::between::{Between, Way};
 use super::pair::place;
 use crate::Status;
-use crate::args::{Common, ContactOptions, Pair, length};
+use crate::args::{Common, ContactPair, length};
 use crate::html::{Page, Timeline};
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
@@ -28,17 +28,15 @@ pub struct Args {
     #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
     max_distance: Option<f64>,
     #[command(flatten)]
-    options: ContactOptions,
-    #[command(flatten)]
-    pair: Pair,
+    shared: ContactPair,
     /// Print CSV, one row for each frame
     #[arg(long)]
     csv: bool,
 }
 
 pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
-    let Args { pair, path, min, .. } = args;
-    let (query, style) = (common.query(args.options.query(args.max_distance))?, common.style(args.csv)?);
+    let Args { shared: ContactPair { options, pair }, path, min, .. } = args;
+    let (query, style) = (common.query(options.query(args.max_distance))?, common.style(args.csv)?);
     let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b, path])).transpose()?;
     let poses = PosePath::read(path)?;
     input::warn(path, poses.warnings());
