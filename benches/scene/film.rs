@@ -81,6 +81,6 @@ impl Stage {
     pub fn step(&mut self, frame: &Frame) -> usize {
         self.ids.iter().zip(frame).for_each(|(&id, &pose)| self.scene.set_pose(id, pose).expect("the body is there"));
         self.scene.step().expect("the step is complete");
-        self.scene.counters().touching_pairs as usize
+        self.scene.counters().contact_pairs as usize
     }
 }

@@ -49,11 +49,7 @@ pub fn savings(total: &Counters) {
         share(total.measured)
     );
     println!("  {:.1} calls of GJK, which saves {:.1}%", share(total.gjk_calls), 100.0 - share(total.gjk_calls));
-    println!(
-        "  {:.1} narrow searches, {:.1} with a contact",
-        share(total.narrow_searches),
-        share(total.touching_pairs)
-    );
+    println!("  {:.1} narrow searches, {:.1} with a contact", share(total.narrow_searches), share(total.contact_pairs));
 }
 
 #[cfg(feature = "peers")]
@@ -107,7 +103,7 @@ pub fn hulls(film: &Film) {
 
 /// How many bodies are in a set of at least four, and of at least five, that all touch each other.
 fn in_cliques(scene: &Scene) -> [usize; 2] {
-    let pairs: BTreeSet<_> = scene.touching_pairs().map(|(bodies, _)| bodies.map(|body| body.index())).collect();
+    let pairs: BTreeSet<_> = scene.contact_pairs().map(|(bodies, _)| bodies.map(|body| body.index())).collect();
     let mut cliques: Vec<_> = pairs.iter().map(|pair| pair.to_vec()).collect();
     let [_, four, five] = [(); 3].map(|()| {
         let grow = |clique: &Vec<usize>| {

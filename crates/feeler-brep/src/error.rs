@@ -33,7 +33,7 @@ impl fmt::Display for Entity {
 pub enum SolidError {
     /// A length given to a constructor is zero, negative, not finite or out of range.
     #[error("the {name} is {value}, but must be a positive number from 1e-30 to 1e30")]
-    Dimension { name: &'static str, value: f64 },
+    BadDimension { name: &'static str, value: f64 },
     /// A curve, surface or point holds a number that it cannot have.
     #[error("{entity} has invalid geometry: {reason}")]
     Geometry { entity: Entity, reason: &'static str },

@@ -1,8 +1,7 @@
 //! Solids as exact boundary representations: checked topology, trimmed faces, the primitives, and tessellation.
 //!
 //! ```
-//! use feeler_brep::Solid;
-//! use feeler_geom::Pose;
+//! use feeler_brep::{Pose, Solid};
 //!
 //! let pin = Solid::cylinder(10.0, 2.0)?;
 //! assert_eq!(pin.bounding_box(Pose::IDENTITY).max.z, 10.0);
@@ -31,6 +30,8 @@ mod tessellate;
 mod trim;
 
 pub use error::{Entity, SolidError};
+pub use feeler_contact::{DQuat, DVec3, Pose, Shape};
+pub use feeler_nurbs::NurbsSurface;
 pub use solid::Solid;
 pub use tessellate::{Tessellation, TessellationError};
 
@@ -38,10 +39,10 @@ pub use tessellate::{Tessellation, TessellationError};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::carrier::{Curve, Surface};
-    pub use crate::model::{Edge, EdgeUse, Face, FaceUse, Model, Shell, Vertex};
+    pub use crate::model::Face;
     pub use crate::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
     pub use crate::recipes::{describe_polyhedron, describe_revolution, polyhedron, revolution};
     pub use crate::shape::shape_without_groups;
     pub use crate::solid::{build, model};
-    pub use crate::trim::{Cover, Place, Trim};
+    pub use crate::trim::{Cover, Place};
 }

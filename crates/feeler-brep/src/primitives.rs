@@ -11,7 +11,7 @@ use feeler_nurbs::NurbsSurface;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
 fn checked(name: &'static str, value: f64) -> Result<f64, SolidError> {
-    if (1e-30..=1e30).contains(&value) { Ok(value) } else { Err(SolidError::Dimension { name, value }) }
+    if (1e-30..=1e30).contains(&value) { Ok(value) } else { Err(SolidError::BadDimension { name, value }) }
 }
 
 fn whole(surface: Surface, kind: ShellKind) -> Result<Solid, SolidError> {

@@ -32,7 +32,7 @@ fn bezier_spans(points: &[DVec3]) -> Result<Spans<impl Fn(usize) -> Cubic>, Cabl
     if points.len() < 4 || points.len() % 3 != 1 {
         return Err(CableError::PointCount { found: points.len() });
     }
-    first_bad(points).map_or(Ok(()), |index| Err(CableError::PointNotFinite { index }))?;
+    first_bad(points).map_or(Ok(()), |index| Err(CableError::BadPoint { index }))?;
     Spans(points.len() / 3, |span: usize| Cubic([0, 1, 2, 3].map(|k| points[3 * span + k]))).checked()
 }
 
@@ -43,7 +43,7 @@ fn hermite_spans(
     if points.len() < 2 {
         return Err(CableError::TooFewPoints { found: points.len() });
     }
-    first_bad(points).map_or(Ok(()), |index| Err(CableError::PointNotFinite { index }))?;
+    first_bad(points).map_or(Ok(()), |index| Err(CableError::BadPoint { index }))?;
     let span = move |i: usize| {
         Cubic([points[i], points[i] + tangent(i) / 3.0, points[i + 1] - tangent(i + 1) / 3.0, points[i + 1]])
     };
@@ -57,7 +57,7 @@ fn given_tangents<'a>(
     if tangents.len() != points.len() {
         return Err(CableError::TangentCount { expected: points.len(), found: tangents.len() });
     }
-    first_bad(tangents).map_or(Ok(|i: usize| tangents[i]), |index| Err(CableError::TangentNotFinite { index }))
+    first_bad(tangents).map_or(Ok(|i: usize| tangents[i]), |index| Err(CableError::BadTangent { index }))
 }
 
 /// Each tangent is parallel to the line through the neighbouring points, and no longer than twice the shorter of the
@@ -90,7 +90,7 @@ impl<F: Fn(usize) -> Cubic> Spans<F> {
 
     fn build(self, radius: f64) -> Result<Cable, CableError> {
         if !(0.0..=MAX_COORDINATE).contains(&radius) {
-            return Err(CableError::Radius { value: radius });
+            return Err(CableError::BadRadius { value: radius });
         }
         let mut cable = Cable { points: vec![DVec3::ZERO; 3 * self.0 + 1], radius, hierarchy: Hierarchy::new(self.0) };
         self.assign(&mut cable).map(|()| cable)

@@ -8,7 +8,7 @@ pub(crate) const MAX_COORDINATE: f64 = 1e40;
 pub(crate) const MAX_SPANS: usize = 4_000_000;
 
 /// Why a cable cannot be made, moved or asked. Indices count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)] // The message of each variant shows what its fields are.
 pub enum CableError {
@@ -29,16 +29,16 @@ pub enum CableError {
     SpanCount { expected: usize, found: usize },
     /// A point has a coordinate that is NaN, infinite or beyond 1e40.
     #[error("point {index} is not finite, or is beyond {MAX_COORDINATE:e}")]
-    PointNotFinite { index: usize },
+    BadPoint { index: usize },
     /// A tangent has a coordinate that is NaN, infinite or beyond 1e40.
     #[error("tangent {index} is not finite, or is beyond {MAX_COORDINATE:e}")]
-    TangentNotFinite { index: usize },
+    BadTangent { index: usize },
     /// All four control points of a span are the same.
     #[error("span {index} has no length")]
     EmptySpan { index: usize },
     /// The radius is negative or not finite.
     #[error("the radius is {value}, but must be finite and not negative")]
-    Radius { value: f64 },
+    BadRadius { value: f64 },
     /// The shape was not made from one cable.
     #[error("the shape is not a cable")]
     NotACable,

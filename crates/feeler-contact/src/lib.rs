@@ -52,9 +52,9 @@ pub use tracker::Tracker;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::body::{Body, Culling, Engine, Findings, Known, Minimum, Nearest, Request};
-    pub use crate::boundary::{Boundary, Depth, Located, Node, Piece, Scratch, ShellPoints, Site};
+    pub use crate::boundary::{Boundary, Located, Node, Piece, Scratch, ShellPoints, Site};
     pub use crate::contact::curvature;
-    pub use crate::projection::{Projection, project};
+    pub use crate::projection::Projection;
     pub use crate::query::with_culling;
     pub use crate::shape::{bodies, body, body_mut, shape_of};
     pub use crate::star::{Fan, Ray, Star};

@@ -24,7 +24,7 @@ pub struct Query {
 }
 
 /// Why a query has no answer.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum QueryError {
     /// An option is out of its range.
@@ -39,6 +39,7 @@ pub enum QueryError {
     },
     /// The search ran out of its budget.
     #[error("the search ran out of its budget; the distance is from {lower_bound} to {upper_bound}")]
+    #[non_exhaustive]
     Incomplete {
         /// The distance is no less than this.
         lower_bound: f64,
@@ -47,6 +48,7 @@ pub enum QueryError {
     },
     /// The search along a motion ran out of its budget.
     #[error("the search ran out of its budget; the motion is clear until time {clear_until} of 1")]
+    #[non_exhaustive]
     Unfinished {
         /// The shapes are proved to keep their clearance before this time.
         clear_until: f64,
@@ -132,7 +134,7 @@ impl Query {
     }
 
     /// The farthest that the bare shapes can be apart at a contact: the cut-off plus both margins.
-    pub fn reach(&self) -> Option<f64> {
+    pub(crate) fn reach(&self) -> Option<f64> {
         self.cutoff.map(|cutoff| cutoff + self.margins[0] + self.margins[1])
     }
 

@@ -88,7 +88,7 @@ impl Shape {
             &mut |part, limit| {
                 let part = &self.parts()[part as usize];
                 cast(&*part.body, &seen_from(part.at(pose).into()), limit)
-                    .inspect_err(|&error| failure = Some(error))
+                    .inspect_err(|error| failure = Some(error.clone()))
                     .ok()?
             },
         );

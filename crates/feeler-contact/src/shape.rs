@@ -17,12 +17,12 @@ use std::sync::{Arc, OnceLock};
 pub struct Shape(Arc<Data>);
 
 /// Why a shape cannot be made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ShapeError {
     /// A coordinate is NaN, infinite or beyond 1e100.
     #[error("the point is not finite")]
-    NotFinite,
+    BadPoint,
     /// A compound has no parts.
     #[error("a compound needs at least one part")]
     Empty,
@@ -72,7 +72,7 @@ impl Shape {
 
     /// A single point.
     pub fn point(point: DVec3) -> Result<Self, ShapeError> {
-        Pose::from_translation(point).map_err(|_| ShapeError::NotFinite)?;
+        Pose::from_translation(point).map_err(|_| ShapeError::BadPoint)?;
         Ok(shape_of(Arc::new(Wire::new([point; 2], 0.0))))
     }
 

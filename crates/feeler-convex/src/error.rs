@@ -4,7 +4,7 @@ use crate::thresholds::MAX_LENGTH;
 use feeler_geom::DVec3;
 
 /// Why numbers do not make a convex shape.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ConvexError {
     /// There are no points.

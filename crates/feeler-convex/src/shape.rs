@@ -109,7 +109,7 @@ impl Convex {
     }
 
     /// The smallest box along the world's axes that holds the shape in this pose, margin included.
-    pub fn aabb(&self, pose: Pose) -> Aabb {
+    pub fn bounding_box(&self, pose: Pose) -> Aabb {
         let back = pose.rotation().conjugate();
         let sides = DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]);
         Aabb::from_points(sides.map(|side| pose.transform_point(self.support(back * side)))).grown(self.margin)

@@ -16,7 +16,7 @@ pub struct Pose {
 }
 
 /// Why numbers do not make a [`Pose`].
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PoseError {
     /// A coordinate is NaN or infinite.

@@ -8,7 +8,7 @@ const MIN_COS: f64 = 0.2;
 
 /// The corners of the spherical convex hull of unit vectors, anticlockwise, as points of the plane z = 1 of `view`.
 /// There is none unless all of them are well within a right angle of that frame's z.
-pub fn spherical_hull(view: &Frame, directions: impl IntoIterator<Item = DVec3>) -> Option<Vec<DVec2>> {
+fn spherical_hull(view: &Frame, directions: impl IntoIterator<Item = DVec3>) -> Option<Vec<DVec2>> {
     let project = |direction| Some(view.local_vector(direction)).filter(|d| d.z > MIN_COS).map(|d| d.truncate() / d.z);
     let mut points = directions.into_iter().map(project).collect::<Option<Vec<_>>>()?;
     points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));

@@ -59,11 +59,7 @@ impl ScriptedHand {
     /// force per length and `turning_stiffness` as torque per radian.
     pub fn new(start: Pose, rate: f64, stiffness: f64, turning_stiffness: f64) -> Result<Self, HapticError> {
         if !(100.0..=1e6).contains(&rate) {
-            return Err(HapticError::BadSetting {
-                setting: "the rate",
-                value: rate,
-                expected: "from 100 to a million",
-            });
+            return Err(HapticError::BadOption { option: "the rate", value: rate, expected: "from 100 to a million" });
         }
         Ok(Self {
             script: vec![(0.0, start)],
@@ -80,11 +76,7 @@ impl ScriptedHand {
     pub fn move_to(mut self, pose: Pose, seconds: f64) -> Result<Self, HapticError> {
         let end = self.script[self.script.len() - 1].0 + positive("the time of a move", seconds)?;
         if end > LONGEST_SCRIPT {
-            return Err(HapticError::BadSetting {
-                setting: "the script's time",
-                value: end,
-                expected: "at most a day",
-            });
+            return Err(HapticError::BadOption { option: "the script's time", value: end, expected: "at most a day" });
         }
         self.script.push((end, pose));
         Ok(self)

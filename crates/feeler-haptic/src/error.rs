@@ -6,11 +6,11 @@ use feeler_contact::QueryError;
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum HapticError {
-    /// A setting is out of its range.
-    #[error("{setting} is {value}, but must be {expected}")]
-    BadSetting {
-        /// Which setting.
-        setting: &'static str,
+    /// An option or an argument is out of its range.
+    #[error("{option} is {value}, but must be {expected}")]
+    BadOption {
+        /// Which one.
+        option: &'static str,
         /// Its value.
         value: f64,
         /// What it may be.
@@ -43,12 +43,12 @@ pub enum HapticError {
 /// Products of three settings must not overflow.
 const LARGEST: f64 = 1e50;
 
-pub(crate) fn positive(setting: &'static str, value: f64) -> Result<f64, HapticError> {
+pub(crate) fn positive(option: &'static str, value: f64) -> Result<f64, HapticError> {
     let valid = value > 0.0 && value <= LARGEST;
-    valid.then_some(value).ok_or(HapticError::BadSetting { setting, value, expected: "a finite number above zero" })
+    valid.then_some(value).ok_or(HapticError::BadOption { option, value, expected: "a finite number above zero" })
 }
 
-pub(crate) fn not_negative(setting: &'static str, value: f64) -> Result<f64, HapticError> {
+pub(crate) fn not_negative(option: &'static str, value: f64) -> Result<f64, HapticError> {
     let expected = "a finite number that is not negative";
-    (0.0..=LARGEST).contains(&value).then_some(value).ok_or(HapticError::BadSetting { setting, value, expected })
+    (0.0..=LARGEST).contains(&value).then_some(value).ok_or(HapticError::BadOption { option, value, expected })
 }

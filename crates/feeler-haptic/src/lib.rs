@@ -29,6 +29,7 @@ mod springs;
 
 pub use device::{Device, Reading, ScriptedHand};
 pub use error::HapticError;
+pub use feeler_contact::{Contact, DQuat, DVec3, Pose, Shape, Twist};
 pub use probe::{Probe, Touch};
 pub use recorder::{Recorded, Recorder};
 pub use search::{Search, SearchThread};

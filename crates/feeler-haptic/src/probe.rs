@@ -108,7 +108,7 @@ impl Probe {
     pub fn update(&mut self, hand: DVec3) -> Result<Option<Touch>, HapticError> {
         let bad = hand.to_array().into_iter().find(|value| !(-1e50..=1e50).contains(value));
         if let Some(value) = bad {
-            return Err(HapticError::BadSetting { setting: "a coordinate of the hand", value, expected: "finite" });
+            return Err(HapticError::BadOption { option: "a coordinate of the hand", value, expected: "finite" });
         }
         let mut proxy = self.proxy.map_or_else(|| self.start(hand), Ok)?;
         let mut rest = None;

@@ -8,7 +8,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-/// The default for [`Recorder::roll_back`], as a share of the held shape's size.
+/// The default for [`Recorder::roll_back_length`], as a share of the held shape's size.
 const ROLL_BACK: f64 = 0.02;
 
 /// What a [`Recorder`] did with a pose.
@@ -55,7 +55,7 @@ impl Recorder {
 
     /// How much of the path a violation undoes, which is also how near the hand must then come to the path. It is
     /// measured at the fastest point of the held shape. The default is 2% of that shape's size.
-    pub fn roll_back(self, length: f64) -> Result<Self, HapticError> {
+    pub fn roll_back_length(self, length: f64) -> Result<Self, HapticError> {
         Ok(Self { roll_back: not_negative("the length to roll back", length)?, ..self })
     }
 
@@ -65,7 +65,7 @@ impl Recorder {
     }
 
     /// While the path waits, its end, to show to the user. Any earlier pose of it will do too.
-    pub fn resume_at(&self) -> Option<Pose> {
+    pub fn resume_pose(&self) -> Option<Pose> {
         self.path.last().copied().filter(|_| self.waiting)
     }
 

@@ -6,17 +6,17 @@ use feeler_geom::DVec3;
 const MAX_COORDINATE: f64 = 1e40;
 
 /// Why a query on splines has no answer.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SplineError {
     /// A coordinate of the point, or of a control point, is NaN, infinite or beyond 1e40.
     #[error("a coordinate is not finite, or is beyond {MAX_COORDINATE:e}")]
-    NotFinite,
-    /// An argument is out of its range.
-    #[error("{name} is {value}, but must be {expected}")]
-    BadArgument {
-        /// Which argument.
-        name: &'static str,
+    BadPoint,
+    /// An option or an argument is out of its range.
+    #[error("{option} is {value}, but must be {expected}")]
+    BadOption {
+        /// Which one.
+        option: &'static str,
         /// Its value.
         value: f64,
         /// What it may be.
@@ -32,6 +32,7 @@ pub enum SplineError {
     },
     /// The search ran out of steps, so a minimum may be missing.
     #[error("the search ran out of steps; the distance is at most {upper_bound}")]
+    #[non_exhaustive]
     Incomplete {
         /// The least distance that it found.
         upper_bound: f64,
@@ -43,12 +44,12 @@ pub enum SplineError {
 
 #[inline]
 pub(crate) fn check_point(point: DVec3) -> Result<(), SplineError> {
-    if point.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() { Ok(()) } else { Err(SplineError::NotFinite) }
+    if point.abs().cmple(DVec3::splat(MAX_COORDINATE)).all() { Ok(()) } else { Err(SplineError::BadPoint) }
 }
 
 /// Checks a distance, which may be infinite.
 #[inline]
 pub(crate) fn check_reach(value: f64) -> Result<(), SplineError> {
-    let bad = SplineError::BadArgument { name: "the maximum distance", value, expected: "zero or more" };
+    let bad = SplineError::BadOption { option: "the maximum distance", value, expected: "zero or more" };
     if value >= 0.0 { Ok(()) } else { Err(bad) }
 }

@@ -48,7 +48,7 @@ mod view;
 pub use error::SplineError;
 pub use extremal::{ExtremalDistance, Extremum};
 pub use feeler_geom::{DQuat, DVec2, DVec3, Pose};
-pub use feeler_nurbs::{NurbsCurve, NurbsError, NurbsSurface};
+pub use feeler_nurbs::{Direction, NurbsCurve, NurbsError, NurbsSurface};
 pub use projection::{Foot, LocalMinimum, Projector};
 pub use seeds::{SafeRegion, SafeSeeds};
 pub use spline::Spline;
@@ -60,6 +60,5 @@ pub mod internal {
     pub use crate::cut::{Cell, cut_curve, cut_surface};
     pub use crate::geometry::{Face, Geometry, Patch, Span, SpanCurve};
     pub use crate::pair::solve;
-    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Sink, Task};
-    pub use crate::view::View;
+    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Sink, Task};
 }

@@ -149,11 +149,11 @@ impl SafeSeeds {
     /// lies beyond an end or a corner, or right beside a cusp.
     pub fn new(curve: &NurbsCurve, scale: f64, max_distance: f64) -> Result<Self, SplineError> {
         if !(scale > 0.0 && scale < 1.0) {
-            return Err(SplineError::BadArgument { name: "the scale", value: scale, expected: "between 0 and 1" });
+            return Err(SplineError::BadOption { option: "the scale", value: scale, expected: "between 0 and 1" });
         }
         if !(max_distance > 0.0 && check_point(DVec3::splat(max_distance)).is_ok()) {
-            let (name, expected) = ("the maximum distance", "positive and finite");
-            return Err(SplineError::BadArgument { name, value: max_distance, expected });
+            let (option, expected) = ("the maximum distance", "positive and finite");
+            return Err(SplineError::BadOption { option, value: max_distance, expected });
         }
         let projector = Projector::new(curve);
         let grid = &projector.grid;

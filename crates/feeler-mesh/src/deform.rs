@@ -14,7 +14,7 @@ impl Mesh {
     pub fn set_vertices(&mut self, positions: &[DVec3]) -> Result<(), MeshError> {
         let count = self.surface.vertices.len();
         if positions.len() != count {
-            return Err(MeshError::WrongCount { given: positions.len(), count });
+            return Err(MeshError::VertexCount { expected: count, found: positions.len() });
         }
         check_vertices(positions, 0)?;
         self.surface.vertices.copy_from_slice(positions);

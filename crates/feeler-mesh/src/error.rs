@@ -50,12 +50,12 @@ pub enum MeshError {
         count: usize,
     },
     /// New positions were given for another number of vertices.
-    #[error("{given} positions were given for {count} vertices")]
-    WrongCount {
-        /// How many positions were given.
-        given: usize,
+    #[error("{found} positions were given for {expected} vertices")]
+    VertexCount {
         /// How many vertices there are.
-        count: usize,
+        expected: usize,
+        /// How many positions were given.
+        found: usize,
     },
     /// The tolerance is negative or not finite.
     #[error("the tolerance is {0}, but it must be finite and not negative")]

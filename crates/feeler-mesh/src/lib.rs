@@ -3,8 +3,7 @@
 //! `Shape::from(mesh)` makes a [`Mesh`] ready for the distances, contacts and trackers of [`feeler_contact`].
 //!
 //! ```
-//! use feeler_geom::DVec3;
-//! use feeler_mesh::Mesh;
+//! use feeler_mesh::{DVec3, Mesh};
 //!
 //! let corners = vec![DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
 //! let mut mesh = Mesh::new(corners, vec![[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]])?;
@@ -34,6 +33,7 @@ mod tree;
 
 pub use build::MeshBuilder;
 pub use error::MeshError;
+pub use feeler_contact::{Contact, DQuat, DVec3, Pose, Query, Shape, Tracker};
 pub use interpenetration::{Contour, Interpenetration};
 pub use mesh::{Mesh, NearPair, Projection};
 pub use pair::{self_contacts, self_tracker};
@@ -46,7 +46,6 @@ pub mod internal {
     pub use crate::shape::thinned::{build_hierarchy, is_crossed, thinned};
     use feeler_geom::DVec3;
 
-    pub const MAX_TRIANGLES: usize = crate::limits::MAX_TRIANGLES;
     pub const MAX_COORDINATE: f64 = crate::limits::MAX_COORDINATE;
 
     /// For each point, the first that has the same coordinates.

@@ -150,9 +150,13 @@ impl Mesh {
         self.surface.roles.get(triangle) == Some(&Role::Solid)
     }
 
-    /// The smallest box along the axes that holds the triangles.
-    pub fn bounding_box(&self) -> Aabb {
-        *self.tight_bounds.get_or_init(|| self.surface.bounding_box())
+    /// The smallest box that holds the triangles in that pose. For [`Pose::IDENTITY`] it is remembered.
+    pub fn bounding_box(&self, pose: Pose) -> Aabb {
+        if pose == Pose::IDENTITY {
+            return *self.tight_bounds.get_or_init(|| self.surface.bounding_box());
+        }
+        let used = (0..self.surface.vertices.len() as u32).filter(|&vertex| !self.surface.star(vertex).is_empty());
+        Aabb::from_points(used.map(|vertex| pose.transform_point(self.surface.vertex(vertex))))
     }
 
     /// How precise the coordinates are. Bodies that come this close touch.

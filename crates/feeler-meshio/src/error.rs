@@ -44,6 +44,7 @@ pub enum ReadError {
     TooLarge,
     /// It is damaged, or uses something that is not supported.
     #[error("{place}: {cause}")]
+    #[non_exhaustive]
     Invalid {
         /// Where.
         place: Place,

@@ -27,7 +27,7 @@ mod text;
 mod write;
 
 pub use error::{Place, ReadError, WriteError};
-pub use feeler_mesh::Mesh;
+pub use feeler_mesh::{DVec3, Mesh};
 pub use format::Format;
 pub use reader::{MeshFile, Reader, read};
 pub use write::{write, write_to};

@@ -24,13 +24,13 @@ impl fmt::Display for Direction {
 }
 
 /// Why numbers do not make a spline. Indices count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)] // The message of each variant shows what its fields are.
 pub enum NurbsError {
     /// The degree is 0 or above 64.
     #[error("the degree in {direction} is {degree}, but must be from 1 to {}", crate::knots::MAX_DEGREE)]
-    Degree { direction: Direction, degree: usize },
+    BadDegree { direction: Direction, degree: usize },
     /// There are too few knots for even one span.
     #[error("{found} knots in {direction} are too few for degree {degree}, which needs {}", 2 * degree + 2)]
     TooFewKnots { direction: Direction, degree: usize, found: usize },
@@ -39,7 +39,7 @@ pub enum NurbsError {
     TooFewPoints { direction: Direction, degree: usize, found: usize },
     /// The angle of an arc or a revolution is out of range.
     #[error("the angle is {value}, but must be above 0 and at most 2π")]
-    Angle { value: f64 },
+    BadAngle { value: f64 },
     /// A knot is NaN or infinite.
     #[error("knot {index} in {direction} is not finite")]
     KnotNotFinite { direction: Direction, index: usize },
@@ -60,8 +60,8 @@ pub enum NurbsError {
     WeightCount { expected: usize, found: usize },
     /// A control point has a coordinate that is NaN, infinite or beyond 1e100.
     #[error("control point {index} is not finite")]
-    PointNotFinite { index: usize },
+    BadPoint { index: usize },
     /// A weight is not a positive finite number.
     #[error("weight {index} is {value}, but must be positive and finite")]
-    Weight { index: usize, value: f64 },
+    BadWeight { index: usize, value: f64 },
 }

@@ -21,7 +21,7 @@ pub(crate) struct Knots {
 impl Knots {
     pub fn new(direction: Direction, degree: usize, values: Vec<f64>) -> Result<Self, NurbsError> {
         if !(1..=MAX_DEGREE).contains(&degree) {
-            return Err(NurbsError::Degree { direction, degree });
+            return Err(NurbsError::BadDegree { direction, degree });
         }
         if values.len() < 2 * degree + 2 {
             return Err(NurbsError::TooFewKnots { direction, degree, found: values.len() });
@@ -100,10 +100,10 @@ pub(crate) fn homogeneous(expected: usize, points: &[DVec3], weights: &[f64]) ->
         return Err(NurbsError::WeightCount { expected, found: weights.len() });
     }
     if let Some(index) = points.iter().position(|p| !p.is_finite() || p.abs().max_element() > MAX_COORDINATE) {
-        return Err(NurbsError::PointNotFinite { index });
+        return Err(NurbsError::BadPoint { index });
     }
     if let Some(index) = weights.iter().position(|&w| !(w.is_normal() && w > 0.0)) {
-        return Err(NurbsError::Weight { index, value: weights[index] });
+        return Err(NurbsError::BadWeight { index, value: weights[index] });
     }
     let largest = weights.iter().copied().fold(0.0, f64::max);
     Ok(points.iter().zip(weights).map(|(point, weight)| point.extend(1.0) * (weight / largest)).collect())

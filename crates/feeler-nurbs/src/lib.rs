@@ -5,8 +5,7 @@
 //! distance between them.
 //!
 //! ```
-//! use feeler_geom::DVec3;
-//! use feeler_nurbs::NurbsCurve;
+//! use feeler_nurbs::{DVec3, NurbsCurve};
 //!
 //! // A quarter of the unit circle.
 //! let points = vec![DVec3::X, DVec3::X + DVec3::Y, DVec3::Y];
@@ -28,6 +27,7 @@ mod surface;
 
 pub use curve::NurbsCurve;
 pub use error::{Direction, NurbsError};
+pub use feeler_geom::{DVec2, DVec3};
 pub use surface::NurbsSurface;
 
 /// Plumbing for the sister crates. It is no part of the API and may change in any release.

@@ -26,7 +26,7 @@ fn chain_knots(degree: usize, breaks: &[f64]) -> Vec<f64> {
 /// The knots, and the control points with their weights, of an arc of the unit circle that starts at +x.
 fn unit_arc(angle: f64) -> Result<(Vec<f64>, impl Iterator<Item = (DVec2, f64)>), NurbsError> {
     if !(angle > 0.0 && angle <= TAU) {
-        return Err(NurbsError::Angle { value: angle });
+        return Err(NurbsError::BadAngle { value: angle });
     }
     let spans = (angle / FRAC_PI_2).ceil() as usize;
     let half = 0.5 * angle / spans as f64;

@@ -109,7 +109,7 @@ fn bad_input_says_what_is_wrong() {
     );
     assert_eq!(line(&[1.0; 4], 2, 1.0), NurbsError::EmptyDomain { direction });
     assert_eq!(line(&[0.0, 0.0, 1.0, 1.0], 3, 1.0), NurbsError::PointCount { expected: 2, found: 3 });
-    assert_eq!(line(&[0.0, 0.0, 1.0, 1.0], 2, 0.0), NurbsError::Weight { index: 0, value: 0.0 });
+    assert_eq!(line(&[0.0, 0.0, 1.0, 1.0], 2, 0.0), NurbsError::BadWeight { index: 0, value: 0.0 });
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn arcs_and_revolutions_are_round_and_their_lines_lie_on_them() {
         assert!(torus.curve_at_u(u).unwrap().point(v).distance(point) < 1e-14);
         assert!(torus.curve_at_v(v).unwrap().point(u).distance(point) < 1e-14);
     }
-    assert_eq!(NurbsSurface::revolved(&profile, 7.0), Err(NurbsError::Angle { value: 7.0 }));
+    assert_eq!(NurbsSurface::revolved(&profile, 7.0), Err(NurbsError::BadAngle { value: 7.0 }));
 }
 
 #[test]

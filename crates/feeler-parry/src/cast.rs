@@ -68,7 +68,7 @@ pub(crate) fn cast(
     let (impact, status) = match pair.tracker.first_contact(motions[0], motions[1], clearance) {
         Ok(None) => return Ok(None),
         Ok(Some(impact)) => ((impact.time, impact.gap, impact.normal), ShapeCastStatus::Converged),
-        Err(QueryError::Unfinished { clear_until: time }) => {
+        Err(QueryError::Unfinished { clear_until: time, .. }) => {
             let gap = pair.tracker.gap_within(motions[0].pose_at(time), motions[1].pose_at(time), f64::INFINITY);
             let gap = gap.ok().flatten().ok_or(Unsupported)?;
             let normal = (gap.point_b - gap.point_a).try_normalize();

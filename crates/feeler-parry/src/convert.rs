@@ -21,7 +21,7 @@ pub enum ConvertError {
     Unsupported(ShapeType),
     /// A radius is negative or not finite.
     #[error("the radius is {0}, but must be a finite number that is not negative")]
-    Radius(f64),
+    BadRadius(f64),
     /// A point or a pose is not valid.
     #[error(transparent)]
     Pose(#[from] PoseError),
@@ -50,7 +50,7 @@ pub fn pose_to_parry(pose: Pose) -> ParryPose {
 }
 
 fn radius(value: f64) -> Result<f64, ConvertError> {
-    if (0.0..1e30).contains(&value) { Ok(value) } else { Err(ConvertError::Radius(value)) }
+    if (0.0..1e30).contains(&value) { Ok(value) } else { Err(ConvertError::BadRadius(value)) }
 }
 
 fn wire(ends: [DVec3; 2], girth: f64) -> Result<Shape, ConvertError> {

@@ -68,7 +68,7 @@ impl ExactShape {
     }
 
     /// An estimate of how thick its walls are, from its volume and its area.
-    pub fn thickness(&self) -> f64 {
+    pub(crate) fn thickness(&self) -> f64 {
         self.thickness
     }
 
@@ -89,7 +89,8 @@ pub(crate) fn thickness(aabb: &Aabb, volume: f64) -> f64 {
 
 /// Sums the tetrahedra from the middle of the mesh to its triangles.
 fn mass_of(mesh: &Mesh) -> MassProperties {
-    let (middle, square) = (mesh.bounding_box().center(), |v: Vector| Matrix::from_cols(v * v.x, v * v.y, v * v.z));
+    let (middle, square) =
+        (mesh.bounding_box(Pose::IDENTITY).center(), |v: Vector| Matrix::from_cols(v * v.x, v * v.y, v * v.z));
     let (mut volume, mut first, mut second) = (0.0, Vector::ZERO, Matrix::ZERO);
     for triangle in mesh.triangles() {
         let [a, b, c] = triangle.map(|corner| mesh.vertices()[corner as usize] - middle);

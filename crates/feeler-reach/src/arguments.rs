@@ -7,7 +7,7 @@ use crate::cover::{Cover, Interior};
 use crate::grid::{Extent, Grid, cell_for, corners};
 use crate::passages::is_convex;
 use crate::{Passage, Passages, Reason, Signature, Simplifier, sealed};
-use feeler_geom::{Aabb, DVec3};
+use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_mesh::Mesh;
 use rayon::prelude::*;
 
@@ -35,7 +35,7 @@ pub(crate) struct Case<'a> {
 impl<'a> Case<'a> {
     /// For each triangle of A, why B cannot reach it; and whether the signature could be used.
     pub fn decide(a: &'a Mesh, b: &'a Mesh, options: Simplifier) -> (Vec<Option<Reason>>, bool) {
-        let sizes = a.bounding_box().size().length() + b.bounding_box().size().length();
+        let sizes = a.bounding_box(Pose::IDENTITY).size().length() + b.bounding_box(Pose::IDENTITY).size().length();
         let tolerance = options.tolerance + 4.0 * (a.tolerance() + b.tolerance()) + 1e-8 * sizes;
         let shells = sealed::shells(a);
         let shut = sealed::shut_in(a, &shells, options.margin + 2.0 * tolerance);
@@ -120,13 +120,13 @@ impl<'a> Case<'a> {
     }
 
     fn by_signature(&mut self, grid: &Grid, core: &Bits) {
-        let (passages, signature) = (Passages::of(self.a), Signature::new(self.b));
+        let (passages, signature) = (Passages::new(self.a), Signature::new(self.b));
         let is_left = |&triangle: &u32| self.reasons[triangle as usize].is_none();
         let open = |passage: &&Passage| !passage.openings.is_empty() && passage.triangles.iter().any(is_left);
         let beyond = |passage: &Passage| {
             let center = Aabb::from_points(passage.openings.iter().map(|opening| opening.center)).center();
             let holds = passage.openings.iter().map(|opening| opening.center.distance(center) + opening.radius);
-            let radius = holds.fold(0.0, f64::max) + 2.0 * (passages.cell() + grid.cell);
+            let radius = holds.fold(0.0, f64::max) + 2.0 * (passages.cell_size() + grid.cell);
             Some((self.beyond_plug(grid, core, &signature, center, radius)?, radius))
         };
         let chosen: Vec<_> = passages.passages().iter().filter(open).take(MAX_PASSAGES).collect();

@@ -3,7 +3,7 @@
 //! Centres are found by guessing, and then checked exactly. A poor guess loosens a bound, but never breaks it.
 
 use crate::grid::{corners, middle};
-use feeler_geom::DVec3;
+use feeler_geom::{DVec3, Pose};
 use feeler_mesh::Mesh;
 use feeler_mesh::internal::is_crossed;
 use std::cmp::Reverse;
@@ -90,7 +90,7 @@ fn nearest<'a>(points: impl Iterator<Item = &'a DVec3>, to: DVec3, first: DVec3)
 impl<'a> Interior<'a> {
     /// None if the mesh has no inside.
     pub fn new(mesh: &'a Mesh) -> Option<Self> {
-        let (bounds, count) = (mesh.bounding_box(), mesh.triangles().len());
+        let (bounds, count) = (mesh.bounding_box(Pose::IDENTITY), mesh.triangles().len());
         let size = bounds.size().min_element();
         let depth = |point: DVec3| Some((point, mesh.contains(point).then(|| mesh.project(point))?.ok()?.distance));
         let lattice = (0..729).map(|k| DVec3::from([k % 9, k / 9 % 9, k / 81].map(f64::from)));

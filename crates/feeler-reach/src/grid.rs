@@ -1,7 +1,7 @@
 //! Cubic cells over a mesh: which of them its triangles meet, and which lie in its material.
 
 use crate::bits::Bits;
-use feeler_geom::{Aabb, DMat3, DVec3};
+use feeler_geom::{Aabb, DMat3, DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::ops::Range;
 
@@ -44,7 +44,7 @@ impl Extent {
         let y = Some(z.cross(across)).filter(|y| y.length() > 0.5).map_or(z.any_orthonormal_vector(), DVec3::normalize);
         let turn = DMat3::from_cols(y.cross(z), y, z).transpose();
         let turned = Self { turn, bounds: Aabb::from_points(all().flatten().map(|corner| turn * corner)) };
-        let given = Self { turn: DMat3::IDENTITY, bounds: mesh.bounding_box() };
+        let given = Self { turn: DMat3::IDENTITY, bounds: mesh.bounding_box(Pose::IDENTITY) };
         let volume = |extent: &Self| extent.bounds.size().element_product();
         if volume(&turned) < 0.95 * volume(&given) { turned } else { given }
     }

@@ -40,13 +40,15 @@ mod signature;
 mod simplify;
 mod variants;
 
+pub use feeler_contact::{DVec3, Shape};
+pub use feeler_mesh::Mesh;
 pub use passages::{Opening, Passage, Passages};
 pub use signature::Signature;
 pub use simplify::{Reason, Simplified, Simplifier};
 pub use variants::{Variant, Variants};
 
 /// Why a mesh cannot be simplified.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReachError {
     /// The margin or the tolerance is negative, NaN or beyond 1e100.

@@ -13,7 +13,7 @@ const RESOLUTION: usize = 128;
 /// The space between a mesh and its convex hull.
 ///
 /// Deep triangles are found to the mesh's tolerance. Passages and openings are found on a grid, so those under about
-/// three [cells](Self::cell) wide are missed. They describe a mesh, and no removal relies on their being complete.
+/// three [cells](Self::cell_size) wide are missed. They describe a mesh, and no removal relies on their being complete.
 #[derive(Clone, Debug)]
 pub struct Passages {
     passages: Vec<Passage>,
@@ -113,7 +113,7 @@ impl Parts {
 
 impl Passages {
     /// Finds them. A flat mesh has none.
-    pub fn of(mesh: &Mesh) -> Self {
+    pub fn new(mesh: &Mesh) -> Self {
         let extent = Extent::of(mesh);
         let cell = cell_for(extent.bounds.size(), RESOLUTION).max(16.0 * mesh.tolerance());
         let Some(hull) = hull(mesh) else { return Self { passages: Vec::new(), deep: Vec::new(), cell } };
@@ -162,7 +162,7 @@ impl Passages {
     }
 
     /// The side of the grid's cells.
-    pub fn cell(&self) -> f64 {
+    pub fn cell_size(&self) -> f64 {
         self.cell
     }
 }

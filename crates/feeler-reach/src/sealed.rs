@@ -53,7 +53,7 @@ pub(crate) fn shells(mesh: &Mesh) -> Vec<Shell> {
 
 /// The closed shells that are large enough to be walls, unless the mesh is only one shell.
 pub(crate) fn large_parts<'a>(mesh: &'a Mesh, shells: &'a [Shell]) -> impl Iterator<Item = Mesh> + 'a {
-    let least = WALL_SHARE * mesh.bounding_box().size().length();
+    let least = WALL_SHARE * mesh.bounding_box(Pose::IDENTITY).size().length();
     let large = shells.iter().take_while(move |shell| shells.len() > 1 && shell.1.size().length() > least);
     large.filter(|shell| mesh.bounds_material(shell.0[0])).take(MAX_WALLS).filter_map(|shell| part(mesh, &shell.0))
 }

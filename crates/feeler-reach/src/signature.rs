@@ -7,7 +7,7 @@
 //! from one to the other moves no point by more. So w(d, D) >= w(e, D - 2cR) - cR, which bounds a whole square of
 //! directions by its middle. The square with the lowest bound is quartered until the budget is spent.
 
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -21,7 +21,7 @@ const MAX_EDGES: usize = 3000;
 /// How thin a round hole can be that a body is pushed straight into, for each depth.
 ///
 /// ```
-/// use feeler_geom::DVec3;
+/// use feeler_geom::{DVec3, Pose};
 /// use feeler_mesh::Mesh;
 /// use feeler_reach::Signature;
 ///
@@ -78,7 +78,7 @@ fn circle([a, b, c]: [DVec2; 3]) -> (DVec2, f64) {
 impl Signature {
     /// Prepares a mesh. The work is done by [`Self::radius`].
     pub fn new(mesh: &Mesh) -> Self {
-        let center = mesh.bounding_box().center();
+        let center = mesh.bounding_box(Pose::IDENTITY).center();
         let sides = mesh.triangles().iter().flat_map(|&[a, b, c]| [[a, b], [b, c], [c, a]]);
         let mut edges: Vec<[u32; 2]> = sides.map(|[a, b]| [a.min(b), a.max(b)]).collect();
         edges.sort_unstable();

@@ -30,6 +30,7 @@ pub enum SceneError {
     /// The search of some pairs ran out of the query's budget. After a step they have no contacts, and all other pairs
     /// have theirs.
     #[error("the search ran out of its budget on {count} pairs, the first of them {} and {}", first[0], first[1])]
+    #[non_exhaustive]
     Incomplete {
         /// The first such pair.
         first: [BodyId; 2],

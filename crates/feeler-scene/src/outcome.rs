@@ -53,7 +53,7 @@ pub struct Counters {
     /// What those searches cost.
     pub narrow_work: Work,
     /// Pairs that have a contact.
-    pub touching_pairs: u64,
+    pub contact_pairs: u64,
     /// Contacts.
     pub contacts: u64,
 }
@@ -71,7 +71,7 @@ impl std::ops::AddAssign for Counters {
         self.narrow_searches += more.narrow_searches;
         self.facet_lists += more.facet_lists;
         self.narrow_work += more.narrow_work;
-        self.touching_pairs += more.touching_pairs;
+        self.contact_pairs += more.contact_pairs;
         self.contacts += more.contacts;
     }
 }

@@ -203,11 +203,11 @@ impl Scene {
     /// Every contact of the last step with its bodies, A and B: in order of the bodies, and then nearest first. The
     /// [id](Contact::id) of a contact lasts as long as it does, and no other contact of the scene ever has it.
     pub fn contacts(&self) -> impl Iterator<Item = ([BodyId; 2], &Contact)> {
-        self.touching_pairs().flat_map(|(bodies, contacts)| contacts.iter().map(move |contact| (bodies, contact)))
+        self.contact_pairs().flat_map(|(bodies, contacts)| contacts.iter().map(move |contact| (bodies, contact)))
     }
 
     /// The same, pair by pair.
-    pub fn touching_pairs(&self) -> impl Iterator<Item = ([BodyId; 2], &[Contact])> {
+    pub fn contact_pairs(&self) -> impl Iterator<Item = ([BodyId; 2], &[Contact])> {
         self.pairs.iter().filter_map(Pair::touching)
     }
 

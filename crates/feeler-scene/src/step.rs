@@ -240,7 +240,7 @@ impl Scene {
                 pair.examine_by_boxes(&task, workspace, tally);
             }
             if let Some((_, contacts)) = pair.touching() {
-                tally.counters.touching_pairs += 1;
+                tally.counters.contact_pairs += 1;
                 tally.counters.contacts += contacts.len() as u64;
             }
         }

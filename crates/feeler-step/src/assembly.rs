@@ -38,7 +38,7 @@ pub struct Instance {
 }
 
 /// Why a path selects nothing in an [`Assembly`].
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SelectError {
     /// No part or sub-assembly has the path.

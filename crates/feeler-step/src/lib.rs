@@ -34,6 +34,7 @@ mod units;
 
 pub use assembly::{Assembly, Instance, SelectError};
 pub use error::{ErrorKind, StepError};
+pub use feeler_brep::{DVec3, Pose, Shape, Solid};
 pub use reader::Reader;
 
 /// Reads the file at a path, as [`Reader::new`] would.

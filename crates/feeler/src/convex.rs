@@ -21,7 +21,7 @@ use std::sync::{Arc, OnceLock};
 /// Between two convex shapes the distance, the state and the depth come from the convex kernel, right to rounding, and
 /// the features of a [`Gap`](crate::Gap) are both face 0.
 pub fn convex_shape(convex: Convex) -> Shape {
-    shape_of(Arc::new(ConvexBody { aabb: convex.aabb(Pose::IDENTITY), convex, core: OnceLock::new() }))
+    shape_of(Arc::new(ConvexBody { aabb: convex.bounding_box(Pose::IDENTITY), convex, core: OnceLock::new() }))
 }
 
 struct ConvexBody {
@@ -106,7 +106,7 @@ impl Body for ConvexBody {
     }
 
     fn bounding_box(&self, pose: Pose) -> Aabb {
-        self.convex.aabb(pose)
+        self.convex.bounding_box(pose)
     }
 
     fn boundary(&self) -> &dyn Boundary {

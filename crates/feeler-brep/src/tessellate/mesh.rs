@@ -3,13 +3,13 @@
 use feeler_geom::{Aabb, DMat3, DVec3};
 
 /// Why a solid was not tessellated.
-#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)] // The message of each variant shows what its fields are.
 pub enum TessellationError {
     /// The deflection is not finite, or is below 1e-8 of the solid's size.
     #[error("the deflection is {value}, but must be finite and at least {least:.1e} for this solid")]
-    Deflection { value: f64, least: f64 },
+    BadDeflection { value: f64, least: f64 },
     /// The mesh would be too large.
     #[error("a deflection of {deflection} needs more than {limit} points")]
     TooManyPoints { deflection: f64, limit: usize },

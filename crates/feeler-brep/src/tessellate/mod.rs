@@ -38,18 +38,18 @@ struct Patch {
 pub(crate) fn tessellate(model: &Model, deflection: f64) -> Result<Tessellation, TessellationError> {
     let least = (FINEST * model.size).max(10.0 * model.resolution);
     if !(deflection.is_finite() && deflection >= least) {
-        return Err(TessellationError::Deflection { value: deflection, least });
+        return Err(TessellationError::BadDeflection { value: deflection, least });
     }
-    let too_fine = TessellationError::TooManyPoints { deflection, limit: MAX_POINTS };
+    let too_fine = || TessellationError::TooManyPoints { deflection, limit: MAX_POINTS };
     let cuts: Vec<_> = model.faces.iter().map(|face| border::cuts(&face.trim)).collect();
     let budget = AtomicUsize::new(MAX_POINTS);
     let sample = |edge| samples::sample_edge(model, edge, &cuts, deflection, &budget);
-    let mut samples: Vec<Vec<f64>> = model.edges.par_iter().map(sample).collect::<Option<_>>().ok_or(too_fine)?;
+    let mut samples: Vec<Vec<f64>> = model.edges.par_iter().map(sample).collect::<Option<_>>().ok_or_else(too_fine)?;
     let layouts = untangle(model, &cuts, &mut samples);
     let finish =
         |(layout, face): (Layout, &crate::model::Face)| refine::refine(layout, &face.trim, deflection, &budget);
     let patches: Vec<Patch> =
-        layouts.into_par_iter().zip(&model.faces).map(finish).collect::<Option<_>>().ok_or(too_fine)?;
+        layouts.into_par_iter().zip(&model.faces).map(finish).collect::<Option<_>>().ok_or_else(too_fine)?;
     Ok(gather(model, &samples, patches))
 }
 

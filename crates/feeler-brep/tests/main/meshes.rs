@@ -121,6 +121,6 @@ fn the_mesh_is_the_same_on_any_number_of_threads() {
 fn impossible_deflections_are_refused() {
     let ball = Solid::sphere(1.0).unwrap();
     for deflection in [0.0, -1.0, 1e-12, f64::NAN, f64::INFINITY] {
-        assert!(matches!(ball.tessellate(deflection), Err(TessellationError::Deflection { .. })));
+        assert!(matches!(ball.tessellate(deflection), Err(TessellationError::BadDeflection { .. })));
     }
 }

@@ -57,7 +57,7 @@ fn they_need_no_repair_and_their_normals_point_outwards() {
 
 #[test]
 fn bad_dimensions_are_refused() {
-    assert_eq!(Solid::sphere(-1.0).unwrap_err(), SolidError::Dimension { name: "radius", value: -1.0 });
+    assert_eq!(Solid::sphere(-1.0).unwrap_err(), SolidError::BadDimension { name: "radius", value: -1.0 });
     assert!(Solid::cuboid(DVec3::new(1.0, f64::NAN, 1.0)).is_err());
     assert!(Solid::cone(0.0, 1.0).is_err() && Solid::torus(1.0, f64::INFINITY).is_err());
 }

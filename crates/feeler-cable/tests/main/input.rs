@@ -52,9 +52,9 @@ fn bad_input_is_named_and_changes_nothing() {
     assert_eq!(message(Cable::bezier(&line, -1.0)), "the radius is -1, but must be finite and not negative");
     assert_eq!(message(Cable::through(&[DVec3::X, DVec3::Y, DVec3::Y, DVec3::Z], 1.0)), "span 1 has no length");
     let mut cable = Cable::bezier(&line, 1.0).unwrap();
-    assert_eq!(cable.set_through(&[DVec3::X, DVec3::NAN]), Err(CableError::PointNotFinite { index: 1 }));
+    assert_eq!(cable.set_through(&[DVec3::X, DVec3::NAN]), Err(CableError::BadPoint { index: 1 }));
     let infinite = [DVec3::INFINITY; 2];
-    assert_eq!(cable.set_hermite(&line[..2], &infinite), Err(CableError::TangentNotFinite { index: 0 }));
+    assert_eq!(cable.set_hermite(&line[..2], &infinite), Err(CableError::BadTangent { index: 0 }));
     assert_eq!(cable.set_through(&line), Err(CableError::SpanCount { expected: 1, found: 3 }));
     assert_eq!(cable.control_points(), line);
     assert_eq!(self_contacts(&Shape::point(DVec3::X).unwrap(), Query::within(1.0)), Err(CableError::NotACable));

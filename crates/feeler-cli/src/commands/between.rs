@@ -60,7 +60,7 @@ impl<'a> Between<'a> {
                 self.first.get_or_insert_with(|| (frame, Box::new(impact.clone())));
                 Way::Contact(Box::new(impact))
             }
-            Err(QueryError::Unfinished { clear_until }) => {
+            Err(QueryError::Unfinished { clear_until, .. }) => {
                 self.unfinished += 1;
                 Way::Unfinished(clear_until)
             }

@@ -28,7 +28,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let side = |name: &str, bytes| -> Result<Side> {
         Ok(Side::new(name.to_owned(), common.loader().read_bytes(bytes, name)?, Pose::IDENTITY))
     };
-    let (sides, path) = ([side("block", BLOCK)?, side("peg", PEG)?], PosePath::parse(PATH)?);
+    let (sides, path) = ([side("block", BLOCK)?, side("peg", PEG)?], PosePath::read_bytes(PATH)?);
     if style == Style::Table {
         out.line("A peg wobbles into its hole. Each frame finds, on the exact surfaces, the distance in");
         out.line(format_args!(

@@ -79,7 +79,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let (a, deflection_a) = triangles(&models[0], &args.a, args.deflection)?;
     let (b, deflection_b) = triangles(&models[1], &args.against, args.deflection)?;
     let (simplified, passages) = Progress::during("simplifying", || {
-        rayon::join(|| simplifier.tolerance(deflection_b.unwrap_or(0.0)).simplify(&a, &b), || Passages::of(&a))
+        rayon::join(|| simplifier.tolerance(deflection_b.unwrap_or(0.0)).simplify(&a, &b), || Passages::new(&a))
     });
     let (simplified, unit) = (simplified?, input::unit(&models));
     let (light, groups, mut bytes) = (simplified.mesh(), groups(&simplified, unit), Vec::new());

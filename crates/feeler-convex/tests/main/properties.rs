@@ -97,7 +97,7 @@ fn cut_offs_agree_with_the_full_answer() {
 #[test]
 fn bounding_boxes_are_tight() {
     for_pairs(100, &[0, 2], |models, a, _| {
-        let (found, model) = (a.aabb(models[0].pose), &models[0]);
+        let (found, model) = (a.bounding_box(models[0].pose), &models[0]);
         let side = |sign: f64| DVec3::from_array([0, 1, 2].map(|k| model.farthest(DVec3::AXES[k] * sign)[k]));
         let off = found.min.distance(side(-1.0)) + found.max.distance(side(1.0));
         if off <= 1e-14 * model.reach() { Ok(()) } else { Err(format!("{found:?}")) }

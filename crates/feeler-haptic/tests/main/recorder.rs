@@ -2,7 +2,8 @@ use crate::*;
 use feeler_haptic::{HapticError, Recorded, Recorder};
 
 fn recorder(start: Pose) -> Result<Recorder, HapticError> {
-    Recorder::new(&cuboid(2.0, 2.0, 0.01).shape(), &Solid::sphere(0.5).unwrap().shape(), start, 0.1)?.roll_back(0.3)
+    Recorder::new(&cuboid(2.0, 2.0, 0.01).shape(), &Solid::sphere(0.5).unwrap().shape(), start, 0.1)?
+        .roll_back_length(0.3)
 }
 
 #[test]
@@ -16,7 +17,10 @@ fn a_violation_rolls_the_path_back_until_the_hand_returns() {
     // Both ends of this move are clear.
     let Recorded::Violated(impact) = recorder.record(at(0.0, 0.0, -1.25)).unwrap() else { panic!("it tunnelled") };
     assert!((impact.time - 0.07).abs() < 1e-8);
-    assert_eq!((heights(&recorder), recorder.resume_at()), (vec![2.0, 1.75, 1.5, 1.25, 1.0], Some(at(0.0, 0.0, 1.0))));
+    assert_eq!(
+        (heights(&recorder), recorder.resume_pose()),
+        (vec![2.0, 1.75, 1.5, 1.25, 1.0], Some(at(0.0, 0.0, 1.0)))
+    );
     for z in [-2.0, 0.0, 0.65] {
         assert_eq!(recorder.record(at(0.0, 0.0, z)).unwrap(), Recorded::Waiting);
     }
@@ -24,7 +28,7 @@ fn a_violation_rolls_the_path_back_until_the_hand_returns() {
     for pose in [at(3.0, 0.0, 1.0), at(3.0, 0.0, -1.0)] {
         assert_eq!(recorder.record(pose).unwrap(), Recorded::Added);
     }
-    assert_eq!((heights(&recorder), recorder.resume_at()), (vec![2.0, 1.75, 1.5, 1.45, 1.0, -1.0], None));
+    assert_eq!((heights(&recorder), recorder.resume_pose()), (vec![2.0, 1.75, 1.5, 1.45, 1.0, -1.0], None));
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Pieces {
                 let along_u = sharp(1).map(|v| Ok((surface.curve_at_v(v)?, v, 0)));
                 let along_v = sharp(0).map(|u| Ok((surface.curve_at_u(u)?, u, 1)));
                 let curves = along_u.chain(along_v).collect::<Result<_, feeler_nurbs::NurbsError>>();
-                curves.map_err(|_| SplineError::NotFinite)?
+                curves.map_err(|_| SplineError::BadPoint)?
             }
         };
         for (curve, value, along) in curves {

@@ -63,5 +63,5 @@ fn bad_input_is_named() {
     let line = NurbsCurve::clamped(1, vec![DVec3::ZERO, DVec3::X]).unwrap();
     assert_eq!(SafeSeeds::new(&line, 1.0, 1.0).unwrap_err().to_string(), "the scale is 1, but must be between 0 and 1");
     assert!(SafeSeeds::new(&line, 0.5, f64::INFINITY).is_err());
-    assert_eq!(SafeSeeds::new(&line, 0.5, 1.0).unwrap().project(DVec3::NAN), Err(SplineError::NotFinite));
+    assert_eq!(SafeSeeds::new(&line, 0.5, 1.0).unwrap().project(DVec3::NAN), Err(SplineError::BadPoint));
 }

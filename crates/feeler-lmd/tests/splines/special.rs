@@ -142,8 +142,8 @@ fn an_arc_of_minima_that_runs_across_the_parameters() {
 #[test]
 fn bad_arguments_are_named() {
     let mut projector = Projector::new(&sphere(1.0));
-    assert_eq!(projector.nearest(DVec3::NAN), Err(SplineError::NotFinite));
-    assert_eq!(projector.minima(DVec3::X * 1e50), Err(SplineError::NotFinite));
+    assert_eq!(projector.nearest(DVec3::NAN), Err(SplineError::BadPoint));
+    assert_eq!(projector.minima(DVec3::X * 1e50), Err(SplineError::BadPoint));
     let message = projector.nearest_within(DVec3::X, -1.0).unwrap_err().to_string();
     assert_eq!(message, "the maximum distance is -1, but must be zero or more");
 }

@@ -47,12 +47,12 @@ impl Interpenetration {
     }
 
     /// The triangles of A that lie wholly inside B, in rising order. Those partly inside are among the crossings.
-    pub fn inside_a(&self) -> &[usize] {
+    pub fn a_inside_b(&self) -> &[usize] {
         &self.inside[0]
     }
 
     /// The triangles of B that lie wholly inside A, in rising order.
-    pub fn inside_b(&self) -> &[usize] {
+    pub fn b_inside_a(&self) -> &[usize] {
         &self.inside[1]
     }
 

@@ -72,11 +72,7 @@ impl Body for Mesh {
     }
 
     fn bounding_box(&self, pose: Pose) -> Aabb {
-        if pose == Pose::IDENTITY {
-            return Mesh::bounding_box(self);
-        }
-        let used = (0..self.surface.vertices.len() as u32).filter(|&vertex| !self.surface.star(vertex).is_empty());
-        Aabb::from_points(used.map(|vertex| pose.transform_point(self.surface.vertex(vertex))))
+        Mesh::bounding_box(self, pose)
     }
 
     fn boundary(&self) -> &dyn Boundary {

@@ -54,7 +54,7 @@ fn bounds_hold_through_many_small_moves_and_wild_ones() {
             if step % 25 == 24 {
                 validate(&mesh).unwrap();
                 let corners = mesh.triangles().as_flattened().iter().map(|&vertex| mesh.vertices()[vertex as usize]);
-                assert_eq!(mesh.bounding_box(), feeler_geom::Aabb::from_points(corners));
+                assert_eq!(mesh.bounding_box(Pose::IDENTITY), feeler_geom::Aabb::from_points(corners));
             }
         }
     }
@@ -119,7 +119,7 @@ fn triangles_come_and_go_and_a_refused_change_changes_nothing() {
 
     assert_eq!(mesh.move_vertices(&[(0, DVec3::ZERO), (1, DVec3::NAN)]), Err(MeshError::BadVertex { vertex: 1 }));
     assert!(matches!(mesh.move_vertices(&[(99, DVec3::ZERO)]), Err(MeshError::NoSuchElement { index: 99, .. })));
-    assert_eq!(mesh.set_vertices(&[DVec3::ZERO]), Err(MeshError::WrongCount { given: 1, count: 24 }));
+    assert_eq!(mesh.set_vertices(&[DVec3::ZERO]), Err(MeshError::VertexCount { expected: 24, found: 1 }));
     assert_eq!(mesh.remove_triangles(&(0..12).collect::<Vec<_>>()), Err(MeshError::Empty));
     assert!(matches!(mesh.add_triangles(&[DVec3::X], &[[0, 1, 25]]), Err(MeshError::BadIndex { vertex: 25, .. })));
     assert!(mesh.vertices() == cube(1).vertices && mesh.volume() == 8.0);

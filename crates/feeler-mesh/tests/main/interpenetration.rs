@@ -37,7 +37,7 @@ fn closed_forms() {
 
     let within = block.interpenetration(HOME, &cuboid(0.5, 0.5, 0.5).mesh(), at(0.1, 0.2, 0.3));
     assert!((within.volume() - 1.0).abs() < 1e-14 && within.direction().is_none());
-    assert_eq!((within.inside_a().len(), within.inside_b().len(), within.contours().len()), (0, 12, 0));
+    assert_eq!((within.a_inside_b().len(), within.b_inside_a().len(), within.contours().len()), (0, 12, 0));
     let hollow = cuboid(3.0, 3.0, 3.0).and(cuboid(0.5, 0.5, 0.5)).mesh();
     assert!((hollow.interpenetration(HOME, &block, HOME).volume() - 7.0).abs() < 1e-13);
 
@@ -66,7 +66,7 @@ fn deformed_blobs_agree_with_brute_force() {
         let surfaces = [brute::triangles(&a, poses[0]), brute::triangles(&b, poses[1])];
         let crossings: Vec<_> = brute::near(&surfaces[0], &surfaces[1], 1e-12).iter().map(|pair| pair.0).collect();
         assert_eq!(found.crossings(), crossings);
-        for (k, inside) in [found.inside_a(), found.inside_b()].into_iter().enumerate() {
+        for (k, inside) in [found.a_inside_b(), found.b_inside_a()].into_iter().enumerate() {
             let is_inside = |&index: &usize| {
                 crossings.iter().all(|pair| pair[k] != index)
                     && brute::encloses(&surfaces[1 - k], surfaces[k][index][0])

@@ -122,7 +122,7 @@ fn a_needle_and_a_fork_get_inside_and_keep_their_contacts() {
     }
     let (a, mut rng) = (mesh(&soup), Rng::new(2));
     for (b, least_removed) in [(needle(28.0), 300), (fork(), 0)] {
-        let length = -b.bounding_box().min.z;
+        let length = -b.bounding_box(Pose::IDENTITY).min.z;
         for options in [COARSE, COARSE.straight(true)] {
             let mut trial = Trial::new(options, &a, &b);
             trial.start(DVec3::Z, DQuat::IDENTITY);

@@ -3,7 +3,7 @@
 use crate::models::{block, casing, ellipsoid, mesh};
 use crate::{cube, hook};
 use feeler_geom::internal::Rng;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Pose};
 use feeler_mesh::Mesh;
 use feeler_reach::{Passages, Signature};
 
@@ -11,18 +11,18 @@ use feeler_reach::{Passages, Signature};
 fn a_casing_has_one_passage_with_its_hole_as_the_opening() {
     for (hole, openings) in [(6.0, 1), (0.0, 0)] {
         let soup = casing(hole);
-        let found = Passages::of(&mesh(&soup));
+        let found = Passages::new(&mesh(&soup));
         let is_deep = |k: &u32| (soup[*k as usize].iter().sum::<DVec3>() / 3.0).abs().max_element() < 49.9;
         let deep: Vec<u32> = (0..soup.len() as u32).filter(is_deep).collect();
         let [passage] = found.passages() else { panic!("{} passages", found.passages().len()) };
         assert!(found.deep_triangles() == deep && passage.triangles == deep);
         assert!((passage.volume / 94f64.powi(3) - 0.97).abs() < 0.03 && passage.openings.len() == openings);
         for opening in &passage.openings {
-            assert!(opening.center.distance(DVec3::Z * 50.0) < found.cell());
-            assert!((opening.radius - hole * 2f64.sqrt()).abs() < 2.0 * found.cell());
+            assert!(opening.center.distance(DVec3::Z * 50.0) < found.cell_size());
+            assert!((opening.radius - hole * 2f64.sqrt()).abs() < 2.0 * found.cell_size());
         }
     }
-    assert!(Passages::of(&cube(1.0)).passages().is_empty() && Passages::of(&cube(1.0)).deep_triangles().is_empty());
+    assert!(Passages::new(&cube(1.0)).passages().is_empty() && Passages::new(&cube(1.0)).deep_triangles().is_empty());
 }
 
 /// The radius of a cylinder along `direction` that holds the cap, a little over the least.
@@ -49,7 +49,8 @@ fn cylinder(mesh: &Mesh, direction: DVec3, depth: f64) -> f64 {
 fn the_signature_is_a_close_lower_bound_of_a_densely_sampled_one() {
     let egg = mesh(&ellipsoid(DVec3::splat(7.0), DVec3::new(1.0, 2.0, 3.0), 4));
     for b in [cube(1.0), mesh(&block([0.0; 3], [5.0, 1.0, 0.1])), egg, hook()] {
-        let (signature, size, mut rng) = (Signature::new(&b), b.bounding_box().size().length(), Rng::new(1));
+        let (signature, size, mut rng) =
+            (Signature::new(&b), b.bounding_box(Pose::IDENTITY).size().length(), Rng::new(1));
         for depth in [0.05, 0.3, 0.6, 1.1].map(|share| share * size) {
             let mut best = (f64::MAX, DVec3::Z);
             for sample in 0..2000 {

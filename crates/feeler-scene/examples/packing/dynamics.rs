@@ -78,7 +78,7 @@ impl World {
     fn kicks(&self) -> Result<Vec<[DVec3; 2]>, SceneError> {
         let mut kicks = vec![[DVec3::ZERO; 2]; self.bodies.len()];
         let rate = SWING / self.time_step;
-        for (ids, contacts) in self.scene.touching_pairs() {
+        for (ids, contacts) in self.scene.contact_pairs() {
             let [a, b] = ids.map(|id| &self.bodies[id.index()].1);
             let centers = [self.scene.pose(ids[0])?.translation(), self.scene.pose(ids[1])?.translation()];
             let mass = (a.lightness + b.lightness).max_element().recip();

@@ -104,7 +104,7 @@ impl Pack {
     /// For each grain, how many bodies it touches, walls included.
     pub fn coordination(&self) -> Vec<u32> {
         let mut counts = vec![0; self.world.bodies.len()];
-        self.world.scene.touching_pairs().flat_map(|(bodies, _)| bodies).for_each(|body| counts[body.index()] += 1);
+        self.world.scene.contact_pairs().flat_map(|(bodies, _)| bodies).for_each(|body| counts[body.index()] += 1);
         counts.truncate(self.grains.len());
         counts
     }

@@ -79,7 +79,7 @@ fn bad_numbers_leave_the_scene_as_it_was() {
     let mut spoilt = vec![DVec3::ONE; before.1.len()];
     spoilt[5] = DVec3::NAN;
     assert!(matches!(scene.set_vertices(a, &spoilt), Err(SceneError::Mesh(_))));
-    assert!(matches!(scene.set_vertices(a, &spoilt[..3]), Err(SceneError::Mesh(MeshError::WrongCount { .. }))));
+    assert!(matches!(scene.set_vertices(a, &spoilt[..3]), Err(SceneError::Mesh(MeshError::VertexCount { .. }))));
     assert!(matches!(scene.move_vertices(a, &[(0, DVec3::ONE), (99, DVec3::ONE)]), Err(SceneError::Mesh(_))));
     assert!(matches!(scene.set_vertices(ball, &[]), Err(SceneError::NotAMesh(_))));
     assert!(matches!(scene.set_query(Query::new()), Err(SceneError::NoCutoff)));
@@ -127,8 +127,8 @@ fn a_pair_that_runs_out_of_its_budget_is_named() {
     let (fine, point) = (Shape::from(grain(1.0, 3).unwrap()), Shape::point(DVec3::ZERO).unwrap());
     let hard = [0.0, 0.2].map(|x| scene.insert(&fine, at(x, 0.0, 0.0)));
     let easy = [9.0, 9.2].map(|x| scene.insert(&point, at(x, 0.0, 0.0)));
-    assert!(matches!(scene.step(), Err(SceneError::Incomplete { first, count: 1 }) if first == hard));
-    assert!(scene.touching_pairs().map(|(bodies, _)| bodies).eq([easy]));
+    assert!(matches!(scene.step(), Err(SceneError::Incomplete { first, count: 1, .. }) if first == hard));
+    assert!(scene.contact_pairs().map(|(bodies, _)| bodies).eq([easy]));
 }
 
 #[test]

@@ -76,7 +76,7 @@ fn bodies_in_contact_or_in_step_need_no_gjk() {
         assert_eq!((counters.gjk_calls, counters.held, counters.remembered), (0, 1, 1));
     }
     let still = step(&mut scene);
-    assert_eq!((still.narrow_searches, still.touching_pairs), (0, 1));
+    assert_eq!((still.narrow_searches, still.contact_pairs), (0, 1));
 }
 
 #[test]

@@ -70,7 +70,7 @@ impl Stir {
     fn deform(&mut self, id: BodyId) {
         let Some(mesh) = Mesh::of(self.scene.shape(id).unwrap()) else { return };
         let (mut vertices, way, axis) = (mesh.vertices().to_vec(), self.rng.direction(), self.rng.direction());
-        let (unit, size, pace) = (self.unit, mesh.bounding_box().size().min_element(), self.pace);
+        let (unit, size, pace) = (self.unit, mesh.bounding_box(Pose::IDENTITY).size().min_element(), self.pace);
         match self.rng.below(3) {
             0 => vertices
                 .iter_mut()
@@ -80,7 +80,7 @@ impl Stir {
             }),
             _ => {
                 let vertex = self.rng.below(vertices.len());
-                let outwards = (vertices[vertex] - mesh.bounding_box().center()).normalize();
+                let outwards = (vertices[vertex] - mesh.bounding_box(Pose::IDENTITY).center()).normalize();
                 return self
                     .scene
                     .move_vertices(id, &[(vertex, vertices[vertex] + outwards * (0.2 * pace * size))])

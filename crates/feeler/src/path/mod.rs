@@ -18,7 +18,7 @@ use std::path::{Path, PathBuf};
 /// names a unit, as in `x (in)`, lengths are converted to millimetres.
 ///
 /// ```
-/// let path = feeler::PosePath::parse(b"Insertion\n\nZ;X;Y\n1,5;0;0\n0,5;0;0\n")?;
+/// let path = feeler::PosePath::read_bytes(b"Insertion\n\nZ;X;Y\n1,5;0;0\n0,5;0;0\n")?;
 /// assert_eq!(path.poses().len(), 2);
 /// assert_eq!(path.poses()[1].translation().z, 0.5);
 /// # Ok::<(), feeler::PathError>(())
@@ -36,13 +36,13 @@ impl PosePath {
         let read = || {
             let bytes =
                 crate::text::read_file(file).map_err(|error| PathError::new(format!("cannot be read: {error}")))?;
-            Self::parse(&bytes)
+            Self::read_bytes(&bytes)
         };
         read().map_err(|error| PathError { file: Some(file.to_owned()), ..error })
     }
 
     /// Reads the contents of a file.
-    pub fn parse(bytes: &[u8]) -> Result<Self, PathError> {
+    pub fn read_bytes(bytes: &[u8]) -> Result<Self, PathError> {
         if matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..]) {
             return Err(PathError::new("this is a workbook or an archive, not text; save the sheet as CSV"));
         }

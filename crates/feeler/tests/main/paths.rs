@@ -10,14 +10,14 @@ fn check_same(bytes: impl AsRef<[u8]>) {
         Pose::new(DVec3::new(1.5, -2.0, 1250.25), DQuat::from_xyzw(0.0, 0.0, 0.6, 0.8)).unwrap(),
         Pose::from_translation(DVec3::new(0.0, 1e-3, -0.125)).unwrap(),
     ];
-    let path = PosePath::parse(bytes.as_ref()).unwrap();
+    let path = PosePath::read_bytes(bytes.as_ref()).unwrap();
     assert_eq!(path.poses(), expected);
     assert_eq!(path.warnings(), [""; 0]);
 }
 
 #[track_caller]
 fn check_one(text: &str, expected: [f64; 3], warning: Option<&str>) {
-    let path = PosePath::parse(text.as_bytes()).unwrap();
+    let path = PosePath::read_bytes(text.as_bytes()).unwrap();
     assert_eq!(path.poses(), [Pose::from_translation(expected.into()).unwrap()]);
     assert_eq!(path.warnings().len(), warning.iter().len(), "{:?}", path.warnings());
     assert!(warning.is_none_or(|warning| path.warnings()[0].contains(warning)), "{:?}", path.warnings());
@@ -25,7 +25,7 @@ fn check_one(text: &str, expected: [f64; 3], warning: Option<&str>) {
 
 #[track_caller]
 fn check_refused(text: &str, message: &str) {
-    let found = PosePath::parse(text.as_bytes()).unwrap_err().to_string();
+    let found = PosePath::read_bytes(text.as_bytes()).unwrap_err().to_string();
     assert!(found.starts_with(message), "{found}");
 }
 

@@ -78,7 +78,7 @@ fn sliding_a_hair_apart_takes_few_steps_and_still_meets_what_is_ahead() {
         let found = Tracker::new(a, b, Query::new().budget(if name == "meshed peg" { 3_000_000 } else { 300_000 }))
             .first_contact(still(), motion, 0.0);
         let time = found.map(|impact| impact.map(|impact| impact.time));
-        let right = time.is_ok_and(|time| (time.unwrap_or(2.0) - expected.unwrap_or(2.0)).abs() < 1e-6);
+        let right = time.as_ref().is_ok_and(|time| (time.unwrap_or(2.0) - expected.unwrap_or(2.0)).abs() < 1e-6);
         faults.check(right, || format!("{name}: {time:?}, not {expected:?}"));
     };
     let slide = |height: f64, turn: DVec3| {
@@ -124,7 +124,7 @@ fn a_spent_budget_says_how_far_the_motion_is_clear() {
     let (table, block) = (cuboid(10.0, 10.0, 1.0).shape(), cuboid(1.0, 1.0, 1.0).shape());
     let fall = Motion::between(at(-8.0, 0.0, 2.001), at(8.0, 0.0, 1.999));
     let found = Tracker::new(&table, &block, Query::new().budget(1000)).first_contact(still(), fall, 0.0);
-    assert!(matches!(found, Err(QueryError::Unfinished { clear_until }) if clear_until < 0.5), "{found:?}");
+    assert!(matches!(found, Err(QueryError::Unfinished { clear_until, .. }) if clear_until < 0.5), "{found:?}");
     assert!((first_contact(&table, still(), &block, fall).unwrap().unwrap().time - 0.5).abs() < 1e-4);
 }
 
