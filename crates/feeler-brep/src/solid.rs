@@ -10,6 +10,9 @@ use std::sync::Arc;
 
 /// A body bounded by exact faces: closed shells round material and cavities, or two-sided sheets. It is a cheap shared
 /// handle, and never changes.
+///
+/// The primitives are centred on the origin, with their axis along z. A length that is not from 1e-30 to 1e30 is a
+/// [`SolidError::BadDimension`](crate::SolidError::BadDimension), except that a capsule's half height may be 0.
 #[derive(Clone, Debug)]
 pub struct Solid(Arc<Model>);
 

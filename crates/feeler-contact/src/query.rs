@@ -171,13 +171,22 @@ pub fn with_culling(query: Query, culling: Culling) -> Query {
     Query { culling, ..query }
 }
 
-/// The distance between two shapes, with its witness points and their state.
+/// The distance between two shapes, with its witness points and their state. Where many pairs of points are equally
+/// near, one is given.
+///
+/// # Errors
+/// [`QueryError::Incomplete`] if the default budget runs out.
 pub fn distance(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Gap, QueryError> {
     let Report { gap, complete, lower_bound, .. } = Query::new().run(a, pose_a, b, pose_b)?;
     if complete { Ok(gap) } else { Err(QueryError::Incomplete { lower_bound, upper_bound: gap.distance }) }
 }
 
 /// Every local minimum of the distance between two shapes that is no more than `max_distance`, nearest first.
+/// Like [`Tracker::contacts`](crate::Tracker::contacts), it does not look for overlaps.
+///
+/// # Errors
+/// [`QueryError::BadOption`] for a `max_distance` out of range, and [`QueryError::Incomplete`] if the default budget
+/// runs out.
 pub fn contacts(
     a: &Shape,
     pose_a: Pose,

@@ -17,7 +17,7 @@ impl Aabb {
     /// The box that holds nothing: its union with another is that other.
     pub const EMPTY: Self = Self { min: DVec3::INFINITY, max: DVec3::NEG_INFINITY };
 
-    /// The smallest box that holds the points.
+    /// The smallest box that holds the points, or [`Self::EMPTY`] if there are none.
     #[inline]
     pub fn from_points(points: impl IntoIterator<Item = DVec3>) -> Self {
         points.into_iter().fold(Self::EMPTY, |all, point| all.union(&Self { min: point, max: point }))
@@ -35,19 +35,19 @@ impl Aabb {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
-    /// The middle.
+    /// The middle, which is NaN for an empty box.
     #[inline]
     pub fn center(&self) -> DVec3 {
         0.5 * (self.min + self.max)
     }
 
-    /// The lengths of the sides.
+    /// The lengths of the sides, which are negative for an empty box.
     #[inline]
     pub fn size(&self) -> DVec3 {
         self.max - self.min
     }
 
-    /// The distance between two boxes, which is 0 where they meet.
+    /// The distance between two boxes, which is 0 where they meet, and infinite if one is [`Self::EMPTY`].
     #[inline]
     pub fn distance(&self, other: &Self) -> f64 {
         (self.min - other.max).max(other.min - self.max).max(DVec3::ZERO).length()

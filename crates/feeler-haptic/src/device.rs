@@ -55,8 +55,8 @@ const RELAXATION: f64 = 0.05;
 const LONGEST_SCRIPT: f64 = 86_400.0;
 
 impl ScriptedHand {
-    /// A hand that starts in a pose, and ticks `rate` times a second, which is at least 100. Its grip has `stiffness` as
-    /// force per length and `turning_stiffness` as torque per radian.
+    /// A hand that starts in a pose, and ticks `rate` times a second, from 100 to a million. Its grip has `stiffness`
+    /// as force per length and `turning_stiffness` as torque per radian.
     pub fn new(start: Pose, rate: f64, stiffness: f64, turning_stiffness: f64) -> Result<Self, HapticError> {
         if !(100.0..=1e6).contains(&rate) {
             return Err(HapticError::BadOption { option: "the rate", value: rate, expected: "from 100 to a million" });

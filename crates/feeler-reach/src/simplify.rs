@@ -10,6 +10,7 @@ pub(crate) const RESOLUTIONS: std::ops::RangeInclusive<usize> = 16..=1024;
 
 /// Removes from a mesh what another can never touch. It carries the options.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
 pub struct Simplifier {
     pub(crate) margin: f64,
     pub(crate) tolerance: f64,

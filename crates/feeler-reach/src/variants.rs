@@ -95,7 +95,7 @@ impl Variants {
         self.of(model).iter().find(|variant| variant.against.binary_search(&against).is_ok())
     }
 
-    /// All variants of a model.
+    /// All variants of a model, by its index. There are none if there is no such model.
     pub fn of(&self, model: usize) -> &[Variant] {
         self.models.get(model).map_or(&[], Vec::as_slice)
     }

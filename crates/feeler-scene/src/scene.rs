@@ -206,7 +206,7 @@ impl Scene {
         self.contact_pairs().flat_map(|(bodies, contacts)| contacts.iter().map(move |contact| (bodies, contact)))
     }
 
-    /// The same, pair by pair.
+    /// The same, pair by pair, for each pair that has a contact.
     pub fn contact_pairs(&self) -> impl Iterator<Item = ([BodyId; 2], &[Contact])> {
         self.pairs.iter().filter_map(Pair::touching)
     }

@@ -34,7 +34,8 @@
 //! | drop the triangles that can never be touched | `Simplifier`, with the default feature `reach` |
 //! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
-//! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give the rest.
+//! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give
+//! more of them, and the queries of the convex kernel itself are in the crate `feeler-convex`.
 
 mod clearance;
 mod convex;
