@@ -43,6 +43,7 @@ fn ray(jet: &Jet1, span: usize) -> Ray {
     Ray { direction, bend, key: span as u64 }
 }
 
+#[doc(hidden)]
 impl Body for Cable {
     fn obb(&self) -> Obb {
         let core = self.core_box();
@@ -66,6 +67,7 @@ impl Body for Cable {
     }
 }
 
+#[doc(hidden)]
 impl Boundary for Cable {
     fn root(&self) -> u32 {
         self.hierarchy.item([0, self.span_count()]).id()

@@ -109,6 +109,7 @@ impl Mesh {
     }
 }
 
+#[doc(hidden)]
 impl Boundary for Mesh {
     fn root(&self) -> u32 {
         ITEM | self.tree.root().0

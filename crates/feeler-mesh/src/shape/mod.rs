@@ -65,6 +65,7 @@ pub(crate) fn as_mesh(body: &dyn Body) -> Option<&Mesh> {
     body.downcast_ref().or_else(|| body.downcast_ref().map(|thinned::Thinned(mesh)| mesh))
 }
 
+#[doc(hidden)]
 impl Body for Mesh {
     fn obb(&self) -> Obb {
         let obb = self.item_box(self.tree.root());
