@@ -4,7 +4,7 @@ use crate::assert_same;
 use crate::consistency::without_each;
 use feeler_brep::internal::revolution;
 use feeler_contact::internal::with_culling;
-use feeler_contact::{Query, Shape, Tracker, Work};
+use feeler_contact::{Query, Shape, State, Tracker, Work};
 use feeler_geom::{DQuat, DVec2, DVec3, Pose};
 
 /// Each scene's cut-off, and the steps that a mean frame may take: a fifth more than it does.
@@ -76,15 +76,28 @@ fn a_steady_frame_does_not_allocate() {
 
 #[test]
 fn threads_change_no_bit() {
-    let Scene { shapes: [a, b], path, .. } = scene("gears");
-    let [one, three] = [1, 3].map(|threads| {
-        let mut tracker = Tracker::new(&a, &b, Query::within(0.5));
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| {
-            path[..60].iter().map(|&pose| tracker.update(Pose::IDENTITY, pose).unwrap().clone()).collect::<Vec<_>>()
-        })
-    });
-    assert_eq!(one, three);
+    let pools = [1, 2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    for (name, cutoff, _) in &SCENES[2..] {
+        let Scene { shapes: [a, b], path, .. } = scene(name);
+        // Along the path, then a jump, then pressed in and out of overlap.
+        let shaken = path[850..950].iter().enumerate().map(|(k, pose)| {
+            let push = DVec3::new(0.25, 0.1, 0.0) * (0.15 * k as f64).sin().powi(3);
+            Pose::new(pose.translation() + push, pose.rotation()).unwrap()
+        });
+        let poses: Vec<Pose> = path[500..700].iter().copied().chain(shaken).collect();
+        let run = |pool_at: &dyn Fn(usize) -> usize| {
+            let mut tracker = Tracker::new(&a, &b, Query::within(*cutoff).max_depth(0.02));
+            let frame =
+                |(k, &pose)| pools[pool_at(k)].install(|| tracker.update(Pose::IDENTITY, pose).unwrap().clone());
+            poses.iter().enumerate().map(frame).collect::<Vec<_>>()
+        };
+        let alone = run(&|_| 0);
+        let states = [State::Separated, State::Overlapping];
+        assert!(states.iter().all(|&state| alone[200..].iter().any(|report| report.gap.state == state)), "{name}");
+        for shared in [run(&|_| 1), run(&|k| [2, 0, 2, 1][k / 23 % 4])] {
+            assert_eq!(alone.iter().zip(&shared).position(|(one, many)| one != many), None, "{name}");
+        }
+    }
 }
 
 #[test]

@@ -8,6 +8,8 @@
 mod branch;
 mod entry;
 mod proof;
+#[cfg(test)]
+mod tests;
 mod trunk;
 
 pub use proof::{Slack, Verdict};

@@ -19,8 +19,8 @@ const SHARES_PER_THREAD: usize = 8;
 pub(super) struct Crew {
     jobs: Vec<Job>,
     shares: Vec<Findings>,
-    /// The steps that the last frame took, if it could have been shared.
-    load: u64,
+    /// The steps that the last frame took, if it could have been shared and is a guide to this one.
+    pub load: u64,
 }
 
 /// What one share of the work has found.

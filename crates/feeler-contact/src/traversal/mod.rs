@@ -126,7 +126,7 @@ impl Traversal {
         let jumped = self.front.last_shift(center, scene.roots[smaller].radius()) > JUMP * size;
         if std::mem::replace(&mut self.proved_for, wanted) != wanted || jumped || !request.culling.coherence {
             self.front.clear();
-            self.last = None;
+            (self.last, self.crew.load) = (None, 0);
         }
     }
 
