@@ -170,7 +170,7 @@ impl Cable {
         self.hierarchy.closed
     }
 
-    /// The point of the centre line at a parameter, which is clamped to the cable.
+    /// The point of the centre line at a parameter, which is clamped to the cable. It must not be NaN.
     pub fn point(&self, parameter: f64) -> DVec3 {
         self.derivatives(parameter)[0]
     }

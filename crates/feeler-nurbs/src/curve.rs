@@ -66,7 +66,7 @@ impl NurbsCurve {
         self.0.knots.domain()
     }
 
-    /// The point at `t`, which is clamped to the domain.
+    /// The point at `t`, which is clamped to the domain. It must not be NaN.
     pub fn point(&self, t: f64) -> DVec3 {
         self.jet(t).point
     }

@@ -88,7 +88,7 @@ impl NurbsSurface {
         [DVec2::new(u[0], v[0]), DVec2::new(u[1], v[1])]
     }
 
-    /// The point at `uv`, which is clamped to the domain.
+    /// The point at `uv`, which is clamped to the domain. It must not be NaN.
     pub fn point(&self, uv: DVec2) -> DVec3 {
         self.jet(uv).point
     }

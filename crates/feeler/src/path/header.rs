@@ -153,7 +153,7 @@ impl Header {
                 let cause = format!("the unit {} of {name} is none of mm, um, cm, m, in and ft", text::quoted(unit));
                 PathError::at(self.line, cause)
             })?;
-            let warning = format!("lengths in {unit} were converted to millimetres");
+            let warning = format!("lengths were converted from {} to millimetres", text::quoted(unit));
             if self.millimetres[axis] != 1.0 && !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }

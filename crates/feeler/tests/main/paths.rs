@@ -71,8 +71,8 @@ fn titles_comments_and_columns() {
     check_same(
         "t,Q_w,X [mm],y (mm),z_mm,q.x,q y,QZ,note\n0,0.8,1.5,-2,1250.25,0,0,0.6,\"a,\nb\"\n1,1,0,.001,-.125,0,0,0\n",
     );
-    check_one("x (in),y (in),z (in)\n1,0,2\n", [25.4, 0.0, 50.8], Some("in were converted"));
-    check_one("t,x,y,z\ns,m,m,m\n0,1,0,2\n", [1e3, 0.0, 2e3], Some("m were converted"));
+    check_one("x (in),y (in),z (in)\n1,0,2\n", [25.4, 0.0, 50.8], Some("from \"in\" to"));
+    check_one("t,x,y,z\ns,m,m,m\n0,1,0,2\n", [1e3, 0.0, 2e3], Some("from \"m\" to"));
     check_one("x,y,z\n-,-,-\n1,0,2\n", [1.0, 0.0, 2.0], None);
     check_one("x,y,z,roll,pitch,yaw\n1,2,3,0,0,90\n", [1.0, 2.0, 3.0], Some("roll is ignored"));
 }
