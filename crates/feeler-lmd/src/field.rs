@@ -244,10 +244,12 @@ fn read_span(
         apart.dot(jet.dt) / (speed_sq - apart.dot(jet.dtt)).max(FOCAL_MARGIN * speed_sq)
     };
     let (node, far) = nearest_node(point, span.nodes.iter().map(|jet| jet.point));
+    // There is no step from an end at which the curve stands still.
+    let node = if span.nodes[node].dt.length_squared() > 1e-3 * span.nodes[1].dt.length_squared() { node } else { 1 };
     let nearer = last.filter(|last| last.1.point.distance_squared(point) <= far);
     let (mut t, mut jet) = nearer.unwrap_or((span.place(node), span.nodes[node]));
     for _ in 0..MAX_STEPS {
-        let step = newton(&jet).clamp(-2.0 * width, 2.0 * width);
+        let step = Some(newton(&jet)).filter(|step| step.is_finite())?.clamp(-2.0 * width, 2.0 * width);
         let step = step + newton(&carried1(&jet, step)).clamp(-step.abs(), step.abs());
         let near = carried1(&jet, step);
         // The foot itself is off by the cube of the step, which tilts a short line to the point all the more.

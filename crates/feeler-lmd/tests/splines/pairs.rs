@@ -97,6 +97,24 @@ fn random_pairs_have_the_minima_that_descent_finds() {
 }
 
 #[test]
+fn curves_that_stand_still_at_their_ends() {
+    for seed in 0..40 {
+        let rng = &mut Rng::new(seed);
+        let bend = [0.0, 0.01, 0.3][seed as usize % 3];
+        let [c, d] = [1.0, 0.2].map(|size| {
+            let [start, middle, end] = [-DVec3::X, rng.in_cube(bend), DVec3::X].map(|point| point * size);
+            NurbsCurve::clamped(3, vec![start, start, middle, end, end]).unwrap()
+        });
+        // One stands upright over the other, just inside its end.
+        let (upright, inside) = (DQuat::from_rotation_y(-0.25 * TAU), 10f64.powf(rng.range(-7.0, -2.0)));
+        let pose = Pose::new(DVec3::new(inside - 1.0, 0.0, 0.5), upright).unwrap();
+        let found = SplinePair::new(&c, &d).unwrap().minima(HERE, pose, LIMIT).unwrap();
+        let found: Vec<_> = found.iter().map(|m| ([m.parameter_a, m.parameter_b], m.distance)).collect();
+        compare(&format!("seed {seed}"), rng, |[a, b]| c.point(a).distance(pose.transform_point(d.point(b))), &found);
+    }
+}
+
+#[test]
 fn the_extremal_distance_of_balls_passes_through_zero() {
     let mut rng = Rng::new(2);
     let mut extremal = ExtremalDistance::new(&sphere(1.0), &sphere(0.6)).unwrap();
