@@ -65,6 +65,10 @@ impl PartSearch {
         self.minima.reserve(minima);
         self.found.minima.reserve(minima);
         self.spare.get_or_insert_default().reserve();
+        // Boundaries and their shells may be built on first use.
+        for part in shapes.iter().flat_map(Shape::parts) {
+            part.body.boundary().shells();
+        }
         let [rows, columns] = shapes.each_ref().map(|shape| shape.part_count() as u32);
         for parts in (0..rows).flat_map(|row| (0..columns).map(move |column| [row, column])).take(RESERVED_PAIRS) {
             // The spare serves all pairs that have no faster engine.

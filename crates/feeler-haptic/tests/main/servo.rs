@@ -67,6 +67,19 @@ fn a_servo_step_never_touches_the_heap_and_feels_what_a_global_search_would() {
 }
 
 #[test]
+fn sliding_across_a_fresh_mesh_between_searches_does_not_touch_the_heap() {
+    let (table, block) = (meshed(&cuboid(4.0, 4.0, 1.0), 0.1), cuboid(0.2, 0.2, 0.2).shape());
+    let springs = Springs::new(0.1, 10.0).unwrap().max_depth(0.15).unwrap();
+    let (mut servo, mut search) = Servo::new(&table, &block, springs, 0.2).unwrap();
+    // The path crosses both diagonals of the top.
+    let pose = |step: i32| at(0.01 * f64::from(step), 1.5, 1.3) * turned(DVec3::new(0.2, 0.3, 0.0));
+    search.step_at(pose(-250)).unwrap();
+    for step in -250..250 {
+        assert_eq!(heap_calls(|| assert!(servo.step(pose(step), Twist::ZERO).force.z > 0.0)), 0, "step {step}");
+    }
+}
+
+#[test]
 fn a_search_on_its_thread_hands_over_what_the_servo_alone_never_finds() {
     let (table, ball) = (cuboid(5.0, 5.0, 1.0).shape(), Solid::sphere(1.0).unwrap().shape());
     let (mut servo, search) = Servo::new(&table, &ball, Springs::new(0.5, 2.0).unwrap(), 1.0).unwrap();
