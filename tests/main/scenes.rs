@@ -75,6 +75,21 @@ fn a_steady_frame_does_not_allocate() {
 }
 
 #[test]
+fn threads_do_not_stretch_the_budget() {
+    let Scene { shapes: [a, b], path, .. } = scene("gears");
+    let pools = [1, 3].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
+    let needed = Query::within(0.5).run(&a, Pose::IDENTITY, &b, path[500]).unwrap().work.steps();
+    for tenths in 1..=12 {
+        let [one, three] = pools.each_ref().map(|pool| {
+            let mut tracker = Tracker::new(&a, &b, Query::within(0.5).budget(needed * tenths / 10));
+            let frame = |&pose| tracker.update(Pose::IDENTITY, pose).unwrap().clone();
+            pool.install(|| path[500..510].iter().map(frame).collect::<Vec<_>>())
+        });
+        assert!(one == three && one[0].complete == (tenths >= 10), "{tenths} tenths");
+    }
+}
+
+#[test]
 fn threads_change_no_bit() {
     let pools = [1, 2, 5].map(|threads| rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap());
     for (name, cutoff, _) in &SCENES[2..] {

@@ -17,7 +17,7 @@ pub(super) struct Branch {
     free: [u32; Children::MAX + 1],
     /// The pairs of leaves that were put off in this frame, in order.
     put_off: Vec<u32>,
-    /// What this frame has cost so far, in visits.
+    /// What the latest walk cost, in visits.
     pub spent: u32,
     /// The most that recent frames cost.
     pub load: u32,
@@ -42,6 +42,7 @@ impl Branch {
     #[inline]
     pub fn walk(&mut self, motion: &Motion, search: &mut impl Search) -> Proof {
         self.put_off.clear();
+        self.spent = 0;
         self.visit(motion, search, 0)
     }
 

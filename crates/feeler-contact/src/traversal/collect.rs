@@ -55,6 +55,8 @@ pub(super) struct Collector {
     /// A lower bound of the distance of the pairs that were given up on.
     pub unfinished: Option<f64>,
     pub work: Work,
+    /// The steps after which it gives up.
+    pub budget: u64,
     pub stars: [Star; 2],
 }
 
@@ -68,16 +70,20 @@ pub(super) struct Receiver<'a> {
 }
 
 impl Collector {
-    pub fn begin(&mut self, range: f64) {
+    pub fn begin(&mut self, range: f64, budget: u64) {
         self.minima.clear();
         (self.range, self.closest, self.touch, self.overlap, self.unfinished) = (range, None, None, None, None);
-        (self.buried, self.work) = (None, Work::default());
+        (self.buried, self.work, self.budget) = (None, Work::default(), budget);
     }
 
-    /// Starts a share of the work of `main`.
-    pub fn branch_from(&mut self, main: &Self) {
-        self.begin(main.range);
+    /// Starts a share of the work of `main`, with this fraction of the budget that it has left.
+    pub fn branch_from(&mut self, main: &Self, divisor: usize) {
+        self.begin(main.range, main.steps_left() / divisor as u64);
         self.closest = main.closest;
+    }
+
+    pub fn steps_left(&self) -> u64 {
+        self.budget.saturating_sub(self.work.steps())
     }
 
     /// Takes back a share of the work, in which the boundaries did not meet.
@@ -109,10 +115,10 @@ impl Collector {
         if scene.request.cutoff.is_some() { range.max(scene.gaps[1]).max(-scene.gaps[0]) } else { range }
     }
 
-    /// Whether the threshold has fallen to the cut-off, so that nothing more can move it.
+    /// Whether the threshold has fallen to the cut-off or the depth, so that nothing more can move it.
     #[inline]
     pub fn is_at_cutoff(&self, scene: &Scene<'_>) -> bool {
-        scene.request.cutoff.is_some() && self.threshold(scene) <= scene.gaps[1]
+        scene.request.cutoff.is_some() && self.threshold(scene) <= scene.gaps[1].max(-scene.gaps[0])
     }
 
     /// Whether the bodies have not been seen to meet. Once they have, what one pair of leaves finds spares the next its
@@ -151,7 +157,7 @@ impl Collector {
         if !(task.minima || task.crossings) {
             return tested.verdict();
         }
-        if self.work.steps() > scene.request.budget {
+        if self.work.steps() > self.budget {
             self.leave(tested.far);
             return Verdict::OPEN;
         }
@@ -259,7 +265,8 @@ impl Receiver<'_> {
 impl Sink for Receiver<'_> {
     fn critical(&mut self, found: &Critical) {
         let scene = self.scene;
-        let nearer = found.gap.abs() <= self.found.range * (1.0 + 1e-12);
+        // The gap and the distance of the points round differently, and the latter ranks the pairs.
+        let nearer = found.gap.abs().min(found.points[0].distance(found.points[1])) <= self.found.range * (1.0 + 1e-12);
         let wanted = scene.request.cutoff.is_some() && found.normal != DVec3::ZERO;
         if !(nearer || wanted && (found.gap <= scene.gaps[1] || found.reversible)) {
             return;

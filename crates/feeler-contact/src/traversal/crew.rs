@@ -2,7 +2,7 @@
 //!
 //! Where the last frame was heavy too, each thread walks whole branches of the front and solves their leaves. Otherwise
 //! one thread walks, and only the leaves are shared. Findings are joined in the order that one thread would make them,
-//! and if the bodies turn out to meet, the leaves are solved again in that order.
+//! and if the bodies turn out to meet or the budget runs short, the leaves are solved again in that order.
 
 use super::Scene;
 use super::collect::Collector;
@@ -14,6 +14,9 @@ use std::sync::Mutex;
 const WORTH_A_THREAD: u64 = 400;
 /// Shares of the work for each thread, so that uneven ones even out.
 const SHARES_PER_THREAD: usize = 8;
+/// A walk cannot be made again, and where it gives up depends on the cut. So it is only shared with a budget of this
+/// many times the last frame's steps.
+const AMPLE: u64 = 100;
 
 #[derive(Default)]
 pub(super) struct Crew {
@@ -39,7 +42,8 @@ impl Crew {
         let threads = |load: u64| {
             if scene.request.parallel && load > WORTH_A_THREAD { rayon::current_num_threads() } else { 1 }
         };
-        let walkers = if divisible(collector) { threads(self.load) } else { 1 };
+        let ample = self.load <= collector.steps_left() / AMPLE;
+        let walkers = if divisible(collector) && ample { threads(self.load) } else { 1 };
         let walked = if walkers > 1 { self.walk_shares(front, scene, collector, walkers) } else { 0 };
         front.traverse(
             &mut Pass::new(scene, collector, &mut self.jobs),
@@ -53,7 +57,9 @@ impl Crew {
         let solvers = if collector.is_apart() { threads(self.load.max(2 * self.jobs.len() as u64)) } else { 1 };
         let solved = if walked == 0 && solvers > 1 { self.solve_shares(scene, collector, solvers) } else { walked };
         let shares = &mut self.shares[..solved];
-        if solved > 0 && shares.iter().all(|share| share.solving.is_apart()) {
+        let whole = shares.iter().all(|share| share.solving.is_apart() && share.solving.steps_left() > 0);
+        let spent = shares.iter().map(|share| share.solving.work.steps()).sum::<u64>();
+        if solved > 0 && whole && spent < collector.steps_left() {
             shares.iter_mut().for_each(|share| collector.join(&mut share.solving));
         } else {
             solve_jobs(scene, collector, &mut self.jobs);
@@ -71,9 +77,9 @@ impl Crew {
         let count = branches.len();
         self.shares.resize_with(self.shares.len().max(count), Default::default);
         share_out(branches.into_iter().zip(&mut self.shares[..count]), threads, |(mut branch, share)| {
-            share.walking.branch_from(main);
+            share.walking.branch_from(main, 1);
             branch.traverse(&mut Pass::new(scene, &mut share.walking, &mut share.jobs));
-            share.solving.branch_from(main);
+            share.solving.branch_from(main, count);
             solve_jobs(scene, &mut share.solving, &mut share.jobs);
         });
         count
@@ -86,7 +92,7 @@ impl Crew {
         let count = runs.len();
         self.shares.resize_with(self.shares.len().max(count), Default::default);
         share_out(runs.zip(&mut self.shares[..count]), threads, |(jobs, share)| {
-            share.solving.branch_from(main);
+            share.solving.branch_from(main, count);
             solve_jobs(scene, &mut share.solving, jobs);
         });
         count
@@ -102,8 +108,9 @@ fn share_out<T>(
 ) {
     let (threads, queue) = (threads.min(shares.len()), Mutex::new(shares));
     let work = &|thread: usize| {
-        let take =
-            || queue.lock().ok().and_then(|mut left| if thread % 2 == 0 { left.next() } else { left.next_back() });
+        let take = || {
+            queue.lock().ok().and_then(|mut left| if thread.is_multiple_of(2) { left.next() } else { left.next_back() })
+        };
         std::iter::from_fn(take).for_each(&run);
     };
     rayon::in_place_scope(|scope| {

@@ -189,7 +189,7 @@ impl Engine for Traversal {
     fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings) {
         let scene = Scene::new(a, b, b_in_a, request);
         self.start(&scene, b_in_a);
-        self.collector.begin(request.range.map_or(f64::NEG_INFINITY, |range| range + scene.rounding));
+        self.collector.begin(request.range.map_or(f64::NEG_INFINITY, |range| range + scene.rounding), request.budget);
         std::mem::swap(&mut self.collector.minima, &mut found.minima);
         if let Some(range) = request.range {
             self.anchors.check(&scene, &mut self.collector);
@@ -222,7 +222,7 @@ impl Engine for Traversal {
         found: &mut Findings,
     ) {
         let scene = Scene::new(a, b, b_in_a, request);
-        self.collector.begin(f64::NEG_INFINITY);
+        self.collector.begin(f64::NEG_INFINITY, request.budget);
         std::mem::swap(&mut self.collector.minima, &mut found.minima);
         follow::follow(&scene, &mut self.collector, known);
         std::mem::swap(&mut self.collector.minima, &mut found.minima);

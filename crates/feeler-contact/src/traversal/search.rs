@@ -86,7 +86,7 @@ impl Search for Pass<'_> {
 
     #[inline]
     fn gives_up(&mut self, far: f64) -> bool {
-        let spent = self.collector.work.steps() + self.jobs.len() as u64 > self.scene.request.budget;
+        let spent = self.collector.work.steps() + self.jobs.len() as u64 > self.collector.budget;
         if spent {
             self.collector.leave(far);
         }
