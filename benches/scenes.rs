@@ -11,7 +11,7 @@ use std::time::Instant;
 const SCENES: [(&str, f64); 6] =
     [("peg", 0.5), ("bearing", 0.5), ("hotstab", 0.5), ("connector", 0.2), ("gears", 0.5), ("blade", 1.0)];
 /// Each frame counts with its best time over so many passes, which leaves out what else the machine did.
-const PASSES: usize = 3;
+const PASSES: usize = 10;
 
 struct Scene {
     name: &'static str,
@@ -34,22 +34,45 @@ fn scene((name, cutoff): (&'static str, f64)) -> Scene {
     }
 }
 
-/// The microseconds of each frame, and the mean count of contacts.
-fn frames([a, b]: &[Shape; 2], query: Query, path: &[Pose]) -> (Vec<f64>, f64) {
-    let (mut times, mut contacts) = (vec![f64::MAX; path.len()], 0);
-    for _ in 0..PASSES {
-        let mut tracker = Tracker::new(a, b, query);
-        for (time, &pose) in times.iter_mut().zip(path) {
+/// One way of going along a path, and the best time of each frame so far, in microseconds.
+struct Run<'a> {
+    shapes: &'a [Shape; 2],
+    query: Query,
+    path: Vec<Pose>,
+    times: Vec<f64>,
+}
+
+impl<'a> Run<'a> {
+    fn new(shapes: &'a [Shape; 2], query: Query, path: &[Pose]) -> Self {
+        Self { shapes, query, path: path.to_vec(), times: vec![f64::MAX; path.len()] }
+    }
+
+    /// Goes along the path once, and gives the mean count of contacts.
+    fn pass(&mut self) -> f64 {
+        let (mut tracker, mut contacts) = (Tracker::new(&self.shapes[0], &self.shapes[1], self.query), 0);
+        for (time, &pose) in self.times.iter_mut().zip(&self.path) {
             let start = Instant::now();
             contacts += tracker.update(Pose::IDENTITY, pose).unwrap().contacts.len();
             *time = time.min(1e6 * start.elapsed().as_secs_f64());
         }
+        contacts as f64 / self.path.len() as f64
     }
-    (times, contacts as f64 / (PASSES * path.len()) as f64)
+
+    fn mean(&self) -> f64 {
+        self.times.iter().sum::<f64>() / self.times.len() as f64
+    }
 }
 
-fn mean(times: &[f64]) -> f64 {
-    times.iter().sum::<f64>() / times.len() as f64
+/// The runs take turns, so that a busy spell of the machine does not fall on one of them.
+fn time_in_turn(runs: &mut [Run<'_>]) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+    for turn in 0..PASSES * runs.len() {
+        pool.install(|| runs[turn % runs.len()].pass());
+    }
+}
+
+fn sparse(path: &[Pose]) -> Vec<Pose> {
+    path.iter().copied().step_by(20).collect()
 }
 
 fn frame_table(scenes: &[Scene]) {
@@ -57,37 +80,41 @@ fn frame_table(scenes: &[Scene]) {
         "| scene | mean µs | 99th percentile | worst | cold | two threads | memory kB | contacts | on 0.1 mm meshes |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    for Scene { name, query, solids, shapes, path } in scenes {
-        let (mut times, contacts) = frames(shapes, *query, path);
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-        let gain = mean(&times) / mean(&pool.install(|| frames(shapes, query.parallel(true), path).0));
-        let sparse: Vec<Pose> = path.iter().copied().step_by(20).collect();
-        let cold = mean(&frames(shapes, with_culling(*query, Culling { coherence: false, ..Culling::ALL }), &sparse).0);
+    let mut runs = Vec::new();
+    for Scene { query, shapes, path, .. } in scenes {
+        let cold = with_culling(*query, Culling { coherence: false, ..Culling::ALL });
+        runs.extend([*query, query.parallel(true)].map(|query| Run::new(shapes, query, path)));
+        runs.push(Run::new(shapes, cold, &sparse(path)));
+    }
+    time_in_turn(&mut runs);
+    for (Scene { name, query, solids, shapes, path }, [one, two, cold]) in scenes.iter().zip(runs.as_chunks_mut().0) {
+        let (mean, gain, cold, contacts) = (one.mean(), one.mean() / two.mean(), cold.mean(), two.pass());
         let meshes = solids.each_ref().map(|solid| {
             let facets = solid.tessellate(0.1).unwrap();
             Shape::from(Mesh::new(facets.vertices().to_vec(), facets.triangles().to_vec()).unwrap())
         });
-        let faceted = frames(&meshes, query.max_depth(0.1), &sparse).1;
-        times.sort_by(f64::total_cmp);
-        let (percentile, worst, [a, b]) = (
-            times[times.len() * 99 / 100],
-            times[times.len() - 1],
-            shapes.each_ref().map(|shape| shape.memory() / 1000),
-        );
+        let faceted = Run::new(&meshes, query.max_depth(0.1), &sparse(path)).pass();
+        one.times.sort_by(f64::total_cmp);
+        let [percentile, worst] = [path.len() * 99 / 100, path.len() - 1].map(|rank| one.times[rank]);
+        let [a, b] = shapes.each_ref().map(|shape| shape.memory() / 1000);
         println!(
-            "| {name} | {:.1} | {percentile:.0} | {worst:.0} | {cold:.0} | {gain:.2}× | {a} + {b} | {contacts:.1} | {faceted:.0} |",
-            mean(&times)
+            "| {name} | {mean:.1} | {percentile:.0} | {worst:.0} | {cold:.0} | {gain:.2}× | {a} + {b} | {contacts:.1} | {faceted:.0} |"
         );
     }
 }
 
 /// Each way of saving work, added in turn, over 100 frames in contact.
 fn ablation_table(scenes: &[Scene]) {
-    println!("| scene | boxes | masks | cones | polyhedral cones | rings | supermaximal | coherence | SIMD |");
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    for Scene { name, query, solids, shapes, path } in scenes {
-        let apart = solids.each_ref().map(feeler::brep::internal::shape_without_groups);
-        let stage = |n: usize| {
+    const STAGES: usize = 9;
+    println!(
+        "| scene | boxes | masks | cones | polyhedral cones | rings | supermaximal | coherence | SIMD | two threads |"
+    );
+    println!("|---|{}", "--:|".repeat(STAGES));
+    let apart: Vec<[Shape; 2]> =
+        scenes.iter().map(|scene| scene.solids.each_ref().map(feeler::brep::internal::shape_without_groups)).collect();
+    let mut runs = Vec::new();
+    for (Scene { query, shapes, path, .. }, apart) in scenes.iter().zip(&apart) {
+        runs.extend((0..STAGES).map(|n| {
             let culling = Culling {
                 masks: n >= 1,
                 cones: n >= 2,
@@ -96,12 +123,17 @@ fn ablation_table(scenes: &[Scene]) {
                 coherence: n >= 6,
                 simd: n >= 7,
             };
-            format!(
-                "{:.1}",
-                mean(&frames(if n >= 5 { shapes } else { &apart }, with_culling(*query, culling), &path[800..900]).0)
+            Run::new(
+                if n >= 5 { shapes } else { apart },
+                with_culling(query.parallel(n >= 8), culling),
+                &path[800..900],
             )
-        };
-        println!("| {name} | {} |", (0..8).map(stage).collect::<Vec<_>>().join(" | "));
+        }));
+    }
+    time_in_turn(&mut runs);
+    for (scene, stages) in scenes.iter().zip(runs.chunks(STAGES)) {
+        let cells: Vec<String> = stages.iter().map(|run| format!("{:.1}", run.mean())).collect();
+        println!("| {} | {} |", scene.name, cells.join(" | "));
     }
 }
 
