@@ -6,7 +6,7 @@
 #[path = "../../crates/feeler-scene/examples/packing/dynamics.rs"]
 mod dynamics;
 mod film;
-#[allow(dead_code)]
+#[expect(dead_code, reason = "only the example measures the settled pack")]
 #[path = "../../crates/feeler-scene/examples/packing/pack.rs"]
 mod pack;
 #[cfg(feature = "peers")]
