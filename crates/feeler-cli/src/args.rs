@@ -1,48 +1,9 @@
-//! The commands, and the options that several of them share.
+//! The options that several commands share.
 
-use crate::commands::{batch, clearance, crossings, demo, info, pair, simplify, sweep};
 use crate::output::Style;
 use anyhow::{Result, ensure};
 use feeler::{DQuat, DVec3, Loader, Pose, Query};
 use std::path::PathBuf;
-
-const AFTER_HELP: &str = "\
-Files are STEP, STL, OBJ, PLY or OFF. STEP lengths become millimetres; meshes are taken as they are.
-
-Exit status: 0 done; 1 a clash, a gap under --min or a crossing was found; 2 bad input; 3 a search was incomplete.";
-
-#[derive(clap::Parser)]
-#[command(name = "feeler", bin_name = "feeler", version, after_help = AFTER_HELP)]
-#[command(about = "How far apart two bodies are, and where they are about to touch")]
-pub struct Args {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub common: Common,
-}
-
-#[derive(clap::Subcommand)]
-pub enum Command {
-    /// Sweep a peg into a hole, from built-in parts
-    Demo(demo::Args),
-    /// What a file holds, its size, unit and tolerance, and what was repaired
-    Info(info::Args),
-    /// The minimum distance between two shapes, where it is, and whether they touch or overlap
-    Distance(Pair),
-    /// Every local minimum of the distance between two shapes, under a cut-off
-    Contacts(pair::ContactsArgs),
-    /// The distance, and the contacts, at each frame as B follows a path
-    Sweep(sweep::Args),
-    /// Answer a file of queries: one JSON object a line, in and out
-    Batch(batch::Args),
-    /// Every pair of solids in an assembly that clashes, touches or is too close
-    Clearance(clearance::Args),
-    /// The pairs of triangles that cross within one mesh
-    #[command(name = "self")]
-    Crossings(crossings::Args),
-    /// Write a mesh without the triangles that another body can never touch
-    Simplify(simplify::Args),
-}
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Options of every command", next_display_order = 100)]
@@ -151,7 +112,7 @@ impl ContactOptions {
     }
 }
 
-fn number(text: &str) -> Result<f64, String> {
+pub fn number(text: &str) -> Result<f64, String> {
     let value = text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
     value.ok_or_else(|| format!("{text:?} is not a finite number{hint}"))

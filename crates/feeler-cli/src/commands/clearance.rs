@@ -2,9 +2,11 @@
 
 use crate::args::{Common, length};
 use crate::html::Page;
+use crate::input;
 use crate::output::file::OutputFile;
 use crate::output::{self, Out, Progress, Style, text};
-use crate::{Status, input};
+use crate::status::Status;
+use crate::tally::Tally;
 use anyhow::{Result, ensure};
 use feeler::{Clearance, Finding, Part, State};
 use std::path::PathBuf;
@@ -34,38 +36,6 @@ pub struct Args {
     /// Also write a page with a 3-D view
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-}
-
-/// How many pairs there are of each sort.
-#[derive(Default)]
-pub struct Tally {
-    pub overlapping: usize,
-    pub close: usize,
-    pub touching: usize,
-    pub incomplete: usize,
-    pub failing: usize,
-}
-
-impl Tally {
-    fn new(findings: &[Finding]) -> Self {
-        let mut tally = Self::default();
-        for finding in findings {
-            tally.overlapping += usize::from(finding.gap.state == State::Overlapping);
-            tally.close += usize::from(finding.gap.state == State::Separated && finding.fails);
-            tally.touching += usize::from(finding.gap.state == State::Touching);
-            tally.incomplete += usize::from(!finding.complete);
-            tally.failing += usize::from(finding.fails);
-        }
-        tally
-    }
-
-    pub fn verdict(&self) -> &'static str {
-        match (self.failing, self.incomplete) {
-            (0, 0) => "passed",
-            (0, _) => "not proved",
-            _ => "FAILED",
-        }
-    }
 }
 
 pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {

@@ -1,8 +1,9 @@
 //! `feeler self`: where a mesh crosses itself.
 
 use crate::args::Common;
+use crate::input;
 use crate::output::{Out, Progress, text};
-use crate::{Status, input};
+use crate::status::Status;
 use anyhow::{Context, Result};
 use feeler::DVec3;
 use std::path::PathBuf;

@@ -1,11 +1,11 @@
 //! `feeler demo`: a sweep of parts that are built into the program.
 
 use super::sweep::Sweep;
-use crate::Status;
 use crate::args::Common;
 use crate::input::Side;
 use crate::output::file::OutputFile;
 use crate::output::{Out, Style};
+use crate::status::Status;
 use anyhow::Result;
 use feeler::{Pose, PosePath, Query};
 use std::path::PathBuf;

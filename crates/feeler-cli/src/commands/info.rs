@@ -1,9 +1,10 @@
 //! `feeler info`: what a file holds.
 
 use crate::args::{Common, factor};
+use crate::input;
 use crate::output::json::Json;
 use crate::output::{Out, Progress, text};
-use crate::{Status, input};
+use crate::status::Status;
 use anyhow::Result;
 use feeler::{Assembly, Instance, Model};
 use std::path::PathBuf;

@@ -2,7 +2,6 @@
 
 pub mod batch;
 mod between;
-mod case;
 pub mod clearance;
 pub mod crossings;
 pub mod demo;

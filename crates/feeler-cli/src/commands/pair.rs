@@ -1,12 +1,12 @@
 //! `feeler distance` and `feeler contacts`.
 
-use crate::Status;
 use crate::args::{Common, ContactPair, Pair, length};
 use crate::html::Page;
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
 use crate::output::json::Minima;
 use crate::output::{Out, Progress, Style, text};
+use crate::status::Status;
 use anyhow::Result;
 use feeler::{Contact, Feature, Query, Report, State};
 

@@ -1,10 +1,11 @@
 //! `feeler simplify`: a mesh without what another body can never touch.
 
 use crate::args::{Common, factor, length};
-use crate::html::Page;
+use crate::html::{Group, Page};
+use crate::input;
 use crate::output::file::OutputFile;
 use crate::output::{self, Out, Progress, text};
-use crate::{Status, input};
+use crate::status::Status;
 use anyhow::{Context, Result, anyhow, ensure};
 use feeler::mesh::MeshBuilder;
 use feeler::meshio::{self, Format};
@@ -57,14 +58,6 @@ pub struct Args {
     /// Also write a page that shows what was removed
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-}
-
-/// The triangles that went for one reason.
-pub struct Group {
-    pub name: &'static str,
-    radius: Option<f64>,
-    pub why: String,
-    pub triangles: Vec<u32>,
 }
 
 pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {

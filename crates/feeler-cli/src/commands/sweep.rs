@@ -2,15 +2,16 @@
 
 use super::between::{Between, Way};
 use super::pair::place;
-use crate::Status;
 use crate::args::{Common, ContactPair, length};
 use crate::html::{Page, Timeline};
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
 use crate::output::json::Minima;
 use crate::output::{Out, Progress, Style, text};
+use crate::status::Status;
+use crate::summary::Summary;
 use anyhow::Result;
-use feeler::{Clearance, Pose, PosePath, Query, Report, State, Tracker};
+use feeler::{Clearance, Pose, PosePath, Query, Report, Tracker};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -57,43 +58,6 @@ pub struct Sweep<'a> {
     pub html: Option<OutputFile>,
 }
 
-/// What the frames so far add up to.
-#[derive(Default)]
-pub struct Summary {
-    pub frames: usize,
-    pub touching: usize,
-    pub overlapping: usize,
-    pub incomplete: usize,
-    /// The frames that fail `--min`.
-    pub failing: usize,
-    pub most_contacts: usize,
-    pub worst: Option<(usize, Report)>,
-}
-
-/// Orders frames so that the worst is least: by state, then by distance, then by how deep the contacts go.
-pub fn rank(report: &Report) -> impl PartialOrd + use<> {
-    (
-        std::cmp::Reverse(report.gap.state),
-        report.gap.distance,
-        report.contacts.first().map_or(0.0, |contact| contact.gap),
-    )
-}
-
-impl Summary {
-    fn add(&mut self, report: &Report, way: Option<&Way>, rule: Option<&Clearance>) {
-        self.touching += usize::from(report.gap.state == State::Touching);
-        self.overlapping += usize::from(report.gap.state == State::Overlapping);
-        self.incomplete += usize::from(!report.complete || matches!(way, Some(Way::Unfinished(_))));
-        self.failing +=
-            usize::from(rule.is_some_and(|rule| rule.fails(&report.gap) || matches!(way, Some(Way::Contact(_)))));
-        self.most_contacts = self.most_contacts.max(report.contacts.len());
-        if self.worst.as_ref().is_none_or(|(_, worst)| rank(report) < rank(worst)) {
-            self.worst = Some((self.frames, report.clone()));
-        }
-        self.frames += 1;
-    }
-}
-
 impl Sweep<'_> {
     pub fn run(&self, out: &mut Out) -> Result<Status> {
         let [a, b] = &self.sides;
@@ -109,7 +73,9 @@ impl Sweep<'_> {
             let pose = if b.pose == Pose::IDENTITY { step } else { step * b.pose };
             let report = tracker.update(a.pose, pose)?;
             let way = between.as_mut().map(|between| between.advance(step)).transpose()?;
-            summary.add(report, way.as_ref(), rule.as_ref());
+            let fails =
+                rule.as_ref().is_some_and(|rule| rule.fails(&report.gap) || matches!(way, Some(Way::Contact(_))));
+            summary.add(report, fails, report.complete && !matches!(way, Some(Way::Unfinished(_))));
             timeline.iter_mut().for_each(|timeline| timeline.add(frame, pose, report));
             self.print_frame(frame, report, way.as_ref(), out)?;
             out.trickle(&progress)?;

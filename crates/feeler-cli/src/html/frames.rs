@@ -1,8 +1,8 @@
 //! The answers that a page shows, frame by frame.
 
-use crate::commands::sweep::rank;
 use crate::output::json::{Json, Value};
 use crate::output::text;
+use crate::summary::rank;
 use feeler::{DVec3, Feature, Finding, Gap, Pose, Report, State};
 
 /// A plot cannot show more frames than this.

@@ -1,13 +1,20 @@
 //! The page of `feeler simplify`: what was removed, seen through what stays.
 
-use super::Page;
 use super::frames::Frame;
 use super::geometry::Scene;
-use crate::commands::simplify::Group;
+use super::page::Page;
 use crate::output::file::OutputFile;
 use crate::output::text;
 use anyhow::Result;
 use feeler::Mesh;
+
+/// The triangles that went for one reason.
+pub struct Group {
+    pub name: &'static str,
+    pub radius: Option<f64>,
+    pub why: String,
+    pub triangles: Vec<u32>,
+}
 
 impl Page<'_> {
     pub fn save_removal(title: String, mesh: &Mesh, kept: &[u32], groups: &[Group], file: &OutputFile) -> Result<()> {

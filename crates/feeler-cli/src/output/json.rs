@@ -1,5 +1,6 @@
 //! JSON, written straight into the output's buffer: a frame of a sweep takes only microseconds to compute.
 
+use super::stdout::Out;
 use super::text::is_unsafe;
 use feeler::{Contact, DVec3, Feature, FeatureKind, Gap, Report};
 use std::io::Write;
@@ -12,6 +13,13 @@ pub fn line(buffer: &mut Vec<u8>, write: impl FnOnce(&mut Json)) {
     Json(buffer).object(write);
     buffer.pop();
     buffer.push(b'\n');
+}
+
+impl Out {
+    /// One line of JSON: an object with the members that `write` gives it.
+    pub fn json_line(&mut self, write: impl FnOnce(&mut Json)) {
+        line(&mut self.buffer, write);
+    }
 }
 
 /// Something that has one form in JSON.

@@ -1,6 +1,6 @@
 //! Numbers, names and tables for people to read.
 
-use super::Out;
+use super::stdout::Out;
 use feeler::{ContactKind, DVec3, Feature, State};
 use std::borrow::Cow;
 use unicode_width::UnicodeWidthStr;

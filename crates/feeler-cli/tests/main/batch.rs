@@ -1,7 +1,9 @@
 //! `feeler batch`.
 
 use crate::{Desk, assert_near};
-use serde_json::json;
+use serde_json::{Value, json};
+use std::io::{BufRead, BufReader, Write};
+use std::process::Stdio;
 
 #[test]
 fn every_shape_meets_a_point_a_solid_and_a_mesh() {
@@ -61,7 +63,9 @@ fn a_bad_case_leaves_the_others_alone() {
         r#"{"id":"turn","a":"cube.obj","b":"tip.obj","pose_a":{"rotation":[0,0,0,0]}}"#,
         r#"{"id":"cutoff","a":"cube.obj","b":"tip.obj","max_distance":-1}"#,
         r#"{"id":"file","a":"cube.obj","b":"empty.step"}"#,
-        r#"{"id":"good","a":"cube.obj","b":{"point":[1,1,5]},"max_distanse":1}"#,
+        r#"{"id":"two","a":"cube.obj","b":{"point":[0,0,0],"sphere":{"radius":1}}}"#,
+        r#"{"id":"twice","a":"cube.obj","b":"tip.obj","a":"tip.obj"}"#,
+        r#"{"id":"good","a":"cube.obj","b":{"point":[1,1,5]},"pose_a":null}"#,
     ];
     let run = Desk::new().put("empty.step", "").put("cases.jsonl", cases.join("\n")).run("batch cases.jsonl", 2);
     let (errors, good) = run.stdout.trim_end().rsplit_once('\n').unwrap();
@@ -76,4 +80,51 @@ fn cases_saved_on_windows_find_files_beside_them() {
     let text = "\u{feff}\r\n{\"a\":\"../cube.obj\",\"b\":{\"point\":[1,1,5]}}\r\n\r\n";
     desk.put("cases/all.jsonl", text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>());
     assert_near(&desk.run("batch cases/all.jsonl", 0).json()["distance"], 3.0);
+}
+
+#[test]
+fn a_misspelt_key_is_an_error() {
+    let case = r#"{"id":7,"a":"cube.obj","b":{"point":[1,1,5]},"max_distanse":1}"#;
+    let answer = Desk::new().put("cases.jsonl", case).run("batch cases.jsonl", 2).json();
+    let error = answer["error"].as_str().unwrap();
+    assert!(answer["id"] == 7 && error.contains("`max_distanse`") && error.contains("`max_distance`"), "{answer}");
+}
+
+fn point_above_cube(height: usize) -> String {
+    format!("{}\n", json!({"id": height, "a": "cube.obj", "b": {"point": [1, 1, 2 + height]}}))
+}
+
+#[test]
+fn standard_input_is_answered_line_by_line() {
+    let desk = Desk::new();
+    let mut child = desk.command("batch -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let (mut questions, answers) = (child.stdin.take().unwrap(), BufReader::new(child.stdout.take().unwrap()));
+    let mut answers = answers.lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
+    for height in 1..4 {
+        questions.write_all(point_above_cube(height).as_bytes()).unwrap();
+        assert_near(&answers.next().unwrap()["distance"], height as f64);
+    }
+
+    // Half a line waits for its other half, and holds up nothing before it.
+    let next = point_above_cube(5);
+    questions.write_all((point_above_cube(4) + &next[..9]).as_bytes()).unwrap();
+    assert_near(&answers.next().unwrap()["distance"], 4.0);
+    questions.write_all(next[9..].trim_end().as_bytes()).unwrap();
+    drop(questions);
+    assert_near(&answers.next().unwrap()["distance"], 5.0);
+    assert!(answers.next().is_none() && child.wait().unwrap().success());
+}
+
+#[test]
+fn all_cases_may_be_written_before_any_answer_is_read() {
+    // Far more than a pipe holds, either way.
+    let text = "\u{feff}".to_owned() + &(1..=5000).map(point_above_cube).collect::<String>();
+    for bytes in [text.clone().into_bytes(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        let desk = Desk::new();
+        let mut child = desk.command("batch -").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        child.stdin.take().unwrap().write_all(&bytes).unwrap();
+        let output = child.wait_with_output().unwrap();
+        let ids = output.stdout.lines().map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap()["id"].take());
+        assert!(output.status.success() && ids.eq((1..=5000).map(Value::from)));
+    }
 }

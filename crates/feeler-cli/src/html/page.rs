@@ -1,0 +1,163 @@
+//! A page: its heading, its frames, and how it is put together.
+
+use super::frames::{Frame, Timeline};
+use super::geometry::Scene;
+use crate::input::{self, Side};
+use crate::output::file::OutputFile;
+use crate::output::json::{self, Json};
+use crate::output::{self, Progress, text};
+use crate::summary::Summary;
+use crate::tally::Tally;
+use anyhow::Result;
+use feeler::{Finding, Model, Pose, Query, Report, State};
+
+const PAGE: &str = include_str!("../../viewer/page.html");
+const STYLE: &str = include_str!("../../viewer/style.css");
+/// The modules, each after those that it imports.
+const SCRIPTS: [&str; 13] = [
+    include_str!("../../viewer/src/math.js"),
+    include_str!("../../viewer/src/data.js"),
+    include_str!("../../viewer/src/dom.js"),
+    include_str!("../../viewer/src/mesh.js"),
+    include_str!("../../viewer/src/scene.js"),
+    include_str!("../../viewer/src/camera.js"),
+    include_str!("../../viewer/src/renderer.js"),
+    include_str!("../../viewer/src/section.js"),
+    include_str!("../../viewer/src/marks.js"),
+    include_str!("../../viewer/src/plot.js"),
+    include_str!("../../viewer/src/list.js"),
+    include_str!("../../viewer/src/view.js"),
+    include_str!("../../viewer/src/main.js"),
+];
+
+pub struct Page<'a> {
+    pub(super) kind: &'static str,
+    pub(super) title: String,
+    /// Each with its pose and its side.
+    pub(super) models: Vec<(&'a Model, &'a str, Pose, &'static str)>,
+    pub(super) frames: Vec<Frame>,
+    /// The index of the frame to show first.
+    pub(super) start: usize,
+    pub(super) limit: Option<f64>,
+    /// Short findings, each with its tone.
+    pub(super) summary: Vec<(String, &'static str)>,
+    pub(super) notes: Vec<String>,
+}
+
+impl<'a> Page<'a> {
+    fn of_sides(kind: &'static str, title: String, [a, b]: &'a [Side; 2], frames: Vec<Frame>) -> Self {
+        let models = vec![(&a.model, &*a.name, a.pose, "a"), (&b.model, &*b.name, Pose::IDENTITY, "b")];
+        Self { kind, title, models, frames, start: 0, limit: None, summary: Vec::new(), notes: Vec::new() }
+    }
+
+    pub fn of_pair(sides @ [a, b]: &'a [Side; 2], report: &Report, query: &Query) -> Self {
+        let frames = vec![Frame::of_report(0, b.pose, report, a.shape.part_count())];
+        let mut page = Self::of_sides("pair", format!("{} and {}", a.name, b.name), sides, frames);
+        page.sum_up_gap("gap:", report, false);
+        if let Some(cutoff) = query.max_distance() {
+            let within = text::with_unit(cutoff, page.unit());
+            page.summary.push((format!("{} within {within}", text::count(report.contacts.len(), "contact")), "plain"));
+        }
+        page.summary.extend((!report.complete).then(|| ("incomplete".to_owned(), "warn")));
+        page
+    }
+
+    pub fn of_sweep(sides @ [a, b]: &'a [Side; 2], timeline: Timeline, summary: &Summary, limit: Option<f64>) -> Self {
+        let (frames, note) = timeline.finish();
+        let mut page =
+            Self { limit, ..Self::of_sides("sweep", format!("{} moving against {}", b.name, a.name), sides, frames) };
+        page.notes.extend(note);
+        page.summary.push((text::count(summary.frames, "frame"), "plain"));
+        if let Some((worst, report)) = &summary.worst {
+            page.start = page.frames.iter().position(|frame| frame.number == *worst).unwrap_or(0);
+            page.sum_up_gap(&format!("worst, at frame {worst}:"), report, summary.failing > 0);
+        }
+        let under = limit.map(|limit| format!("under {}", text::with_unit(limit, page.unit()))).unwrap_or_default();
+        page.sum_up_counts([(summary.failing, &under, "bad"), (summary.incomplete, "incomplete", "warn")]);
+        page
+    }
+
+    pub fn of_clearance(
+        name: &'a str,
+        model: &'a Model,
+        findings: &[Finding],
+        tally: &Tally,
+        min: f64,
+        notes: Vec<String>,
+    ) -> Self {
+        let verdict =
+            (tally.verdict().to_lowercase(), if tally.failing + tally.incomplete > 0 { "bad" } else { "good" });
+        let mut page = Self {
+            kind: "clearance",
+            title: format!("Clearance of {name}"),
+            models: vec![(model, name, Pose::IDENTITY, "")],
+            frames: vec![Frame::of_findings(findings)],
+            start: 0,
+            limit: Some(min),
+            summary: vec![verdict],
+            notes,
+        };
+        page.sum_up_counts([
+            (tally.overlapping, "overlapping", "bad"),
+            (tally.close, &format!("under {}", text::with_unit(min, page.unit())), "warn"),
+            (tally.incomplete, "incomplete", "warn"),
+            (tally.touching, "touching", "touch"),
+        ]);
+        page
+    }
+
+    fn unit(&self) -> &'static str {
+        input::unit(self.models.iter().map(|placed| placed.0))
+    }
+
+    fn sum_up_gap(&mut self, label: &str, Report { gap, .. }: &Report, fails: bool) {
+        let (value, tone) = match gap.state {
+            State::Separated => (text::with_unit(text::length(gap.distance), self.unit()), "good"),
+            State::Touching => (gap.state.to_string(), "touch"),
+            State::Overlapping => (gap.state.to_string(), "bad"),
+        };
+        self.summary.push((format!("{label} {value}"), if fails { "bad" } else { tone }));
+    }
+
+    fn sum_up_counts<const N: usize>(&mut self, counts: [(usize, &str, &'static str); N]) {
+        let present = counts.into_iter().filter(|&(count, ..)| count > 0);
+        self.summary.extend(present.map(|(count, what, tone)| (format!("{count} {what}"), tone)));
+    }
+
+    pub fn save(&self, file: &OutputFile) -> Result<()> {
+        let scene = Progress::during("drawing", || Scene::new(&self.models, &self.frames));
+        self.save_with(&scene, file)
+    }
+
+    pub(super) fn save_with(&self, scene: &Scene, file: &OutputFile) -> Result<()> {
+        scene.notes.iter().for_each(output::warn);
+        let page = PAGE.replace("{{style}}", STYLE).replace("{{script}}", &script());
+        // The data goes in last, so that no name in it is taken for a slot.
+        let (before, after) = page.split_once("{{report}}").expect("the page has a slot for the report");
+        let mut bytes = before.as_bytes().to_vec();
+        json::line(&mut bytes, |json| self.write(scene, json));
+        bytes.extend_from_slice(after.as_bytes());
+        file.write(&bytes)
+    }
+
+    fn write(&self, scene: &Scene, json: &mut Json) {
+        json.member("kind", self.kind).member("title", &self.title).member("unit", self.unit());
+        json.member("limit", self.limit).member("start", self.start);
+        json.key("summary")
+            .array(|json| self.summary.iter().for_each(|(text, tone)| _ = json.value(&[text, *tone][..])));
+        json.key("notes").array(|json| {
+            self.notes.iter().chain(&scene.notes).for_each(|note| _ = json.value(note));
+            for (model, name, ..) in &self.models {
+                model.warnings().iter().for_each(|warning| _ = json.value(format!("{name}: {warning}")));
+            }
+        });
+        scene.write(json);
+        json.key("frames").objects(&self.frames, |json, frame| frame.write(json));
+    }
+}
+
+/// The modules as one. They share a scope, so each import stands on one line and no two top-level names are alike.
+fn script() -> String {
+    let lines = SCRIPTS.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    lines.flat_map(|line| [line.strip_prefix("export ").unwrap_or(line), "\n"]).collect()
+}

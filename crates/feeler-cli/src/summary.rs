@@ -1,0 +1,40 @@
+//! What the frames of a sweep add up to, for its table and its page.
+
+use feeler::{Report, State};
+
+/// What the frames so far add up to.
+#[derive(Default)]
+pub struct Summary {
+    pub frames: usize,
+    pub touching: usize,
+    pub overlapping: usize,
+    pub incomplete: usize,
+    /// The frames that fail `--min`.
+    pub failing: usize,
+    pub most_contacts: usize,
+    pub worst: Option<(usize, Report)>,
+}
+
+/// Orders frames so that the worst is least: by state, then by distance, then by how deep the contacts go.
+pub fn rank(report: &Report) -> impl PartialOrd + use<> {
+    (
+        std::cmp::Reverse(report.gap.state),
+        report.gap.distance,
+        report.contacts.first().map_or(0.0, |contact| contact.gap),
+    )
+}
+
+impl Summary {
+    /// Counts a frame. The two flags cover the motion that leads to it, too.
+    pub fn add(&mut self, report: &Report, fails: bool, complete: bool) {
+        self.touching += usize::from(report.gap.state == State::Touching);
+        self.overlapping += usize::from(report.gap.state == State::Overlapping);
+        self.incomplete += usize::from(!complete);
+        self.failing += usize::from(fails);
+        self.most_contacts = self.most_contacts.max(report.contacts.len());
+        if self.worst.as_ref().is_none_or(|(_, worst)| rank(report) < rank(worst)) {
+            self.worst = Some((self.frames, report.clone()));
+        }
+        self.frames += 1;
+    }
+}
