@@ -1,6 +1,7 @@
 //! Changes to a mesh: moving vertices, and adding and removing triangles.
 
 use crate::build::{check_counts, check_indices, check_vertices};
+use crate::parts::Objects;
 use crate::topology::{Role, Surface};
 use crate::{Mesh, MeshError};
 use feeler_geom::{Aabb, DVec3};
@@ -9,7 +10,7 @@ use std::sync::OnceLock;
 impl Mesh {
     /// Moves every vertex, and refits the hierarchy. Parts of it that have become poor are rebuilt.
     ///
-    /// What is closed, and what is a cavity, stays as it was when the triangles last changed. A mesh that is mirrored
+    /// What is closed, a cavity or an inner wall stays as it was when the triangles last changed. A mesh that is mirrored
     /// is wound anew, so that it still faces outwards.
     pub fn set_vertices(&mut self, positions: &[DVec3]) -> Result<(), MeshError> {
         let count = self.surface.vertices.len();
@@ -58,7 +59,8 @@ impl Mesh {
             .map(|&(index, _)| index as u32)
             .filter(|&vertex| !self.surface.star(vertex).is_empty())
             .collect();
-        match self.tree.refit_some(&self.surface, &used) {
+        // Buried triangles are in no star, so only a full refit finds them.
+        match (self.repairs.buried == 0).then(|| self.tree.refit_some(&self.surface, &used)).flatten() {
             Some(rebuilt) => {
                 self.repairs.rebuilt += rebuilt;
                 self.bounds =
@@ -81,7 +83,8 @@ impl Mesh {
             check_indices(first as usize + index, triangle, count)?;
         }
         let facets = self.facets.iter().copied().chain(first..first + triangles.len() as u32).collect();
-        self.replace([&old.vertices, vertices].concat(), [&old.triangles, triangles].concat(), facets);
+        let objects = self.objects.of(0..old.triangles.len() + triangles.len());
+        self.replace([&old.vertices, vertices].concat(), [&old.triangles, triangles].concat(), facets, objects);
         Ok(())
     }
 
@@ -95,16 +98,16 @@ impl Mesh {
         }
         let left = (0..count).filter(|&index| kept[index]);
         let (triangles, facets): (Vec<_>, _) =
-            left.map(|index| (self.surface.triangles[index], self.facets[index])).unzip();
+            left.clone().map(|index| (self.surface.triangles[index], self.facets[index])).unzip();
         if triangles.is_empty() {
             return Err(MeshError::Empty);
         }
         let vertices = std::mem::take(&mut self.surface.vertices);
-        self.replace(vertices, triangles, facets);
+        self.replace(vertices, triangles, facets, self.objects.of(left));
         Ok(())
     }
 
-    fn replace(&mut self, vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>, facets: Vec<u32>) {
-        *self = Self::assemble(Surface::new(vertices, triangles), facets, self.given_tolerance);
+    fn replace(&mut self, vertices: Vec<DVec3>, triangles: Vec<[u32; 3]>, facets: Vec<u32>, objects: Objects) {
+        *self = Self::assemble(Surface::new(vertices, triangles), facets, self.options, objects);
     }
 }

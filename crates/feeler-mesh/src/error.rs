@@ -60,6 +60,9 @@ pub enum MeshError {
     /// The tolerance is negative or not finite.
     #[error("the tolerance is {0}, but it must be finite and not negative")]
     BadTolerance(f64),
+    /// A scale factor is zero or not finite.
+    #[error("a scale factor is {0}, but it must be finite and not zero")]
+    BadScale(f64),
     /// A point given to a query is NaN, infinite or beyond 1e100.
     #[error("the point is not finite, or is beyond 1e100")]
     BadPoint,

@@ -5,30 +5,55 @@ use crate::topology::{Role, Surface};
 use crate::tree::Tree;
 use feeler_geom::{Aabb, DVec3};
 
-/// Visits the solid triangles that a ray from the nudged point crosses, with 1 where it leaves material and -1 where it
-/// enters. `bounds` holds the surface.
-pub(crate) fn crossings(
-    surface: &Surface,
-    tree: &Tree,
-    bounds: &Aabb,
-    point: DVec3,
-    nudge: f64,
-    visit: &mut dyn FnMut(u32, i32),
-) {
-    // Out through the nearest wall of the box, which meets the fewest triangles.
-    let (below, above) = (point - bounds.min, bounds.max - point);
-    let room = below.min(above);
-    if room.min_element() < 0.0 {
-        return;
-    }
-    let axis = room.min_position();
-    let direction = DVec3::AXES[axis] * if below[axis] < above[axis] { -1.0 } else { 1.0 };
-    let end = point + direction * (bounds.size().max_element() + point[axis].abs());
-    tree.along_ray(point, direction, &mut |triangle| {
-        if surface.role(triangle) == Role::Solid
-            && let Some(hit) = pierce([point, end], surface.corners(triangle), nudge, &mut false)
-        {
-            visit(triangle, hit.sense);
+/// Unit directions, far from each other and from any that a model is likely to have. No crack lies along two of them.
+const ACROSS_SEAMS: [DVec3; 3] =
+    [DVec3::new(0.48, 0.6, 0.64), DVec3::new(-0.8, 0.36, -0.48), DVec3::new(12.0 / 29.0, -21.0 / 29.0, -16.0 / 29.0)];
+
+/// The solid triangles of a surface.
+#[derive(Clone, Copy)]
+pub(crate) struct Material<'a> {
+    pub surface: &'a Surface,
+    pub tree: &'a Tree,
+    /// Holds the surface.
+    pub bounds: &'a Aabb,
+    /// Whether a ray may slip between triangles that share no edge.
+    pub has_seams: bool,
+}
+
+impl Material<'_> {
+    /// How many times they wind round the nudged point.
+    pub fn winding(&self, point: DVec3, nudge: f64) -> i32 {
+        let (below, above) = (point - self.bounds.min, self.bounds.max - point);
+        let room = below.min(above);
+        if room.min_element() < 0.0 {
+            return 0;
         }
-    });
+
+        // A ray through a crack is outvoted.
+        if self.has_seams {
+            let [first, second] = [0, 1].map(|k| self.crossings(point, ACROSS_SEAMS[k], nudge));
+            return if first == second {
+                first
+            } else {
+                self.crossings(point, ACROSS_SEAMS[2], nudge).clamp(first.min(second), first.max(second))
+            };
+        }
+
+        // Out through the nearest wall of the box, which meets the fewest triangles.
+        let axis = room.min_position();
+        self.crossings(point, DVec3::AXES[axis] * if below[axis] < above[axis] { -1.0 } else { 1.0 }, nudge)
+    }
+
+    /// How often a ray leaves material, less how often it enters.
+    fn crossings(&self, point: DVec3, direction: DVec3, nudge: f64) -> i32 {
+        let end = point + direction * (2.0 * self.bounds.size().length() + point.dot(direction).abs());
+        let mut sum = 0;
+        self.tree.along_ray(point, direction, &mut |triangle| {
+            if self.surface.role(triangle) == Role::Solid {
+                sum +=
+                    pierce([point, end], self.surface.corners(triangle), nudge, &mut false).map_or(0, |hit| hit.sense);
+            }
+        });
+        sum
+    }
 }

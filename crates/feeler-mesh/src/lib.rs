@@ -27,16 +27,18 @@ mod limits;
 mod mesh;
 mod nearest;
 mod pair;
+mod parts;
 mod shape;
 mod topology;
 mod tree;
 
-pub use build::MeshBuilder;
+pub use build::{MeshBuilder, Precision};
 pub use error::MeshError;
 pub use feeler_contact::{Contact, DQuat, DVec3, Pose, Query, Shape, Tracker};
 pub use interpenetration::{Contour, Interpenetration};
-pub use mesh::{Mesh, NearPair, Projection};
+pub use mesh::{Closure, Mesh, NearPair, Projection};
 pub use pair::{self_contacts, self_tracker};
+pub use parts::MeshPart;
 
 /// Plumbing for the sister crates and the tests. It is no part of the API and may change in any release.
 #[doc(hidden)]

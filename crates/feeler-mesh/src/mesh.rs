@@ -1,8 +1,11 @@
 //! The mesh, and what can be asked of it alone.
 
+use crate::build::Options;
 use crate::build::shells::{Patch, classify};
+use crate::inside::Material;
 use crate::limits::{LEAST_TOLERANCE, MAX_POINT};
 use crate::nearest::{Foot, between, on_triangle};
+use crate::parts::Objects;
 use crate::topology::{Role, Surface};
 use crate::tree::{Focus, PairSearch, Tree};
 use crate::{MeshBuilder, MeshError};
@@ -13,9 +16,9 @@ use std::sync::OnceLock;
 
 /// A triangle mesh with its adjacency and its hierarchy.
 ///
-/// Each closed part bounds material or, if it lies within an odd number of others, a cavity. All other triangles are
-/// sheets, which have two sides and no inside. Vertices and triangles keep the indices that they were given, and none is
-/// dropped.
+/// Each closed part bounds material or, if it lies within material of the same object, a cavity. Small flaws do not
+/// open a part: see [`Closure`]. All other triangles are sheets, which have two sides and no inside. Vertices and
+/// triangles keep the indices that they were given, and none is dropped.
 #[derive(Clone)]
 pub struct Mesh {
     pub(crate) surface: Surface,
@@ -30,7 +33,11 @@ pub struct Mesh {
     pub(crate) shell_points: OnceLock<Vec<ShellPoints>>,
     /// For each triangle, the flat region that it belongs to; or nothing.
     pub(crate) flats: Vec<u32>,
-    pub(crate) given_tolerance: f64,
+    pub(crate) options: Options,
+    pub(crate) objects: Objects,
+    /// The widest gap in a closed part, if one has T-junctions or cracks.
+    pub(crate) crack: Option<f64>,
+    pub(crate) is_cloud: bool,
     pub(crate) repairs: Repairs,
 }
 
@@ -39,8 +46,47 @@ pub(crate) struct Repairs {
     pub welded: usize,
     pub tangled: usize,
     pub turned: usize,
+    pub buried: usize,
     /// How many subtrees deformation has made poor enough to rebuild.
     pub rebuilt: usize,
+}
+
+/// Whether a mesh has an inside.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Closure {
+    /// Every part is closed, edge to edge.
+    Watertight,
+    /// Every part has an inside, in spite of T-junctions, hairline cracks, doubled faces or inner walls.
+    Mended,
+    /// Some parts have an inside, and others are sheets.
+    Partly,
+    /// No part has an inside.
+    Open,
+}
+
+impl Closure {
+    /// `watertight`, `mended`, `partly` or `open`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Watertight => "watertight",
+            Self::Mended => "mended",
+            Self::Partly => "partly",
+            Self::Open => "open",
+        }
+    }
+}
+
+/// Answers the question whether it is closed.
+impl fmt::Display for Closure {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(match self {
+            Self::Watertight => "yes",
+            Self::Mended => "yes, but for small flaws",
+            Self::Partly => "in part",
+            Self::Open => "no",
+        })
+    }
 }
 
 /// The point of a mesh's surface that is nearest to another point.
@@ -73,11 +119,30 @@ impl Mesh {
         MeshBuilder::new(vertices).with_triangles(triangles)?.build()
     }
 
-    pub(crate) fn assemble(mut surface: Surface, facets: Vec<u32>, given_tolerance: f64) -> Self {
+    /// A point cloud. Point `i` is vertex `i`, and also triangle `i`, which has it for all three corners.
+    pub fn from_points(points: Vec<DVec3>) -> Result<Self, MeshError> {
+        MeshBuilder::new(points).build_points()
+    }
+
+    /// A copy with the coordinates multiplied by a factor for each axis. A negative factor mirrors it.
+    pub fn scaled(&self, factors: DVec3) -> Result<Self, MeshError> {
+        let (mut vertices, mut triangles) = (self.surface.vertices.clone(), self.surface.triangles.clone());
+        crate::build::scale(&mut vertices, &mut triangles, factors)?;
+        let surface = Surface::new(vertices, triangles);
+        crate::build::check_size(&surface.bounding_box())?;
+        let options = Options { tolerance: self.options.tolerance * factors.abs().max_element(), ..self.options };
+        Ok(Self::assemble(surface, self.facets.clone(), options, self.objects.clone()))
+    }
+
+    pub(crate) fn assemble(mut surface: Surface, facets: Vec<u32>, options: Options, mut objects: Objects) -> Self {
         let bounds = surface.bounding_box();
         let mut tree = Tree::new(&surface);
-        let (mut patches, turned) = classify(&mut surface, &tree);
-        if turned > 0 {
+        let found = classify(&mut surface, &tree, &objects.labels, options);
+        let (mut patches, turned, buried) = (found.patches, found.turned, found.buried);
+        for (triangles, object) in found.adopted {
+            triangles.iter().for_each(|&triangle| objects.labels[triangle as usize] = object);
+        }
+        if turned + buried > 0 {
             surface.link();
             tree.rewind(&surface);
         }
@@ -91,6 +156,8 @@ impl Mesh {
         patches
             .extend((0..facets.len() as u32).filter(is_loose).map(|seed| Patch { samples: [seed; 4], closed: false }));
         Self {
+            is_cloud: surface.triangles.iter().all(|&[a, b, c]| a == b && b == c),
+            crack: found.crack,
             has_solid: patches.iter().any(|patch| patch.closed),
             has_sheet: patches.iter().any(|patch| !patch.closed),
             surface,
@@ -101,8 +168,9 @@ impl Mesh {
             tight_bounds: OnceLock::from(bounds),
             shell_points: OnceLock::new(),
             flats: Vec::new(),
-            given_tolerance,
-            repairs: Repairs { turned, ..Repairs::default() },
+            options,
+            objects,
+            repairs: Repairs { turned, buried, ..Repairs::default() },
         }
     }
 
@@ -122,7 +190,7 @@ impl Mesh {
     }
 
     /// The triangles that share the edge from corner `side` of a triangle to its next corner: none at an open edge, one
-    /// on a manifold, and several elsewhere.
+    /// on a manifold, and several elsewhere. Inner walls take no part in adjacency.
     ///
     /// # Panics
     /// If there is no such triangle, or `side` is over 2.
@@ -145,6 +213,21 @@ impl Mesh {
         !self.has_sheet
     }
 
+    /// Whether it has an inside, and whether that took any mending.
+    pub fn closure(&self) -> Closure {
+        match (self.has_solid, self.has_sheet) {
+            (false, _) => Closure::Open,
+            (true, true) => Closure::Partly,
+            (true, false) if self.crack.is_some() || self.repairs.buried > 0 => Closure::Mended,
+            (true, false) => Closure::Watertight,
+        }
+    }
+
+    /// Whether every triangle is just a point.
+    pub fn is_point_cloud(&self) -> bool {
+        self.is_cloud
+    }
+
     /// Whether a triangle belongs to a closed part. It is false for an index that does not exist.
     pub fn bounds_material(&self, triangle: usize) -> bool {
         self.surface.roles.get(triangle) == Some(&Role::Solid)
@@ -161,7 +244,7 @@ impl Mesh {
 
     /// How precise the coordinates are. Bodies that come this close touch.
     pub fn tolerance(&self) -> f64 {
-        self.given_tolerance.max(LEAST_TOLERANCE * self.magnitude())
+        self.options.tolerance.max(LEAST_TOLERANCE * self.magnitude())
     }
 
     /// The largest coordinate.
@@ -184,11 +267,16 @@ impl Mesh {
 
     /// What was repaired, and what is unusual, a sentence each.
     pub fn warnings(&self) -> Vec<String> {
+        if self.is_cloud {
+            return Vec::new();
+        }
         let surface = &self.surface;
         let sides = 0..surface.mates.len() as u32;
+        let open =
+            |role: Role| sides.clone().filter(|&side| surface.is_open(side) && surface.role(side / 3) == role).count();
         let crowded = |&side: &u32| {
             !surface.is_open(side)
-                && surface.role(side / 3) != Role::Spare
+                && surface.is_proper(side / 3)
                 && surface.twin(side).is_none()
                 && surface.fan(side).all(|mate| mate >= side)
         };
@@ -201,7 +289,9 @@ impl Mesh {
                 "triangles that repeat a vertex or another triangle",
             ),
             (sides.clone().filter(crowded).count(), "edges of more than two triangles"),
-            (sides.filter(|&side| surface.is_open(side)).count(), "open edges, whose parts are sheets with no inside"),
+            (self.repairs.buried, "triangles of inner walls or doubled faces, which bound nothing"),
+            (open(Role::Solid), "edges at T-junctions or hairline cracks, taken as closed"),
+            (open(Role::Sheet), "open edges, whose parts are sheets with no inside"),
         ];
         counts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!("{what}: {count}")).collect()
     }
@@ -221,7 +311,7 @@ impl Mesh {
         self.tree.near_point(point, reach, &mut |triangle| {
             let foot = on_triangle(&self.surface.corners(triangle), point);
             let distance = foot.point.distance(point);
-            if distance < reach {
+            if distance < reach && !self.surface.is_buried(triangle) {
                 (best, reach) = (Some((triangle, foot, distance)), distance);
             }
             reach
@@ -240,13 +330,13 @@ impl Mesh {
         if let Some(whole) = self.surface.origin.as_ref().and_then(|origin| origin.whole()) {
             return whole.winding(point, nudge);
         }
-        let mut winding = 0;
-        if self.has_solid && point.is_finite() {
-            crate::inside::crossings(&self.surface, &self.tree, &self.bounds, point, nudge, &mut |_, sense| {
-                winding += sense
-            });
-        }
-        winding
+        let material = Material {
+            surface: &self.surface,
+            tree: &self.tree,
+            bounds: &self.bounds,
+            has_seams: self.crack.is_some(),
+        };
+        if self.has_solid && point.is_finite() { material.winding(point, nudge) } else { 0 }
     }
 
     /// Every pair of a triangle of this mesh and one of `other` that are at most `distance` apart, in order of their

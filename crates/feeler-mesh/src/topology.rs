@@ -16,6 +16,8 @@ pub(crate) enum Role {
     Solid,
     /// It repeats a vertex or another triangle, so it takes no part in adjacency.
     Spare,
+    /// It is an inner wall, or lies on top of the skin. It is in no star, and queries pass over it.
+    Buried,
 }
 
 #[derive(Clone, Default)]
@@ -58,7 +60,9 @@ impl Surface {
     pub fn link(&mut self) {
         let corners = self.triangles.as_flattened();
         self.star_starts = vec![0; self.vertices.len() + 1];
-        for &vertex in corners {
+        let roles = &self.roles;
+        let linked = || corners.iter().enumerate().filter(|(corner, _)| roles[corner / 3] != Role::Buried);
+        for (_, &vertex) in linked() {
             self.star_starts[vertex as usize] += 1;
         }
         self.largest_star = self.star_starts.iter().fold(0, |most, &count| most.max(count as usize));
@@ -67,8 +71,8 @@ impl Surface {
             end += *start;
             *start = end;
         }
-        self.stars.resize(corners.len(), 0);
-        for (corner, &vertex) in corners.iter().enumerate().rev() {
+        self.stars.resize(end as usize, 0);
+        for (corner, &vertex) in linked().rev() {
             self.star_starts[vertex as usize] -= 1;
             self.stars[self.star_starts[vertex as usize] as usize] = corner as u32;
         }
@@ -91,7 +95,7 @@ impl Surface {
         edges.dedup_by_key(|edge| edge.0);
         edges.shrink_to_fit();
         if !edges.is_empty() {
-            for side in sides.rev().filter(|side| !spare(side) && self.on_rim[self.at(*side) as usize]) {
+            for side in sides.rev().filter(|side| self.is_proper(side / 3) && self.on_rim[self.at(*side) as usize]) {
                 if let Ok(at) = edges.binary_search_by_key(&self.ends(side), |edge| edge.0) {
                     edges[at].1 = side;
                 }
@@ -179,6 +183,23 @@ impl Surface {
         self.roles[triangle as usize]
     }
 
+    /// Whether a triangle takes part in adjacency.
+    #[inline(always)]
+    pub fn is_proper(&self, triangle: u32) -> bool {
+        matches!(self.role(triangle), Role::Sheet | Role::Solid)
+    }
+
+    #[inline(always)]
+    pub fn is_buried(&self, triangle: u32) -> bool {
+        self.role(triangle) == Role::Buried
+    }
+
+    /// From the start of a side to its end.
+    #[inline(always)]
+    pub fn along(&self, side: u32) -> DVec3 {
+        self.point(next_corner(side)) - self.point(side)
+    }
+
     #[inline(always)]
     pub fn corners(&self, triangle: u32) -> [DVec3; 3] {
         let [a, b, c] = self.triangles[triangle as usize];
@@ -214,7 +235,7 @@ impl Surface {
     /// Whether a side is the only one on its edge.
     #[inline]
     pub fn is_open(&self, side: u32) -> bool {
-        self.mates[side as usize] == side && self.role(side / 3) != Role::Spare
+        self.mates[side as usize] == side && self.is_proper(side / 3)
     }
 
     /// The box of the vertices that are in use.

@@ -1,13 +1,19 @@
 //! Finds the closed parts of a surface, tells material from cavity, and winds everything alike.
 //!
-//! A patch is what hangs together across edges of exactly two triangles. It is closed if its own sides cancel on every
-//! edge. The patches that are not, and that have no open edge, may still close together, as the walls of two boxes
-//! that share a face do.
+//! [Patches](super::patches) are joined at crowded edges and along [seams](super::seams). Those that end alone
+//! somewhere are sheets. Each group of the rest may have a closed [skin](super::skin), and skins [nest](super::nesting).
 
-use crate::inside::crossings;
-use crate::topology::{Role, Surface, next_corner};
+use super::Options;
+use super::nesting::{self, Shell};
+use super::patches::Patches;
+use super::seams::{self, Leak};
+use super::skin::groups;
+use crate::inside::Material;
+use crate::nearest::on_triangle;
+use crate::topology::{Role, Surface};
 use crate::tree::Tree;
 use feeler_geom::{Aabb, DVec3};
+use std::collections::HashSet;
 
 /// Triangles that are wound alike.
 #[derive(Clone, Debug)]
@@ -17,197 +23,141 @@ pub(crate) struct Patch {
     pub closed: bool,
 }
 
-/// The triangles of each patch, and what is known of it.
+/// What [`classify`] finds.
 #[derive(Default)]
-struct Found {
-    /// Each triangle's patch.
-    labels: Vec<u32>,
-    members: Vec<Vec<u32>>,
-    /// Whether a triangle must be turned over to agree with its patch.
-    flipped: Vec<bool>,
-    orientable: Vec<bool>,
+pub(crate) struct Classified {
+    pub patches: Vec<Patch>,
+    /// How many triangles were turned over, and how many buried.
+    pub turned: usize,
+    pub buried: usize,
+    /// The widest gap in a closed shell, if one has seams.
+    pub crack: Option<f64>,
+    /// The triangles of each shell of material, followed by those of its cavities and inner walls.
+    pub bodies: Vec<Vec<u32>>,
+    /// The triangles of cavities that belong to another object than the material round them, and that object.
+    pub adopted: Vec<(Vec<u32>, u32)>,
 }
 
-fn flood(surface: &Surface) -> Found {
-    let count = surface.triangles.len();
-    let mut found = Found { labels: vec![u32::MAX; count], flipped: vec![false; count], ..Found::default() };
-    for seed in 0..count as u32 {
-        if found.labels[seed as usize] != u32::MAX || surface.role(seed) == Role::Spare {
-            continue;
+/// Sets the role of each triangle and turns over those that face the wrong way. The adjacency is stale afterwards if any
+/// was turned or buried. `objects` has the object of each triangle, or is empty.
+pub(crate) fn classify(surface: &mut Surface, tree: &Tree, objects: &[u32], options: Options) -> Classified {
+    // Find the patches that may close.
+    let mut patches = Patches::new(surface);
+    patches.may_close.iter_mut().for_each(|may_close| *may_close &= !options.hollow);
+    let mut joints = patches.crowded_joints(surface);
+    let leaks = if options.weld {
+        seams::find(surface, tree, &mut patches, &mut joints)
+    } else {
+        for side in (0..surface.mates.len() as u32).filter(|&side| surface.is_open(side)) {
+            let patch = patches.of_side(side);
+            patches.may_close[patch] = false;
         }
-        let (label, mut members, mut orientable, mut done) = (found.members.len() as u32, vec![seed], true, 0);
-        found.labels[seed as usize] = label;
-        while let Some(&triangle) = members.get(done) {
-            done += 1;
-            for side in 3 * triangle..3 * triangle + 3 {
-                let Some(twin) = surface.twin(side) else { continue };
-                let other = (twin / 3) as usize;
-                let flipped = found.flipped[triangle as usize] ^ (surface.at(side) == surface.at(twin));
-                if found.labels[other] == u32::MAX {
-                    (found.labels[other], found.flipped[other]) = (label, flipped);
-                    members.push(twin / 3);
-                }
-                orientable &= found.flipped[other] == flipped;
-            }
+        vec![Leak::default(); patches.members.len()]
+    };
+    patches.peel(&mut joints);
+
+    // Each group's skin is a shell. What is left of the group may be an inner wall.
+    let (mut found, mut shells, mut walls) = (Classified::default(), Vec::new(), Vec::new());
+    for group in groups(&patches, joints) {
+        let own_leaks = || group.patches.iter().map(|&patch| leaks[patch as usize]);
+        let crack = own_leaks().filter_map(|leak| leak.width).reduce(f64::max);
+        let leak = |area: f64| {
+            let Some(width) = crack else { return 0.0 };
+            let triangles = group.patches.iter().flat_map(|&patch| &patches.members[patch as usize]);
+            let size = Aabb::from_points(triangles.flat_map(|&triangle| surface.corners(triangle))).size().length();
+            // Two sheets a crack apart hold this much, and the volume of a shell is only known to within the rest.
+            area * width + own_leaks().map(|leak| leak.area).sum::<f64>() * size / 3.0
+        };
+        let Some(skin) = group.skin(surface, &patches, leak) else { continue };
+        found.crack = found.crack.into_iter().chain(crack).reduce(f64::max);
+        let mut triangles = Vec::new();
+        for (&patch, sign) in group.patches.iter().zip(skin) {
+            let members = &patches.members[patch as usize];
+            members.iter().for_each(|&triangle| patches.flipped[triangle as usize] ^= sign < 0);
+            if sign == 0 { walls.push((patch as usize, shells.len())) } else { triangles.extend_from_slice(members) }
         }
-        // The winding of most triangles wins.
-        if 2 * members.iter().filter(|&&triangle| found.flipped[triangle as usize]).count() > members.len() {
-            members.iter().for_each(|&triangle| found.flipped[triangle as usize] ^= true);
-        }
-        found.members.push(members);
-        found.orientable.push(orientable);
+        let object = objects.get(triangles[0] as usize).copied().unwrap_or(0);
+        shells.push(Shell { triangles, inward: false, object });
     }
+    let Patches { members, mut flipped, .. } = patches;
+    surface.triangles.iter_mut().zip(&flipped).filter(|(_, flip)| **flip).for_each(|(triangle, _)| triangle.swap(1, 2));
+
+    // Wind material outwards and cavities inwards. The tree has the corners in their first order, which does not matter
+    // to a ray.
+    for shell in &mut shells {
+        shell.inward = surface.six_volumes(&shell.triangles) < 0.0;
+        shell.triangles.iter().for_each(|&triangle| surface.roles[triangle as usize] = Role::Solid);
+    }
+    let hosts = nesting::hosts(surface, tree, &shells);
+    for (shell, _) in shells.iter().zip(&hosts).filter(|(shell, host)| shell.inward != host.is_some()) {
+        for &triangle in &shell.triangles {
+            surface.triangles[triangle as usize].swap(1, 2);
+            flipped[triangle as usize] ^= true;
+        }
+    }
+
+    found.bodies = shells.iter_mut().map(|shell| std::mem::take(&mut shell.triangles)).collect();
+    if !walls.is_empty() {
+        let (bounds, reach) = (surface.bounding_box(), options.tolerance + found.crack.unwrap_or(0.0));
+        let material = Material { surface, tree, bounds: &bounds, has_seams: found.crack.is_some() };
+        walls.retain(|&(patch, _)| members[patch].iter().all(|&triangle| is_buried(&material, triangle, reach)));
+        found.buried = bury(surface, walls.iter().flat_map(|&(patch, _)| &members[patch]));
+        walls.iter().for_each(|&(patch, shell)| found.bodies[shell].extend_from_slice(&members[patch]));
+    }
+
+    for (cavity, host) in hosts.iter().enumerate().filter_map(|(shell, host)| Some((shell, (*host)?))) {
+        let triangles = std::mem::take(&mut found.bodies[cavity]);
+        found.bodies[host].extend_from_slice(&triangles);
+        if shells[cavity].object != shells[host].object {
+            found.adopted.push((triangles, shells[host].object));
+        }
+    }
+    found.bodies.retain(|body| !body.is_empty());
+
+    let patch = |members: &Vec<u32>| Patch {
+        samples: [0, 1, 2, 3].map(|k| members[k * (members.len() - 1) / 3]),
+        closed: surface.role(members[0]) == Role::Solid,
+    };
+    found.patches = members.iter().filter(|members| surface.role(members[0]) != Role::Buried).map(patch).collect();
+    found.turned = flipped.iter().filter(|&&flipped| flipped).count();
     found
 }
 
-/// For each edge that is not a plain joint, the patches on it, with how often each runs along it less how often against.
-fn joints(surface: &Surface, found: &Found) -> Vec<Vec<(u32, i32)>> {
-    let mut seen = vec![false; surface.mates.len()];
-    let mut joints = Vec::new();
-    for side in 0..surface.mates.len() as u32 {
-        if seen[side as usize] || surface.twin(side).is_some() || surface.role(side / 3) == Role::Spare {
-            continue;
-        }
-        let mut uses = Vec::new();
-        for mate in surface.fan(side) {
-            seen[mate as usize] = true;
-            let along = (surface.at(mate) < surface.at(next_corner(mate))) ^ found.flipped[(mate / 3) as usize];
-            uses.push((found.labels[(mate / 3) as usize], if along { 1 } else { -1 }));
-        }
-        uses.sort_unstable();
-        let net = uses.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|one| one.1).sum()));
-        joints.push(net.filter(|one| one.1 != 0).collect());
-    }
-    joints
-}
-
-fn root(parents: &mut [u32], mut patch: u32) -> u32 {
-    while parents[patch as usize] != patch {
-        parents[patch as usize] = parents[parents[patch as usize] as usize];
-        patch = parents[patch as usize];
-    }
-    patch
-}
-
-/// Groups the patches into closed shells. Returns each patch's shell, named by one of its patches, if it has one.
-fn close(found: &Found, joints: &[Vec<(u32, i32)>]) -> Vec<Option<u32>> {
-    let mut alive = found.orientable.clone();
-    let mut joints_of = vec![Vec::new(); alive.len()];
-    for (index, joint) in joints.iter().enumerate() {
-        joint.iter().for_each(|&(patch, _)| joints_of[patch as usize].push(index));
-    }
-    // Peel off the patches that end alone on an edge, which may leave others alone.
-    let mut living: Vec<usize> =
-        joints.iter().map(|joint| joint.iter().filter(|one| alive[one.0 as usize]).count()).collect();
-    let mut lonely: Vec<usize> = (0..joints.len()).filter(|&joint| living[joint] == 1).collect();
-    while let Some(joint) = lonely.pop() {
-        if let Some(&(patch, _)) = joints[joint].iter().find(|one| alive[one.0 as usize]) {
-            alive[patch as usize] = false;
-            for &other in &joints_of[patch as usize] {
-                living[other] -= 1;
-                if living[other] == 1 {
-                    lonely.push(other);
-                }
-            }
-        }
-    }
-    let mut parents: Vec<u32> = (0..alive.len() as u32).collect();
-    let mut unbalanced = Vec::new();
-    for joint in joints {
-        let mut left = joint.iter().filter(|one| alive[one.0 as usize]);
-        let Some(&(first, mut net)) = left.next() else { continue };
-        for &(patch, more) in left {
-            let (kept, merged) = (root(&mut parents, first), root(&mut parents, patch));
-            parents[merged as usize] = kept;
-            net += more;
-        }
-        if net != 0 {
-            unbalanced.push(first);
-        }
-    }
-    unbalanced.into_iter().for_each(|patch| alive[root(&mut parents, patch) as usize] = false);
-    (0..alive.len() as u32)
-        .map(|patch| Some(root(&mut parents, patch)).filter(|&shell| alive[shell as usize]))
-        .collect()
-}
-
-/// Whether each shell lies within an odd number of the others. Shells that cross do not nest: both are material.
-fn cavities(surface: &Surface, tree: &Tree, shells: &[Vec<u32>]) -> Vec<bool> {
-    if shells.len() < 2 {
-        return vec![false; shells.len()];
-    }
-    let mut shell_of = vec![u32::MAX; surface.triangles.len()];
-    for (shell, triangles) in shells.iter().enumerate() {
-        triangles.iter().for_each(|&triangle| shell_of[triangle as usize] = shell as u32);
-    }
-    let bounds = |shell: &Vec<u32>| Aabb::from_points(shell.iter().flat_map(|&triangle| surface.corners(triangle)));
-    let boxes: Vec<Aabb> = shells.iter().map(bounds).collect();
-    let whole = surface.bounding_box();
-    let around = |point: DVec3| {
-        let mut hits = Vec::new();
-        crossings(surface, tree, &whole, point, 1.0, &mut |triangle, _| hits.push(shell_of[triangle as usize]));
-        hits.sort_unstable();
-        hits.chunk_by(|a, b| a == b).filter(|same| same.len() % 2 == 1).map(|same| same[0]).collect::<Vec<u32>>()
-    };
-    let is_cavity = |(shell, triangles): (usize, &Vec<u32>)| {
-        let own = &boxes[shell];
-        // Just within each triangle, so that a shell that touches the wall round it still counts as inside.
-        let depth = 1e-9 * own.size().length();
-        let inward = -depth * surface.six_volumes(triangles).signum();
-        let mut probes = triangles.iter().step_by(1 + triangles.len() / 512).filter_map(|&triangle| {
-            let [a, b, c] = surface.corners(triangle);
-            Some((a + b + c) / 3.0 + inward * surface.area_vector(triangle).try_normalize()?)
+/// Whether the corners, the middles of the sides and the centre of a triangle are all in the material or within `reach`
+/// of its skin.
+fn is_buried(material: &Material<'_>, triangle: u32, reach: f64) -> bool {
+    let Material { surface, tree, .. } = *material;
+    let [a, b, c] = surface.corners(triangle);
+    let reach = reach + crate::limits::ROUNDING * (a.abs().max_element() + tree.unit);
+    let is_on_skin = |point: DVec3| {
+        let mut found = false;
+        tree.near_point(point, reach, &mut |other| {
+            found = found
+                || surface.role(other) == Role::Solid
+                    && on_triangle(&surface.corners(other), point).point.distance(point) <= reach;
+            reach
         });
-        let mut outer = probes.next().map(around).unwrap_or_default();
-        outer.retain(|&other| {
-            let other = &boxes[other as usize];
-            other != own && other.union(own) == *other
-        });
-        for probe in probes {
-            if outer.is_empty() {
-                break;
-            }
-            let here = around(probe);
-            outer.retain(|other| here.binary_search(other).is_ok());
-        }
-        outer.len() % 2 == 1
+        found
     };
-    shells.iter().enumerate().map(is_cavity).collect()
+    let points = [(a + b + c) / 3.0, a, b, c, a.midpoint(b), b.midpoint(c), c.midpoint(a)];
+    points.into_iter().all(|point| is_on_skin(point) || material.winding(point, 1.0) != 0)
 }
 
-/// Sets the role of each triangle and turns over those that face the wrong way. Returns the patches, and how many
-/// triangles were turned.
-pub(crate) fn classify(surface: &mut Surface, tree: &Tree) -> (Vec<Patch>, usize) {
-    let mut found = flood(surface);
-    let shell_of_patch = close(&found, &joints(surface, &found));
-    let mut shells = vec![Vec::new(); found.members.len()];
-    let mut patches = Vec::new();
-    for (members, shell) in found.members.iter().zip(&shell_of_patch) {
-        patches.push(Patch { samples: [0, 1, 2, 3].map(|k| members[k * (members.len() - 1) / 3]), closed: false });
-        if let Some(shell) = shell {
-            shells[*shell as usize].extend_from_slice(members);
+/// Buries triangles, and the spare ones that repeat them. Returns how many that makes.
+fn bury<'a>(surface: &mut Surface, triangles: impl Iterator<Item = &'a u32>) -> usize {
+    let sorted = |mut corners: [u32; 3]| {
+        corners.sort_unstable();
+        corners
+    };
+    let mut buried = HashSet::new();
+    for &triangle in triangles {
+        surface.roles[triangle as usize] = Role::Buried;
+        buried.insert(sorted(surface.triangles[triangle as usize]));
+    }
+    for (role, &corners) in surface.roles.iter_mut().zip(&surface.triangles) {
+        if *role == Role::Spare && buried.contains(&sorted(corners)) {
+            *role = Role::Buried;
         }
     }
-    turn_over(surface, &found.flipped);
-    // A sheet with a triangle for each face closes, but holds nothing.
-    shells.retain(|shell| {
-        let area: f64 = shell.iter().map(|&triangle| surface.area_vector(triangle).length()).sum();
-        surface.six_volumes(shell).abs() > crate::limits::FLAT_TRIANGLE * area * area.sqrt()
-    });
-    shells.iter().flatten().for_each(|&triangle| surface.roles[triangle as usize] = Role::Solid);
-    // The tree has the corners in their first order, which does not matter to a ray.
-    for (shell, cavity) in shells.iter().zip(cavities(surface, tree, &shells)) {
-        if (surface.six_volumes(shell) < 0.0) != cavity {
-            for &triangle in shell {
-                surface.triangles[triangle as usize].swap(1, 2);
-                found.flipped[triangle as usize] ^= true;
-            }
-        }
-    }
-    patches.iter_mut().for_each(|patch| patch.closed = surface.role(patch.samples[0]) == Role::Solid);
-    (patches, found.flipped.iter().filter(|&&flipped| flipped).count())
-}
-
-fn turn_over(surface: &mut Surface, which: &[bool]) {
-    surface.triangles.iter_mut().zip(which).filter(|(_, flip)| **flip).for_each(|(triangle, _)| triangle.swap(1, 2));
+    surface.roles.iter().filter(|&&role| role == Role::Buried).count()
 }

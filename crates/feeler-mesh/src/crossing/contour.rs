@@ -6,7 +6,7 @@
 
 use crate::Mesh;
 use crate::lanes::lane;
-use crate::topology::{Role, next_corner};
+use crate::topology::next_corner;
 use crate::tree::Item;
 use feeler_geom::DVec2;
 
@@ -66,7 +66,7 @@ pub(super) fn is_clear(mesh: &Mesh, item: Item) -> bool {
     let faces_viewer = |slot: usize| {
         let pack = &tree.packs[slot / 8];
         lane(&pack.normal, slot % 8).dot(bound.cone_axis) - pack.doubt[slot % 8] > 0.01
-            && surface.role(tree.order[slot]) != Role::Spare
+            && surface.is_proper(tree.order[slot])
     };
     if !slots.clone().all(faces_viewer) {
         return false;

@@ -10,7 +10,6 @@ use crate::Mesh;
 use crate::exact::pierce;
 use crate::mesh::Placed;
 use crate::nearest::NEXT;
-use crate::topology::Role;
 use crate::tree::{Focus, PairSearch};
 use feeler_geom::{DVec3, Pose};
 
@@ -120,7 +119,7 @@ impl<'a> Cut<'a> {
     }
 
     fn add(&mut self, triangles: [u32; 2]) {
-        if (0..2).any(|k| self.meshes[k].mesh.surface.role(triangles[k]) == Role::Spare) {
+        if (0..2).any(|k| !self.meshes[k].mesh.surface.is_proper(triangles[k])) {
             return;
         }
         let corners = [0, 1].map(|k| self.meshes[k].corners(triangles[k]));

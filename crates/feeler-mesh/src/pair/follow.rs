@@ -17,7 +17,7 @@ const NEARBY: usize = 16;
 impl Collector<'_> {
     pub fn follow(&mut self, known: &Known, steps: &mut u64) {
         let scene = self.scene;
-        if (0..2).any(|k| known.leaves[k] as usize >= 8 * scene.meshes[k].mesh.facets.len()) {
+        if (0..2).any(|k| !scene.meshes[k].mesh.has_triangle(known.leaves[k] / 8)) {
             return;
         }
         let (elements, before) = (known.leaves.map(Element::of_leaf), self.minima.len());

@@ -128,7 +128,7 @@ impl MeshEngine {
             return None;
         }
         let start = self.last.filter(|_| request.culling.coherence);
-        let mut best = Closest::new(scene, start.unwrap_or([0, 0]));
+        let mut best = Closest::new(scene, start.unwrap_or(scene.meshes.map(|placed| placed.mesh.any_triangle())));
         // From an arbitrary pair the walk is long, and ends nowhere in particular.
         if start.is_some() {
             best = descent::descend(scene, best, 4, &mut found.work.solves);
@@ -142,6 +142,9 @@ impl MeshEngine {
         let mut overlap = None;
         let solves = &mut found.work.solves;
         found.unsearched = scene.search().run(&mut focus, &mut |a, b, focus| {
+            if scene.meshes[0].mesh.surface.is_buried(a) || scene.meshes[1].mesh.surface.is_buried(b) {
+                return;
+            }
             let here = Closest::new(scene, [a, b]);
             if here.distance() <= scene.tolerance {
                 overlap = overlap::examine(scene, &here);
@@ -200,7 +203,7 @@ impl Engine for MeshEngine {
 
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {
         let (Some(a), Some(b)) = (as_mesh(a), as_mesh(b)) else { return false };
-        self.last = self.last.filter(|last| (last[0] as usize) < a.facets.len() && (last[1] as usize) < b.facets.len());
+        self.last = self.last.filter(|last| a.has_triangle(last[0]) && b.has_triangle(last[1]));
         self.make_room([a, b]);
         true
     }

@@ -141,7 +141,8 @@ impl Boundary for Mesh {
                 return self.tree.children(item).map(|child| ITEM | child.0).collect();
             }
             // A triangle that names nothing has no node, since one without children would be a leaf.
-            let triangles = self.tree.order[self.tree.slots_of(item)].iter();
+            let triangles =
+                self.tree.order[self.tree.slots_of(item)].iter().filter(|&&one| !self.surface.is_buried(one));
             let named = |triangle: u32| self.surface.role(triangle) != Role::Spare || self.surface.owned(triangle) != 0;
             triangles.map(|&triangle| if named(triangle) { TRIANGLE | triangle } else { 8 * triangle }).collect()
         } else if node >= TRIANGLE {
@@ -216,8 +217,18 @@ impl Boundary for Mesh {
 }
 
 impl Mesh {
+    /// Whether a triangle that was known before a change is still there for queries.
+    pub(crate) fn has_triangle(&self, triangle: u32) -> bool {
+        (triangle as usize) < self.facets.len() && !self.surface.is_buried(triangle)
+    }
+
+    /// A triangle that is not buried.
+    pub(crate) fn any_triangle(&self) -> u32 {
+        self.patches[0].samples[0]
+    }
+
     fn existing(&self, leaf: u32) -> u32 {
-        if (leaf as usize) < 8 * self.facets.len() { leaf } else { 0 }
+        if self.has_triangle(leaf / 8) { leaf } else { 8 * self.any_triangle() }
     }
 
     /// Whether the surface all round an element lies in one plane, to rounding.

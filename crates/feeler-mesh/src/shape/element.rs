@@ -96,6 +96,9 @@ impl Surface {
     /// A bit for each of the first seven leaves of a triangle that names its element.
     #[inline]
     pub fn owned(&self, triangle: u32) -> u32 {
+        if self.is_buried(triangle) {
+            return 0;
+        }
         let mut owned = u32::from(self.role(triangle) != Role::Spare) << 6;
         for k in 0..3 {
             let (vertex, edge) = (Element::Vertex(3 * triangle + k), Element::Edge(3 * triangle + k));

@@ -51,7 +51,8 @@ impl Mesh {
     /// About how many bytes it holds.
     pub fn memory(&self) -> usize {
         let shells = self.shell_points.get().map_or(0, bytes);
-        let own = bytes(&self.facets) + bytes(&self.flats) + bytes(&self.patches) + shells;
+        let own =
+            bytes(&self.facets) + bytes(&self.flats) + bytes(&self.patches) + bytes(&self.objects.labels) + shells;
         size_of::<Self>() + own + self.surface.memory() + self.tree.memory()
     }
 }

@@ -3,7 +3,7 @@
 use super::element::Element;
 use crate::Mesh;
 use crate::limits::MAX_SLOPE_ERROR;
-use crate::nearest::{NEXT, PREVIOUS, sound_normal};
+use crate::nearest::{NEXT, PREVIOUS, on_triangle, sound_normal};
 use crate::topology::{Role, Surface, next_corner};
 use feeler_contact::internal::{Fan, Ray, Star};
 use feeler_geom::{DMat3, DVec3};
@@ -43,7 +43,39 @@ impl Mesh {
         }
         // Coordinates that are off by the tolerance tilt a short edge most.
         let shortest = filler.shortest_sq.sqrt();
-        star.slack = ((self.given_tolerance + self.rounding()) / shortest).min(MAX_SLOPE_ERROR);
+        star.slack = ((self.options.tolerance + self.rounding()) / shortest).min(MAX_SLOPE_ERROR);
+        if let Some(crack) = self.crack {
+            self.reach_across_seam(element, point, crack, star);
+        }
+    }
+
+    /// At a seam the surface goes on in triangles that share no edge with the element. Adds the ways to their corners.
+    #[cold]
+    fn reach_across_seam(&self, element: Element, point: DVec3, crack: f64, star: &mut Star) {
+        let surface = &self.surface;
+        let at_seam = match element {
+            Element::Vertex(corner) => surface.on_rim[surface.at(corner) as usize],
+            Element::Edge(side) => surface.is_open(side),
+            Element::Face(_) => false,
+        };
+        if !at_seam || surface.role(element.triangle()) != Role::Solid {
+            return;
+        }
+        let reach = 2.0 * crack + self.tolerance();
+        self.tree.near_point(point, reach, &mut |triangle| {
+            let (corners, vertices) = (surface.corners(triangle), surface.triangles[triangle as usize]);
+            let is_own = element.corners().all(|corner| vertices.contains(&surface.at(corner)));
+            let foot = on_triangle(&corners, point).point;
+            if !is_own && surface.role(triangle) == Role::Solid && foot.distance(point) <= reach {
+                for (side, corner) in (3 * triangle..).zip(corners).filter(|(_, corner)| corner.distance(foot) > reach)
+                {
+                    let direction = (corner - foot).normalize();
+                    star.rays.push(Ray { direction, bend: DVec3::ZERO, key: RAY | u64::from(side) });
+                }
+                star.outward += sound_normal(&corners).normalize_or_zero() * std::f64::consts::FRAC_PI_2;
+            }
+            reach
+        });
     }
 
     /// Turns a provisional key into one that names a whole flat region or straight line.

@@ -41,7 +41,7 @@ pub(super) struct Thinned(pub Mesh);
 
 /// A shape of the `kept` triangles, in rising order, of a shape that was made from a mesh. There must be at least one.
 pub fn thinned(shape: &Shape, kept: &[u32]) -> Option<Shape> {
-    let whole = Mesh::of(shape).filter(|_| !kept.is_empty())?;
+    let whole = Mesh::of(shape).filter(|whole| kept.iter().any(|&triangle| !whole.surface.is_buried(triangle)))?;
     let (mut numbers, mut vertices) = (vec![u32::MAX; whole.vertices().len()], Vec::new());
     let mut renumber = |vertex: u32| {
         if numbers[vertex as usize] == u32::MAX {
@@ -67,7 +67,10 @@ pub fn thinned(shape: &Shape, kept: &[u32]) -> Option<Shape> {
         bounds: whole.bounds,
         tight_bounds: OnceLock::from(surface.bounding_box()),
         shell_points: OnceLock::new(),
-        given_tolerance: whole.given_tolerance,
+        options: whole.options,
+        objects: Default::default(),
+        crack: whole.crack,
+        is_cloud: whole.is_cloud,
         repairs: whole.repairs,
         surface,
     };
@@ -79,7 +82,7 @@ pub fn thinned(shape: &Shape, kept: &[u32]) -> Option<Shape> {
 fn patches(surface: &Surface) -> Vec<Patch> {
     let (mut seen, mut patches) = (vec![false; surface.triangles.len()], Vec::new());
     for seed in 0..seen.len() as u32 {
-        if std::mem::replace(&mut seen[seed as usize], true) {
+        if surface.is_buried(seed) || std::mem::replace(&mut seen[seed as usize], true) {
             continue;
         }
         let (mut members, mut done) = (vec![seed], 0);

@@ -96,11 +96,24 @@ impl Tree {
 
     /// Visits the triangles that the ray from `start`, which is near the mesh, along the unit `direction` may meet.
     pub fn along_ray(&self, start: DVec3, direction: DVec3, visit: &mut dyn FnMut(u32)) {
-        dispatch!(Level::new(), simd => self.along_ray_with(simd, start, direction, visit));
+        self.along_segment(start, direction, f64::INFINITY, visit);
+    }
+
+    /// The same, no farther than `length`.
+    pub fn along_segment(&self, start: DVec3, direction: DVec3, length: f64, visit: &mut dyn FnMut(u32)) {
+        let length = (length / self.unit) as f32 + 2.0 * BOUND_SLACK;
+        dispatch!(Level::new(), simd => self.along_ray_with(simd, start, direction, length, visit));
     }
 
     #[inline(always)]
-    fn along_ray_with<S: Simd>(&self, simd: S, start: DVec3, direction: DVec3, visit: &mut dyn FnMut(u32)) {
+    fn along_ray_with<S: Simd>(
+        &self,
+        simd: S,
+        start: DVec3,
+        direction: DVec3,
+        length: f32,
+        visit: &mut dyn FnMut(u32),
+    ) {
         let (start, direction) = (Wide::splat(simd, self.local(start)), Wide::splat(simd, direction.as_vec3()));
         let slack = 2.0 * BOUND_SLACK;
         let mut stack = [self.root(); 7 * MAX_LEVELS];
@@ -125,7 +138,7 @@ impl Tree {
             let half = Wide::load(simd, &node.half);
             let x = slab(center.x, half.x + slack, rate.x);
             let (y, z) = (slab(center.y, half.y + slack, rate.y), slab(center.z, half.z + slack, rate.z));
-            let hit = x.0.max(y.0).max(z.0.max(0.0)).simd_le(x.1.min(y.1).min(z.1));
+            let hit = x.0.max(y.0).max(z.0.max(0.0)).simd_le(x.1.min(y.1).min(z.1.min(length)));
             for at in bits(lanes & hit.to_bitmask() as u32) {
                 stack[height] = item.child(at);
                 height += 1;

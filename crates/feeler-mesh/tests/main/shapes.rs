@@ -23,7 +23,9 @@ pub struct Soup {
 
 impl Soup {
     pub fn mesh(&self) -> Mesh {
-        Mesh::new(self.vertices.clone(), self.triangles.clone()).unwrap()
+        let mesh = Mesh::new(self.vertices.clone(), self.triangles.clone()).unwrap();
+        feeler_mesh::internal::validate(&mesh).unwrap();
+        mesh
     }
 
     pub fn shape(&self) -> feeler_contact::Shape {

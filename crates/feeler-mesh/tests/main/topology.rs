@@ -3,7 +3,7 @@
 use crate::shapes::*;
 use feeler_contact::DVec3;
 use feeler_geom::internal::Rng;
-use feeler_mesh::{Mesh, MeshBuilder, MeshError};
+use feeler_mesh::{Closure, Mesh, MeshBuilder, MeshError};
 use std::f64::consts::TAU;
 
 #[track_caller]
@@ -97,7 +97,7 @@ fn cracks_are_welded_within_the_tolerance_only() {
         builder.build().unwrap()
     };
     let with = |tolerance| build(MeshBuilder::new(cracked.vertices.clone()).tolerance(tolerance), &cracked);
-    assert!(with(1e-6).is_closed() && !with(1e-9).is_closed());
+    assert_eq!([1e-6, 1e-9].map(|tolerance| with(tolerance).closure()), [Closure::Watertight, Closure::Mended]);
     // A tolerance wider than the triangles folds none of them.
     assert!((with(10.0).volume() - 8.0).abs() < 1e-5);
     assert!(!build(MeshBuilder::new(cube(1).vertices).weld(false), &cube(1)).is_closed());
