@@ -6,15 +6,17 @@ use glam::{DVec2, DVec3};
 /// Directions farther than this cosine from their mean make a cone too blunt to cull anything.
 const MIN_COS: f64 = 0.2;
 
-/// The corners of the spherical convex hull of unit vectors, anticlockwise, as points of the plane z = 1 of `view`.
-/// There is none unless all of them are well within a right angle of that frame's z.
-fn spherical_hull(view: &Frame, directions: impl IntoIterator<Item = DVec3>) -> Option<Vec<DVec2>> {
-    let project = |direction| Some(view.local_vector(direction)).filter(|d| d.z > MIN_COS).map(|d| d.truncate() / d.z);
-    let mut points = directions.into_iter().map(project).collect::<Option<Vec<_>>>()?;
-    points.sort_unstable_by(|a, b| a.x.total_cmp(&b.x).then(a.y.total_cmp(&b.y)));
+/// What rounding may leave between a cone and a direction that it was built from.
+const ROUNDING: f64 = 16.0 * f64::EPSILON;
+
+/// The corners of the convex hull, anticlockwise. Where points are collinear but for rounding it may lose some, even
+/// extreme ones, so it is only fit to choose a direction by.
+fn rough_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
+    // Adding zero makes both zeros alike to `total_cmp`.
+    points.sort_unstable_by(|a, b| (a.x + 0.0).total_cmp(&(b.x + 0.0)).then(a.y.total_cmp(&b.y)));
     points.dedup();
     if points.len() < 3 {
-        return Some(points);
+        return points;
     }
     let mut hull: Vec<DVec2> = Vec::new();
     for _ in ["lower", "upper"] {
@@ -28,7 +30,7 @@ fn spherical_hull(view: &Frame, directions: impl IntoIterator<Item = DVec3>) -> 
         hull.pop();
         points.reverse();
     }
-    Some(hull)
+    hull
 }
 
 /// The directions with `|x| <= tan.x z` and `|y| <= tan.y z` in `axes`.
@@ -50,23 +52,39 @@ impl Pyramid {
 
     /// A four-sided cone that holds the unit vectors and their sums, unless they spread too far.
     pub fn around(directions: &[DVec3]) -> Option<Self> {
+        // Seen from their mean, the directions are points of the plane z = 1.
         let view = Frame::from_z_and_x(DVec3::ZERO, directions.iter().sum::<DVec3>().try_normalize()?, DVec3::X);
-        let hull = spherical_hull(&view, directions.iter().copied())?;
-        let extent = |points: &mut dyn Iterator<Item = DVec2>| {
-            points.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], p| [low.min(p), high.max(p)])
+        let project = |frame: &Frame, direction: DVec3| {
+            Some(frame.local_vector(direction)).filter(|d| d.z > MIN_COS).map(|d| d.truncate() / d.z)
         };
-        let rectangle = |side: DVec2| extent(&mut hull.iter().map(|&p| DVec2::new(side.dot(p), side.perp_dot(p))));
-        // The rectangle of least perimeter lies along a side of the hull.
-        let sides = (0..hull.len()).filter_map(|i| (hull[(i + 1) % hull.len()] - hull[i]).try_normalize());
+        let points = directions.iter().map(|&direction| project(&view, direction)).collect::<Option<Vec<_>>>()?;
+
+        // The rectangle of least perimeter lies along a side of the hull, or along the points if they are in a line.
+        let rectangle = |points: &[DVec2], side: DVec2| {
+            let turned = points.iter().map(|&p| DVec2::new(side.dot(p), side.perp_dot(p)));
+            turned.fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], p| [low.min(p), high.max(p)])
+        };
+        let longest = points.iter().copied().max_by(|a, b| a.length_squared().total_cmp(&b.length_squared()))?;
+        let mut hull = rough_hull(points.clone());
+        hull.push(longest);
+        let sides = hull.windows(2).map(|pair| pair[1] - pair[0]).chain([hull[0] - hull[hull.len() - 2], longest]);
         let perimeter = |[low, high]: [DVec2; 2]| (high - low).element_sum();
-        let best = sides.map(|side| (perimeter(rectangle(side)), side)).min_by(|a, b| a.0.total_cmp(&b.0));
-        let side = best.map_or(DVec2::X, |(_, side)| side);
-        let [low, high] = rectangle(side);
+        let sides = sides.filter_map(DVec2::try_normalize).map(|side| (perimeter(rectangle(&hull, side)), side));
+        let side = sides.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(DVec2::X, |(_, side)| side);
+
+        // The widths are measured on every direction, so the cone holds them whichever axes were chosen.
+        let [low, high] = rectangle(&points, side);
         let middle = view.vector(side.rotate(0.5 * (low + high)).extend(1.0)).normalize();
         let axes = Frame::from_z_and_x(DVec3::ZERO, middle, view.vector(side.extend(0.0)));
-        let corners = hull.iter().map(|p| axes.local_vector(view.vector(p.extend(1.0)).normalize()));
-        let tan = corners.map(|d| (d.z > MIN_COS).then(|| d.truncate().abs() / d.z));
-        Some(Self::new(axes, tan.into_iter().try_fold(DVec2::ZERO, |all, tan| Some(all.max(tan?)))?))
+        let tan = directions.iter().try_fold(DVec2::ZERO, |all, &d| Some(all.max(project(&axes, d)?.abs())))?;
+        let cone = Self::new(axes, tan);
+        debug_assert!(directions.iter().all(|&direction| cone.miss(direction) <= ROUNDING));
+        Some(cone)
+    }
+
+    /// The sine of the largest angle by which a unit vector is beyond a side. It is not positive inside.
+    pub fn miss(&self, direction: DVec3) -> f64 {
+        self.sides().into_iter().fold(f64::MIN, |most, side| most.max(side.dot(direction)))
     }
 
     /// A cone that holds every direction within `angle` of this one, unless that is too blunt.
@@ -126,7 +144,7 @@ mod tests {
     }
 
     fn holds(cone: &Pyramid, direction: DVec3) -> bool {
-        cone.sides().iter().all(|side| side.dot(direction) < 1e-12)
+        cone.miss(direction) < 1e-12
     }
 
     #[test]
@@ -148,6 +166,24 @@ mod tests {
             parted += usize::from(slack > 0.0);
         }
         assert!(parted > 150, "{parted}");
+    }
+
+    /// The normals of an edge or a fillet lie on one great circle, and in CAD its axis is mostly a coordinate axis.
+    #[test]
+    fn arcs_of_a_great_circle_are_held_closely_about_any_axis() {
+        let mut rng = Rng::new(12);
+        for round in 0..3000 {
+            let axis = [DVec3::X, DVec3::Y, DVec3::Z, -DVec3::X, rng.direction()][round % 5];
+            let frame = Frame::from_z_and_x(DVec3::ZERO, axis, DVec3::AXES[round % 3]);
+            let (start, turn) = (f64::from(rng.below(24) as u32 * 15).to_radians(), rng.range(0.01, 2.0));
+            let (steps, noise) = (2 + rng.below(7), [0.0, -0.0, 1e-17, 2e-16][round % 4]);
+            let at = |k: usize| DVec2::from_angle(start + turn * (k % (steps + 1)) as f64 / steps as f64);
+            let arc: Vec<_> =
+                (0..3 * steps).map(|k| frame.vector(at(k).extend(0.0)) + axis * noise * rng.range(-1.0, 1.0)).collect();
+            let cone = Pyramid::around(&arc).unwrap();
+            assert!(arc.iter().all(|&direction| holds(&cone, direction)), "{arc:?}");
+            assert!(cone.tan.min_element() < 1e-9, "{cone:?}");
+        }
     }
 
     #[test]
