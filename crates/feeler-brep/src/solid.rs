@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// The primitives are centred on the origin, with their axis along z. A length that is not from 1e-30 to 1e30 is a
 /// [`SolidError::BadDimension`](crate::SolidError::BadDimension), except that a capsule's half height may be 0.
 #[derive(Clone, Debug)]
-pub struct Solid(Arc<Model>);
+pub struct Solid(Arc<Model>, Arc<(RawSolid, BuildOptions)>);
 
 impl Solid {
     /// The number of faces.
@@ -47,7 +47,13 @@ impl Solid {
 
 /// Checks and repairs a description, and builds its trims.
 pub fn build(raw: RawSolid, options: BuildOptions) -> Result<Solid, SolidError> {
-    Ok(Solid(Arc::new(crate::build::build_model(raw, options)?)))
+    Ok(Solid(Arc::new(crate::build::build_model(raw.clone(), options)?), Arc::new((raw, options))))
+}
+
+/// What a solid was built from. Building that again gives the same solid, so it is the form in which one is stored.
+/// Its splines are shared with the model.
+pub fn description(solid: &Solid) -> &(RawSolid, BuildOptions) {
+    &solid.1
 }
 
 /// The parts of a solid.

@@ -79,6 +79,9 @@ pub struct Request {
     /// The nearest pair and the state are wanted, if at all, unless the bodies are separated by more than this, which
     /// may be infinite.
     pub range: Option<f64>,
+    /// Only whether the bodies are within the range is wanted. An engine may then stop at the first pair that is, and
+    /// give that as the nearest.
+    pub yes_or_no: bool,
     /// How much the distance may be overstated.
     pub accuracy: f64,
     /// The steps of [`Work`] that are left.

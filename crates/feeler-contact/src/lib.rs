@@ -14,6 +14,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod batch;
 #[allow(missing_docs)]
 mod body;
 #[allow(missing_docs)]
@@ -37,6 +38,7 @@ mod verdict;
 #[allow(missing_docs)]
 mod wire;
 
+pub use batch::{BatchError, are_within, distances};
 pub use contact::{Contact, ContactKind, Curvature};
 pub use feature::{Feature, FeatureKind};
 pub use feeler_geom::{Aabb, DQuat, DVec2, DVec3, Pose};
@@ -47,16 +49,18 @@ pub use ray::SurfacePoint;
 pub use report::{Gap, Report, State, Work};
 pub use shape::{Shape, ShapeError};
 pub use tracker::Tracker;
+pub use tracker::within::{is_within, touches};
 
 /// Plumbing for the sister crates. It is no part of the API and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::batch::in_runs;
     pub use crate::body::{Body, Culling, Engine, Findings, Known, Minimum, Nearest, Request};
     pub use crate::boundary::{Boundary, Located, Node, Piece, Scratch, ShellPoints, Site};
     pub use crate::contact::curvature;
     pub use crate::projection::Projection;
     pub use crate::query::with_culling;
-    pub use crate::shape::{bodies, body, body_mut, shape_of};
+    pub use crate::shape::{bodies, body, body_mut, part_path, part_shape, shape_of};
     pub use crate::star::{Fan, Ray, Star};
     pub use crate::tracker::shared::{PairMemory, SharedTracker, Source, angle, contact_span, is_parallel, revision};
     pub use crate::traversal::Traversal;

@@ -282,6 +282,7 @@ fn cast_rounded(body: &dyn Body, line: &Line, length: f64) -> Result<Option<Spot
         angle: 0.0,
         samples: 4,
         range: Some(0.0),
+        yes_or_no: false,
         accuracy: 0.0,
         budget: u64::MAX,
         parallel: false,

@@ -174,6 +174,16 @@ pub fn bodies(shape: &Shape) -> impl Iterator<Item = (&dyn Body, Pose)> {
     shape.parts().iter().map(|part| (&*part.body, part.at(Pose::IDENTITY)))
 }
 
+/// The path of one of them, which may be empty.
+pub fn part_path(shape: &Shape, index: usize) -> &str {
+    shape.parts()[index].path.as_deref().unwrap_or_default()
+}
+
+/// One of them as a shape of its own, in its own frame. The body is shared.
+pub fn part_shape(shape: &Shape, index: usize) -> Shape {
+    shape_of(shape.parts()[index].body.clone())
+}
+
 /// The body of a shape that is one unmoved `T`.
 pub fn body<T: Body>(shape: &Shape) -> Option<&T> {
     let [Part { body, pose: None, .. }] = shape.parts() else { return None };

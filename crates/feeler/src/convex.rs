@@ -31,7 +31,7 @@ struct ConvexBody {
     core: OnceLock<Shape>,
 }
 
-fn as_convex(body: &dyn Body) -> Option<&Convex> {
+pub(crate) fn as_convex(body: &dyn Body) -> Option<&Convex> {
     (body as &dyn Any).downcast_ref::<ConvexBody>().map(|body| &body.convex)
 }
 

@@ -24,6 +24,8 @@
 //! | read a STEP, STL, OBJ, PLY or OFF file | [`load()`], or a [`Loader`] for options, parts and warnings |
 //! | make a shape in code | [`Solid`], [`Mesh`], [`Convex`] with [`convex_shape`], [`Shape::compound`] |
 //! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
+//! | get a plain yes or no | [`touches`], [`is_within`] |
+//! | ask at many poses or points, on all cores | [`distances`], [`are_within`], [`Query::batch`], [`Shape::signed_distances`] |
 //! | follow a motion | [`Tracker`], and [`PosePath`] to read one from a table |
 //! | project points onto a spline, or measure between two | [`Projector`], and the rest of [`splines`] |
 //! | model a rope, a hose or a beam | `Cable`, with the feature `cable` |
@@ -37,6 +39,7 @@
 //! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give
 //! more of them, and the queries of the convex kernel itself are in the crate `feeler-convex`.
 
+mod bodies;
 mod clearance;
 mod convex;
 mod load;
@@ -49,6 +52,7 @@ pub use convex::convex_shape;
 pub use feeler_brep::{Solid, SolidError, Tessellation, TessellationError};
 #[cfg(feature = "cable")]
 pub use feeler_cable::{self as cable, Cable, CableError};
+pub use feeler_contact::{BatchError, are_within, distances, is_within, touches};
 pub use feeler_contact::{
     Contact, ContactKind, Curvature, Feature, FeatureKind, Gap, Query, QueryError, Report, Shape, ShapeError, State,
     Tracker, Work, contacts, distance,
@@ -75,5 +79,7 @@ pub use {feeler_brep as brep, feeler_mesh as mesh, feeler_meshio as meshio, feel
 /// Plumbing for the command-line program. It is no part of the API and may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::bodies::{BodyRef, Placed, pieces};
     pub use crate::text::{decode, read_all, read_file};
+    pub use feeler_contact::internal::{in_runs, part_shape};
 }

@@ -95,6 +95,11 @@ impl Solid {
     }
 }
 
+/// The solid that a body was made from, if it was made from one.
+pub fn solid_of(body: &dyn Body) -> Option<&Solid> {
+    (body as &dyn std::any::Any).downcast_ref::<SolidBody>().map(|body| &body.skin.solid)
+}
+
 /// The shape without supermaximal features, to measure what they save.
 pub fn shape_without_groups(solid: &Solid) -> Shape {
     shape_of(Arc::new(SolidBody::new(solid, false)))

@@ -6,6 +6,7 @@ mod parts;
 pub(crate) mod shared;
 mod span;
 mod tidy;
+pub(crate) mod within;
 
 use crate::body::{Known, Minimum, Request};
 use crate::contact::Origin;
@@ -181,6 +182,7 @@ impl Tracker {
             angle,
             samples: self.query.conformal_points as u32,
             range,
+            yes_or_no: false,
             accuracy,
             budget,
             parallel,

@@ -121,7 +121,7 @@ impl PartSearch {
     /// How near a pair of parts must be to change the distance or the state. Nothing changes an overlap.
     fn range(&self, request: &Request) -> Option<f64> {
         match &self.nearest {
-            Some((nearest, _)) if nearest.state == State::Overlapping => None,
+            Some((nearest, _)) if nearest.state == State::Overlapping || request.yes_or_no => None,
             Some((nearest, _)) => Some((nearest.distance - request.accuracy).max(0.0)),
             None => request.range,
         }
@@ -189,6 +189,11 @@ impl PartSearch {
             engine.follow(a, b, pose_b.relative_to(pose_a), request, known, &mut self.found);
             self.collect(parts, pose_a);
         }
+    }
+
+    /// Whether a pair of points within the range was found.
+    pub fn found_pair(&self) -> bool {
+        self.nearest.is_some()
     }
 
     pub fn gap(&self, shapes: &[Shape; 2]) -> Option<Gap> {

@@ -106,6 +106,7 @@ impl Collector {
     #[inline]
     pub fn threshold(&self, scene: &Scene<'_>) -> f64 {
         let range = match (&self.overlap, &self.touch) {
+            _ if scene.request.yes_or_no && self.has_pair_in_range(scene) => f64::NEG_INFINITY,
             (None, None) if self.range >= 0.0 => {
                 (self.range - scene.request.accuracy).max(scene.rounding.min(self.range))
             }
@@ -113,6 +114,12 @@ impl Collector {
             _ => f64::NEG_INFINITY,
         };
         if scene.request.cutoff.is_some() { range.max(scene.gaps[1]).max(-scene.gaps[0]) } else { range }
+    }
+
+    /// Whether the bodies are known to be within the range of the request.
+    fn has_pair_in_range(&self, scene: &Scene<'_>) -> bool {
+        let in_range = |(pair, range): (&Closest, f64)| pair.distance - scene.rounding <= range;
+        self.touch.is_some() || self.closest.as_ref().zip(scene.request.range).is_some_and(in_range)
     }
 
     /// Whether the threshold has fallen to the cut-off or the depth, so that nothing more can move it.

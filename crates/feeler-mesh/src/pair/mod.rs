@@ -146,6 +146,10 @@ impl MeshEngine {
                 return;
             }
             let here = Closest::new(scene, [a, b]);
+            if request.yes_or_no && here.distance() <= range.max(scene.tolerance) {
+                best = here;
+                return focus.stop();
+            }
             if here.distance() <= scene.tolerance {
                 overlap = overlap::examine(scene, &here);
             }

@@ -1,5 +1,6 @@
 //! The tests of the facade, in one binary so that they link once.
 
+mod batches;
 mod clearance;
 mod meshes;
 mod paths;
