@@ -53,6 +53,23 @@ pub enum QueryError {
         /// The shapes are proved to keep their clearance before this time.
         clear_until: f64,
     },
+    /// A pattern of paths is of no use for the parts of a check.
+    #[error("the pattern {pattern:?} {fault}")]
+    BadPattern {
+        /// The pattern.
+        pattern: String,
+        /// What is wrong with it.
+        fault: &'static str,
+    },
+    /// Too many parts are in one place.
+    #[error("more than {limit} pairs of parts are near each other, which is the limit of one check")]
+    TooManyPairs {
+        /// The most that are taken on.
+        limit: usize,
+    },
+    /// The caller asked for it to stop.
+    #[error("the work was stopped")]
+    Stopped,
 }
 
 impl Default for Query {

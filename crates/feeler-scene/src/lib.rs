@@ -49,7 +49,7 @@ pub use search::FacetPair;
 /// Plumbing for the sister crates, the tests and the benchmarks. It is no part of the API and may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::broad::near_pairs;
+    pub use crate::broad::{near_pairs, near_pairs_up_to};
     use crate::{BodyId, Scene};
 
     /// The ways of saving work that can be switched off, to test and to measure them.

@@ -8,6 +8,7 @@ mod tree;
 use crate::internal::bytes;
 use feeler_geom::Aabb;
 use rayon::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
 pub(crate) use tree::{Branch, Tree};
 
 const SETTLED: u8 = 0;
@@ -87,19 +88,35 @@ impl Broad {
 
 /// Every pair of boxes that are no farther apart than `reach`, the lower index first, in order.
 pub fn near_pairs(boxes: &[Aabb], reach: f64) -> Vec<[usize; 2]> {
+    near_pairs_up_to(boxes, reach, usize::MAX, |_| true).unwrap_or_default()
+}
+
+/// Those of them that `keep` wants, or None as soon as there are more than `limit`.
+pub fn near_pairs_up_to(
+    boxes: &[Aabb],
+    reach: f64,
+    limit: usize,
+    keep: impl Fn([usize; 2]) -> bool + Sync,
+) -> Option<Vec<[usize; 2]>> {
     let mut tree = Tree::default();
     tree.rebuild(boxes.iter().copied().zip(0..));
+    let count = AtomicUsize::new(0);
     let search = |mut pairs: Vec<[usize; 2]>, &(own, a): &(Aabb, u32)| {
         // Growing a box rounds, so the probe is a little large and the distance decides.
         let rounding = 4.0 * f64::EPSILON * (reach + own.min.abs().max(own.max.abs()).max_element());
+        let before = pairs.len();
         tree.visit(&own.grown(reach + rounding), &mut |b| {
-            if a < b && own.distance(&boxes[b as usize]) <= reach {
+            if a < b && own.distance(&boxes[b as usize]) <= reach && keep([a as usize, b as usize]) {
                 pairs.push([a as usize, b as usize]);
             }
         });
-        pairs
+
+        // Threads would contend for the count, so it is only kept under a limit.
+        let added = pairs.len() - before;
+        (limit == usize::MAX || count.fetch_add(added, Ordering::Relaxed) + added <= limit).then_some(pairs)
     };
-    let mut pairs: Vec<_> = tree.items.par_iter().with_min_len(256).fold(Vec::new, search).flatten_iter().collect();
+    let runs: Vec<_> = tree.items.par_iter().with_min_len(256).try_fold(Vec::new, search).collect::<Option<_>>()?;
+    let mut pairs = runs.concat();
     pairs.sort_unstable();
-    pairs
+    Some(pairs)
 }

@@ -4,13 +4,15 @@ pub(crate) mod pattern;
 
 use crate::Part;
 use feeler_contact::{Gap, Query, QueryError, Report, State, Tracker};
-use feeler_scene::internal::near_pairs;
+use feeler_scene::internal::near_pairs_up_to;
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// A gap that is drawn at exactly the limit must pass, though files round their numbers to a dozen digits or so.
 const LIMIT_SLACK: f64 = 1e-7;
+/// The most pairs that a check takes on. A real assembly has about ten for each part.
+const MAX_NEAR_PAIRS: usize = 2_000_000;
 
 /// A rule for how close the parts of an assembly may come, and the check of it.
 ///
@@ -100,7 +102,8 @@ impl Clearance {
     ) -> Result<Vec<Finding>, QueryError> {
         Query::within(self.min).validate()?;
         let boxes: Vec<_> = parts.iter().map(|part| part.shape().rough_box(part.pose())).collect();
-        let mut pairs = near_pairs(&boxes, self.min);
+        let mut pairs = near_pairs_up_to(&boxes, self.min, MAX_NEAR_PAIRS, |_| true)
+            .ok_or(QueryError::TooManyPairs { limit: MAX_NEAR_PAIRS })?;
         for patterns in &self.ignored {
             let fits: Vec<_> = parts.par_iter().map(|part| patterns.each_ref().map(|one| part.matches(one))).collect();
             pairs.retain(|&[a, b]| !(fits[a][0] && fits[b][1] || fits[a][1] && fits[b][0]));
