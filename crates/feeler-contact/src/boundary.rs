@@ -63,15 +63,6 @@ pub struct Located {
 /// A few points of one connected part of a boundary, far from each other.
 pub type ShellPoints = SmallVec<[(DVec3, Site); 8]>;
 
-/// Where a point is, as seen from the nearest point of a boundary.
-#[derive(Clone, Copy, Debug)]
-pub struct Depth {
-    /// Negative inside. Rounding is not taken off.
-    pub distance: f64,
-    pub site: Site,
-    pub tolerance: f64,
-}
-
 pub trait Boundary: Sync {
     fn root(&self) -> u32;
     fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a>;
@@ -100,7 +91,7 @@ pub trait Boundary: Sync {
         0.0
     }
     /// Whether `point` is inside, given its nearest point on the boundary. Without an answer, that is read from the
-    /// `outward` of the star there.
+    /// stars there, or from the crossings of rays.
     fn contains(&self, _point: DVec3, _nearest: &crate::projection::Projection) -> Option<bool> {
         None
     }

@@ -21,6 +21,7 @@ mod body;
 mod boundary;
 mod contact;
 mod feature;
+mod inside;
 mod kinematics;
 mod motion;
 mod projection;
@@ -58,7 +59,8 @@ pub mod internal {
     pub use crate::body::{Body, Culling, Engine, Findings, Known, Minimum, Nearest, Request};
     pub use crate::boundary::{Boundary, Located, Node, Piece, Scratch, ShellPoints, Site};
     pub use crate::contact::curvature;
-    pub use crate::projection::Projection;
+    pub use crate::inside::{Depth, depth};
+    pub use crate::projection::{GaveUp, Projection, project};
     pub use crate::query::with_culling;
     pub use crate::shape::{bodies, body, body_mut, part_path, part_shape, shape_of};
     pub use crate::star::{Fan, Ray, Star};

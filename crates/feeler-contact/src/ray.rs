@@ -5,7 +5,8 @@
 
 use crate::body::{Body, Culling, Engine, Findings, Request};
 use crate::boundary::{Boundary, Scratch, Site};
-use crate::projection::project;
+use crate::inside::depth;
+use crate::projection::GaveUp;
 use crate::star::Star;
 use crate::traversal::Traversal;
 use crate::wire::Wire;
@@ -47,18 +48,6 @@ fn check_point(option: &'static str, point: DVec3) -> Result<(), QueryError> {
     bad.map_or(Ok(()), |value| Err(QueryError::BadOption { option, value, expected: "a finite number" }))
 }
 
-/// The part of `range` in which the line is within `pad` of the box.
-fn clip(line: &Line, obb: &Obb, pad: f64, mut range: [f64; 2]) -> Option<[f64; 2]> {
-    let (origin, direction) = (obb.frame.local_point(line.origin), obb.frame.local_vector(line.direction));
-    for axis in 0..3 {
-        let half = (obb.half[axis] + pad).copysign(direction[axis]);
-        // Along a side the quotients are infinite, or NaN, which `max` and `min` pass over.
-        let [near, far] = [-half, half].map(|side| (side - origin[axis]) / direction[axis]);
-        range = [range[0].max(near), range[1].min(far)];
-    }
-    (range[0] <= range[1] && range[0].is_finite()).then_some(range)
-}
-
 impl Shape {
     /// Where a ray first meets the skin of the shape in that pose, within `max_distance`, which may be infinite. From
     /// inside, that is where it leaves. The direction may have any length but zero. A ray that passes within the
@@ -84,7 +73,7 @@ impl Shape {
         let pad = 16.0 * f64::EPSILON * (origin.length() + pose.translation().length());
         let found = self.least(
             max_distance,
-            &|obb| clip(&line, obb, pad, [0.0, f64::INFINITY]).map_or(f64::NAN, |range| range[0]),
+            &|obb| obb.clip(&line, pad, [0.0, f64::INFINITY]).map_or(f64::NAN, |range| range[0]),
             &mut |part, limit| {
                 let part = &self.parts()[part as usize];
                 cast(&*part.body, &seen_from(part.at(pose).into()), limit)
@@ -96,16 +85,19 @@ impl Shape {
     }
 
     /// The point of the skin that is nearest to `point`, with the signed distance. In a compound it is on the part
-    /// where that is least.
+    /// where that is least. If a solver gives up, the error is [`QueryError::Incomplete`].
     pub fn project(&self, pose: Pose, point: DVec3) -> Result<SurfacePoint, QueryError> {
         check_point("a coordinate of the point", point)?;
         let local = Frame::from(pose).local_point(point);
         let bound = |obb: &Obb| Some(obb.distance_to_point(local)).filter(|&far| far > 0.0).unwrap_or(f64::MIN);
+        let mut complete = true;
         let found = self.least(f64::INFINITY, &bound, &mut |part, _| {
             let part = &self.parts()[part as usize];
-            nearest(part.body.boundary(), Frame::from(part.at(pose)).local_point(point))
+            let spot = nearest(part.body.boundary(), Frame::from(part.at(pose)).local_point(point));
+            complete &= spot.is_ok();
+            spot.ok()
         });
-        found.map(|found| self.placed(pose, found)).ok_or(UNFINISHED)
+        found.filter(|_| complete).map(|found| self.placed(pose, found)).ok_or(UNFINISHED)
     }
 
     /// The part whose spot has the least distance, up to `limit`. `bound` is NaN for a box that holds none.
@@ -145,29 +137,31 @@ impl Shape {
 }
 
 /// The nearest point of the skin, with the signed distance.
-fn nearest(boundary: &dyn Boundary, point: DVec3) -> Option<Spot> {
-    let foot = project(boundary, point, f64::INFINITY, &mut Work::default())?;
-    let (mut star, apart) = (Star::default(), point - foot.point);
+fn nearest(boundary: &dyn Boundary, point: DVec3) -> Result<Spot, GaveUp> {
+    let mut star = Star::default();
+    let found = depth(boundary, point, f64::INFINITY, &mut star, &mut Work::default())?.ok_or(GaveUp)?;
+    let (foot, apart, sign) = (found.foot, point - found.foot.point, found.distance.signum());
+    star.clear();
     boundary.star(foot.leaf, foot.point, &foot.located, DVec3::ZERO, &mut star);
-    let inside =
-        boundary.has_inside() && boundary.contains(point, &foot).unwrap_or_else(|| star.outward.dot(apart) < 0.0);
-    let sign = if inside { -1.0 } else { 1.0 };
+
     // Near the boundary the line to it is noise.
     let of_face = star.fans.first().map(|fan| fan.normal * 1f64.copysign(fan.normal.dot(apart)));
     let of_star = star.outward.try_normalize().or(of_face);
     let of_line = (apart * sign).try_normalize();
-    let near = star.is_smooth() || foot.distance <= foot.located.tolerance;
+    // Of two faces that coincide, the foot may be on the one that looks the other way.
+    let agrees = star.is_smooth() && star.outward.dot(apart) * sign >= 0.0;
+    let near = agrees || foot.distance <= foot.located.tolerance;
     let across = || star.rays.first().map_or(DVec3::Z, |ray| ray.direction.any_orthonormal_vector());
     let normal = if near { of_star.or(of_line) } else { of_line.or(of_star) }.unwrap_or_else(across);
     let radius = boundary.rounding();
     let (distance, point) = (sign * foot.distance - radius, foot.point + normal * radius);
-    Some(Spot { distance, point, normal, site: foot.located.site })
+    Ok(Spot { distance, point, normal, site: foot.located.site })
 }
 
 fn cast(body: &dyn Body, line: &Line, limit: f64) -> Result<Option<Spot>, QueryError> {
     let (obb, boundary) = (body.obb(), body.boundary());
     let noise = 16.0 * f64::EPSILON * (line.origin.length() + obb.frame.origin.length() + obb.half.length());
-    let Some([start, end]) = clip(line, &obb, noise + 0.01 * obb.half.length(), [0.0, limit]) else { return Ok(None) };
+    let Some([start, end]) = obb.clip(line, noise + 0.01 * obb.half.length(), [0.0, limit]) else { return Ok(None) };
     // From the box on, so that a far origin costs no digits in the solvers.
     let line = Line { origin: line.point(start), ..*line };
     let found = if boundary.rounding() > 0.0 {
@@ -201,7 +195,7 @@ impl Caster<'_> {
         let mut order = [(f64::INFINITY, 0); Children::MAX];
         for (slot, &child) in order.iter_mut().zip(children.iter()) {
             let bounds = self.boundary.node(child, &mut scratch).bounds;
-            let range = clip(&self.line, &bounds.obb, bounds.tolerance + self.noise, [0.0, self.limit]);
+            let range = bounds.obb.clip(&self.line, bounds.tolerance + self.noise, [0.0, self.limit]);
             *slot = (range.map_or(f64::INFINITY, |range| range[0]), child);
         }
         order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
@@ -221,7 +215,7 @@ impl Caster<'_> {
         let tolerance = node.bounds.tolerance + self.noise;
         // An end of the segment within tolerance of the face would pass for a hit, so the ends keep well clear.
         let pad = 0.05 * node.bounds.radius() + 8.0 * tolerance;
-        let Some(range) = clip(&self.line, &node.bounds.obb, pad, [0.0, self.limit]).filter(|_| wanted) else { return };
+        let Some(range) = node.bounds.obb.clip(&self.line, pad, [0.0, self.limit]).filter(|_| wanted) else { return };
         let task = Task {
             minima: !face,
             crossings: face,
@@ -260,11 +254,17 @@ impl Sink for Caster<'_> {
 
 fn cast_rounded(body: &dyn Body, line: &Line, length: f64) -> Result<Option<Spot>, QueryError> {
     let boundary = body.boundary();
-    let skin = |t: f64| nearest(boundary, line.point(t)).ok_or(UNFINISHED);
+    let skin = |t: f64| nearest(boundary, line.point(t)).map_err(QueryError::from);
     let hit = |t: f64| Ok(Spot { distance: t, ..skin(t)? });
     let root = |inside: f64, outside: f64| {
-        let slope = |t| skin(t).map_or((0.0, 0.0), |spot| (spot.distance, spot.normal.dot(line.direction)));
-        bracketed_newton(inside, outside, outside, 1e-13 * length, slope)
+        // A zero ends the iteration at once, and the failure is then returned.
+        let mut failure = None;
+        let slope = |t| {
+            let spot = skin(t).inspect_err(|error| failure = Some(error.clone()));
+            spot.map_or((0.0, 0.0), |spot| (spot.distance, spot.normal.dot(line.direction)))
+        };
+        let root = bracketed_newton(inside, outside, outside, 1e-13 * length, slope);
+        failure.map_or(Ok(root), Err)
     };
     let (mut t, mut depth) = (0.0, -skin(0.0)?.distance);
     if depth >= 0.0 {
@@ -272,7 +272,7 @@ fn cast_rounded(body: &dyn Body, line: &Line, length: f64) -> Result<Option<Spot
         while depth > 0.0 && t < length {
             let next = (t + depth.max(0.01 * boundary.rounding()).max(1e-5 * length)).min(length);
             depth = -skin(next)?.distance;
-            t = if depth < 0.0 { root(t, next) } else { next };
+            t = if depth < 0.0 { root(t, next)? } else { next };
         }
         return (depth <= 0.0).then(|| hit(t)).transpose();
     }
@@ -299,7 +299,7 @@ fn cast_rounded(body: &dyn Body, line: &Line, length: f64) -> Result<Option<Spot
         let dip = dip.map(|dip| (dip.state, line.parameter(dip.points[1]).clamp(0.0, end)));
         match dip {
             _ if found.unsearched.is_some() => break,
-            Some((State::Overlapping, t)) if t < end || first.is_none() => first = Some(root(t, 0.0)),
+            Some((State::Overlapping, t)) if t < end || first.is_none() => first = Some(root(t, 0.0)?),
             Some((_, t)) => return hit(first.unwrap_or(t)).map(Some),
             None => return first.map(hit).transpose(),
         }

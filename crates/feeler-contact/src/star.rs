@@ -110,7 +110,13 @@ impl Star {
         if self.outward.dot(normal) < -1e-6 * self.outward.length() {
             return 1.0;
         }
-        let rays = self.rays.iter().map(|ray| ray.direction.dot(normal));
-        rays.chain(self.fans.iter().map(|fan| fan.lean(normal))).fold(-1.0, f64::max)
+        self.lean(normal)
+    }
+
+    /// The largest component along the unit vector `way` of a direction that leaves the point.
+    #[inline]
+    pub(crate) fn lean(&self, way: DVec3) -> f64 {
+        let rays = self.rays.iter().map(|ray| ray.direction.dot(way));
+        rays.chain(self.fans.iter().map(|fan| fan.lean(way))).fold(-1.0, f64::max)
     }
 }

@@ -1,6 +1,7 @@
 //! Oriented boxes.
 
 use crate::Aabb;
+use crate::curves::Line;
 use crate::frame::Frame;
 use glam::DVec3;
 
@@ -41,6 +42,19 @@ impl Obb {
     #[inline]
     pub fn distance_to_point(&self, point: DVec3) -> f64 {
         (self.frame.local_point(point).abs() - self.half).max(DVec3::ZERO).length()
+    }
+
+    /// The part of `range` in which the line is within `pad` of the box along each of its axes.
+    #[inline]
+    pub fn clip(&self, line: &Line, pad: f64, mut range: [f64; 2]) -> Option<[f64; 2]> {
+        let (origin, direction) = (self.frame.local_point(line.origin), self.frame.local_vector(line.direction));
+        for axis in 0..3 {
+            let half = (self.half[axis] + pad).copysign(direction[axis]);
+            // Along a side the quotients are infinite, or NaN, which `max` and `min` pass over.
+            let [near, far] = [-half, half].map(|side| (side - origin[axis]) / direction[axis]);
+            range = [range[0].max(near), range[1].min(far)];
+        }
+        (range[0] <= range[1] && range[0].is_finite()).then_some(range)
     }
 
     /// An eighth of the surface area.

@@ -69,6 +69,7 @@ pub trait Sink {
 
 /// What a solver has proved besides.
 #[derive(Clone, Copy, Debug)]
+#[must_use = "a search that is not complete must be reported"]
 pub struct Outcome {
     pub verdict: Verdict,
     /// The count of points at which free-form geometry was evaluated.

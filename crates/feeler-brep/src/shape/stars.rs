@@ -11,6 +11,11 @@ use feeler_nurbs::internal::SurfacePatches;
 /// A face is only asked for its curvature if it is within the widest angle of a query from being tangent.
 const MAY_BE_TANGENT: f64 = 0.69;
 
+/// Faces whose normals are within this angle of opposite, beyond the edge's slack, fold back on each other.
+const FOLDED: f64 = 1e-6;
+/// They leave a crack if the sum of their curvatures is above this, in units of the solid's size.
+const CRACK: f64 = 1e-3;
+
 #[inline]
 fn outer(a: DVec3, b: DVec3) -> DMat3 {
     DMat3::from_cols(a * b.x, a * b.y, a * b.z)
@@ -164,5 +169,24 @@ impl Skin {
             star.fans.push(Fan { normal, sides: Some([from, -from]), curvature, key: self.face_key(used.face) });
             star.outward += if self.is_sheet(used.face) { DVec3::ZERO } else { normal };
         }
+        let closed = || self.model().edges[edge].uses.iter().all(|used| !self.is_sheet(used.face));
+        if star.fans.len() == 2 && star.outward.length_squared() < (4.0 * star.slack + FOLDED).powi(2) && closed() {
+            star.outward = self.out_of_fold(edge, point, t, tangent);
+        }
+    }
+
+    /// The way out of an edge whose faces fold back on each other, so that their normals cancel. Faces that curve away
+    /// from their normals leave a crack between them. Otherwise they are a knife, or a fin of no thickness.
+    #[cold]
+    fn out_of_fold(&self, edge: usize, point: DVec3, t: f64, tangent: DVec3) -> DVec3 {
+        let (mut into_faces, mut curvature) = (DVec3::ZERO, 0.0);
+        for used in &self.model().edges[edge].uses {
+            let (normal, operator) = shape_along(self.model(), used, point, t, None);
+            let across = normal.cross(if used.face_on_left { tangent } else { -tangent });
+            (into_faces, curvature) = (into_faces + across, curvature + across.dot(operator * across));
+        }
+        let is_crack = curvature * self.model().size > CRACK;
+        // It stays short, as the sum of the normals of a very sharp edge is.
+        into_faces * if is_crack { FOLDED } else { -FOLDED }
     }
 }

@@ -51,6 +51,8 @@ pub(super) struct Collector {
     pub overlap: Option<(DVec3, [Site; 2])>,
     /// A point of a shell that is inside the other body, but not beyond doubt. Unless the bodies touch, it is.
     pub buried: Option<(DVec3, [Site; 2])>,
+    /// Whether a test for overlap gave up. That only matters unless another proves one.
+    pub undecided: bool,
     pub minima: Vec<Minimum>,
     /// A lower bound of the distance of the pairs that were given up on.
     pub unfinished: Option<f64>,
@@ -73,7 +75,7 @@ impl Collector {
     pub fn begin(&mut self, range: f64, budget: u64) {
         self.minima.clear();
         (self.range, self.closest, self.touch, self.overlap, self.unfinished) = (range, None, None, None, None);
-        (self.buried, self.work, self.budget) = (None, Work::default(), budget);
+        (self.buried, self.undecided, self.work, self.budget) = (None, false, Work::default(), budget);
     }
 
     /// Starts a share of the work of `main`, with this fraction of the budget that it has left.

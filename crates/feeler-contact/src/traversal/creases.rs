@@ -71,11 +71,13 @@ impl Receiver<'_> {
     /// the star of the face alone.
     fn at_crease(&mut self, host: usize, point: DVec3, normal: DVec3) -> Option<Located> {
         let (scene, leaf, mut scratch) = (self.scene, self.leaves[host], Scratch::default());
-        let (boundary, point, star) = (scene.bodies[host], scene.seen_by(host, point), &mut self.found.stars[host]);
+        let (boundary, point) = (scene.bodies[host], scene.seen_by(host, point));
         let Geometry::Face(Face { surface, .. }) = boundary.node(leaf, &mut scratch).piece?.geometry else {
             return None;
         };
-        let nearest = project(boundary, point, -scene.gaps[0], &mut self.found.work)?;
+        let nearest = project(boundary, point, -scene.gaps[0], &mut self.found.work);
+        let nearest = nearest.inspect_err(|_| self.found.leave(0.0)).ok()??;
+        let star = &mut self.found.stars[host];
         if surface.signed_distance(nearest.point).abs() > nearest.located.tolerance + scene.noise {
             return None;
         }

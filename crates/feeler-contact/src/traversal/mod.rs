@@ -143,8 +143,9 @@ impl Traversal {
             let mut feet = [None; 2];
             let turns = if scene.roots[1].radius() == 0.0 { &[0, 1][..] } else { &[0, 1, 0][..] };
             for &body in turns {
-                feet[body] =
-                    project(scene.bodies[body], scene.seen_by(body, point), f64::INFINITY, &mut self.collector.work);
+                // A seed only prunes. Without one, the search covers the same leaves, and reports its own failures.
+                let (own, work) = (scene.seen_by(body, point), &mut self.collector.work);
+                feet[body] = project(scene.bodies[body], own, f64::INFINITY, work).unwrap_or(None);
                 point = feet[body].map_or(point, |foot| scene.placed(body, foot.point));
             }
             if let [Some(a), Some(b)] = feet {
@@ -198,6 +199,9 @@ impl Engine for Traversal {
             }
         }
         self.crew.search(&mut self.front, &scene, &mut self.collector);
+        if self.collector.undecided && self.collector.overlap.is_none() {
+            self.collector.leave(0.0);
+        }
         found.unsearched = self.collector.unfinished.map(|far| (far - scene.rounding).max(0.0));
         if request.range.is_some() {
             self.collector.include_closest(&scene);

@@ -6,7 +6,8 @@
 use super::Scene;
 use super::collect::{Collector, Receiver};
 use crate::boundary::Site;
-use crate::projection::{depth, project};
+use crate::inside::{Depth, depth};
+use crate::projection::{GaveUp, project};
 use feeler_geom::DVec3;
 use feeler_lmd::internal::Meeting;
 use smallvec::SmallVec;
@@ -16,8 +17,11 @@ const STEPS: [f64; 2] = [200.0, 8.0];
 /// A direction that dips less than this under a face is left to the solver, which follows the curve itself.
 const MIN_DIP: f64 = 0.004;
 
-/// Steps of a climb towards the deepest point; they double while they gain.
-const MAX_CLIMBS: usize = 14;
+/// Steps of a climb towards the deepest point. They double while they gain and shrink while they do not, and twenty
+/// take one from the size of a body to its resolution.
+const MAX_CLIMBS: usize = 200;
+/// A step of a climb must deepen the point by this factor.
+const MIN_GAIN: f64 = 1.02;
 
 impl Receiver<'_> {
     pub(super) fn examine(&mut self, meeting: &Meeting) {
@@ -74,6 +78,24 @@ impl Receiver<'_> {
 }
 
 impl Collector {
+    /// The value, unless the solver gave up, which is recorded.
+    fn decided<T>(&mut self, answer: Result<Option<T>, GaveUp>) -> Option<T> {
+        self.undecided |= answer.is_err();
+        answer.ok()?
+    }
+
+    /// Where a point in A's frame is in one of the bodies, if it is within `limit` of the boundary.
+    fn depth_in(&mut self, scene: &Scene<'_>, body: usize, point: DVec3, limit: f64) -> Option<Depth> {
+        let found = depth(scene.bodies[body], scene.seen_by(body, point), limit, &mut self.stars[1], &mut self.work);
+        self.decided(found)
+    }
+
+    /// The foot of a point on one of the bodies, if it is within `limit`. Both are in A's frame.
+    fn foot_on(&mut self, scene: &Scene<'_>, body: usize, point: DVec3, limit: f64) -> Option<DVec3> {
+        let found = project(scene.bodies[body], scene.seen_by(body, point), limit, &mut self.work);
+        self.decided(found).map(|foot| scene.placed(body, foot.point))
+    }
+
     /// From a point of the guest's boundary, within `step` of a meeting, climbs along that boundary deeper into the host,
     /// and gives the first point that proves an overlap. A shallow dip may only be deep enough far from its shore.
     fn deepen(
@@ -84,45 +106,44 @@ impl Collector {
         host: usize,
         tolerance: f64,
     ) -> Option<DVec3> {
-        let depth_at = |found: &mut Self, point: DVec3, limit: f64| {
-            depth(scene.bodies[host], scene.seen_by(host, point), limit, &mut found.stars[1], &mut found.work)
-                .map(|at| -at.distance)
-        };
-        let foot = |found: &mut Self, body: usize, point: DVec3, limit: f64| {
-            project(scene.bodies[body], scene.seen_by(body, point), limit + tolerance, &mut found.work)
-                .map(|foot| scene.placed(body, foot.point))
-        };
         // What is not inside is behind another part of the face's carrier.
-        let mut deep = depth_at(self, point, step + tolerance).filter(|&deep| deep > 0.01 * tolerance)?;
+        let mut here =
+            self.depth_in(scene, host, point, step + tolerance).filter(|at| -at.distance > 0.01 * tolerance)?;
+        let (guest, mut uphill) = (1 - host, None);
         for _ in 0..MAX_CLIMBS {
-            let inward = (point - foot(self, host, point, 2.0 * deep)?).try_normalize()?;
-            let uphill = (foot(self, 1 - host, point + inward * deep, 2.0 * deep)? - point).try_normalize()?;
-            let next = foot(self, 1 - host, point + uphill * step, 2.0 * step)?;
-            match depth_at(self, next, deep + 2.0 * step).filter(|&there| there > 1.02 * deep) {
-                Some(there) if self.is_in_both(scene, next, 2.0 * there + tolerance, host, tolerance) => {
+            // The way up is the way into the host, projected onto the guest. There is none at a summit.
+            let deep = -here.distance;
+            if uphill.is_none() {
+                let inward = point - scene.placed(host, here.foot.point);
+                uphill = (self.foot_on(scene, guest, point + inward, 2.0 * deep + tolerance)? - point).try_normalize();
+            }
+
+            let next = self.foot_on(scene, guest, point + uphill? * step, 2.0 * step + tolerance)?;
+            match self.depth_in(scene, host, next, deep + 2.0 * step).filter(|at| -at.distance > MIN_GAIN * deep) {
+                Some(there) if self.is_in_both(scene, next, tolerance - 2.0 * there.distance, host, tolerance) => {
                     return Some(next);
                 }
-                Some(there) => (point, deep, step) = (next, there, 2.0 * step),
+                Some(there) => (point, here, step, uphill) = (next, there, 2.0 * step, None),
+                // Depth changes no faster than the point moves, so a step under the tolerance proves nothing new.
                 None => step = Some(0.3 * step).filter(|&step| step > tolerance)?,
             }
         }
+        self.undecided = true;
         None
     }
 
     /// Whether a point within `limit` of both boundaries is deeper than the tolerance in `host`, and in the other too.
     fn is_in_both(&mut self, scene: &Scene<'_>, point: DVec3, limit: f64, host: usize, tolerance: f64) -> bool {
-        let mut depth_in = |body: usize| {
-            depth(scene.bodies[body], scene.seen_by(body, point), limit, &mut self.stars[1], &mut self.work)
-        };
-        scene.bodies[host].has_inside()
-            && scene.roots[host].obb.distance_to_point(scene.seen_by(host, point)) == 0.0
-            && depth_in(host).is_some_and(|deep| {
-                deep.distance < -tolerance.max(deep.tolerance)
-                    && depth_in(1 - host).is_some_and(|own| {
-                        own.distance <= 0.25 * own.tolerance + scene.noise
-                            && deep.distance + own.distance.max(0.0) < -deep.tolerance - own.tolerance
-                    })
-            })
+        if !scene.bodies[host].has_inside() || scene.roots[host].obb.distance_to_point(scene.seen_by(host, point)) > 0.0
+        {
+            return false;
+        }
+        let deep = self.depth_in(scene, host, point, limit);
+        let Some(deep) = deep.filter(|deep| deep.distance < -tolerance.max(deep.tolerance)) else { return false };
+        self.depth_in(scene, 1 - host, point, limit).is_some_and(|own| {
+            own.distance <= 0.25 * own.tolerance + scene.noise
+                && deep.distance + own.distance.max(0.0) < -deep.tolerance - own.tolerance
+        })
     }
 }
 
@@ -159,13 +180,14 @@ impl Anchors {
                 let (radius, point) = outside.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
                 *anchor =
                     Anchor { point: if radius > 0.0 { point } else { anchor.point }, center: seen(point), radius };
-                let mut inside = None;
+                let (mut inside, mut gave_up) = (None, false);
                 for _ in (0..shell.len()).take_while(|_| radius <= 0.0) {
                     anchor.point = (anchor.point + 1) % shell.len();
                     let center = seen(anchor.point);
-                    let Some(at) =
+                    let Ok(Some(at)) =
                         depth(scene.bodies[host], center, f64::INFINITY, &mut found.stars[1], &mut found.work)
                     else {
+                        gave_up = true;
                         continue;
                     };
                     let tolerance = at.tolerance + scene.roots[guest].tolerance + scene.noise;
@@ -175,12 +197,13 @@ impl Anchors {
                         return;
                     }
                     if at.distance > tolerance {
-                        (anchor.center, anchor.radius, inside) = (center, at.distance, None);
+                        (anchor.center, anchor.radius, inside, gave_up) = (center, at.distance, None, false);
                         break;
                     }
                     inside = inside.or((at.distance < 0.0).then_some((scene.placed(host, center), sites)));
                 }
                 found.buried = found.buried.or(inside);
+                found.undecided |= gave_up;
             }
         }
     }
