@@ -55,6 +55,7 @@ fn tracked_frames_are_right_and_take_little_work() {
                 assert_same(report, &fresh, cutoff, 1e-7, &(name, frame));
             }
         }
+        println!("{name}: {} steps a frame, of {work:?}", work.steps() / path.len() as u64);
         assert!(work.steps() <= allowed * path.len() as u64, "{name}: {work:?}");
     }
 }

@@ -42,7 +42,7 @@ pub mod internal {
     pub use crate::model::Face;
     pub use crate::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
     pub use crate::recipes::{describe_polyhedron, describe_revolution, polyhedron, revolution};
-    pub use crate::shape::{shape_without_groups, solid_of};
+    pub use crate::shape::{shape_without_groups, solid_of, validate_shape};
     pub use crate::solid::{build, description, model};
     pub use crate::trim::{Cover, Place};
 }

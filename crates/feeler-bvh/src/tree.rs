@@ -193,11 +193,15 @@ impl Tree {
             let leaf = self.bounds(node);
             for above in path.iter().map(|&above| self.bounds(above)) {
                 let extent = leaf.obb.seen_from(&above.obb.frame);
-                let inside = (extent.max.max(-extent.min) - above.obb.half).max_element() <= 1e-9 * above.radius();
+                let outside = (extent.max.max(-extent.min) - above.obb.half).max_element();
+                let rounding = 1e-9 * above.radius() + 16.0 * f64::EPSILON * above.obb.frame.origin.length();
                 let needed = Zone::about(above.normals.axis, [leaf.normals]);
                 let facing = needed.low >= above.normals.low - 1e-9 && needed.high <= above.normals.high + 1e-9;
-                if !inside || (leaf.mask.has(Mask::CURVED) && !facing) || above.mask | leaf.mask != above.mask {
-                    return Err(format!("leaf {node} escapes a node above it"));
+                if outside > rounding
+                    || (leaf.mask.has(Mask::CURVED) && !facing)
+                    || above.mask | leaf.mask != above.mask
+                {
+                    return Err(format!("leaf {node}, {leaf:?}, escapes a node above it, {above:?}"));
                 }
             }
         }

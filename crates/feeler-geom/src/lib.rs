@@ -42,7 +42,7 @@ pub mod internal {
     pub use crate::curves::{Circle, Jet1, Line};
     pub use crate::frame::Frame;
     pub use crate::obb::Obb;
-    pub use crate::pyramid::Pyramid;
+    pub use crate::pyramid::{Pyramid, normal_cones};
     pub use crate::random::Rng;
     pub use crate::ring::Ring;
     pub use crate::roots::{bracketed_newton, quadratic_roots};

@@ -1,6 +1,7 @@
 //! Polyhedral cones of directions: the spherical hull, and its four-sided bound (Crozet 3.2, 3.4, 4.2.2).
 
 use crate::frame::Frame;
+use crate::zone::Zone;
 use glam::{DVec2, DVec3};
 
 /// Directions farther than this cosine from their mean make a cone too blunt to cull anything.
@@ -128,6 +129,16 @@ impl Pyramid {
         let parted = |a: &Self, b: &Self| a.sides().into_iter().fold(f64::MIN, |most, side| most.max(b.behind(side)));
         parted(self, other).max(parted(other, self))
     }
+}
+
+/// Both kinds of cone round the unit vectors and their sums, with the angle `slack` added all round. Where those are not
+/// well within a half-space, that is all directions and no pyramid.
+pub fn normal_cones(directions: &[DVec3], slack: f64) -> (Zone, Option<Pyramid>) {
+    let cone = Zone::around_directions(directions).dilated(slack);
+    if !cone.is_pointed() {
+        return (Zone::ALL, None);
+    }
+    (cone, Pyramid::around(directions).and_then(|pyramid| pyramid.dilated(slack)))
 }
 
 #[cfg(test)]

@@ -58,6 +58,20 @@ impl Zone {
         bands.fold(cone, |best, band| if band.dilated(0.3).area() < best.dilated(0.3).area() { band } else { best })
     }
 
+    /// The narrowest cone about the mean of some unit vectors that holds them, or all directions if they have no mean.
+    pub fn around_directions(directions: &[DVec3]) -> Self {
+        let Some(axis) = directions.iter().sum::<DVec3>().try_normalize() else { return Self::ALL };
+        // The chord grows with the angle, and unlike the cosine it keeps the digits of a small one.
+        let farthest = directions.iter().max_by(|a, b| a.distance_squared(axis).total_cmp(&b.distance_squared(axis)));
+        Self::cone(axis, farthest.map_or(PI, |&farthest| angle(axis, farthest)))
+    }
+
+    /// The angle by which a unit vector misses the zone. It is not positive inside.
+    pub fn miss(&self, direction: DVec3) -> f64 {
+        let tilt = angle(self.axis, direction);
+        (self.low - tilt).max(tilt - self.high)
+    }
+
     /// The least and greatest angle between the zone and a direction that lies `tilt` from its axis.
     #[inline(always)]
     fn angles_from(&self, tilt: f64) -> [f64; 2] {

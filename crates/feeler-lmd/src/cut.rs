@@ -4,9 +4,9 @@
 //! nearly even, and the normals stay in a narrow cone.
 
 use crate::geometry::{Nodes, PLACES, Patch, Span, SpanCurve};
-use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, angle};
+use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, angle, normal_cones};
 use feeler_geom::{Aabb, DVec2, DVec3};
-use feeler_nurbs::internal::{BezierCurve, BezierPatch, CurveSpans, SurfacePatches};
+use feeler_nurbs::internal::{BezierCurve, BezierPatch, CurveSpans, Normals, SurfacePatches};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 
 /// The largest angle between a side of the control polygon and its chord, and between a normal and their mean.
@@ -17,6 +17,10 @@ const MAX_WEIGHT_RATIO: f64 = 1.25;
 /// A longer sliver has a box that is thicker than it is wide, and culls little; it is halved unless it is short beside
 /// its surface.
 const MAX_ASPECT: f64 = 48.0;
+const SHORT_SLIVER: f64 = 0.05;
+/// Slivers are left longer where they would make more cells than about this, so that the cells of a surface with very
+/// many knots grow no faster than its patches.
+const MAX_SLIVERS: f64 = 4096.0;
 /// Only a cusp or a point of zero speed is still rough after this many halvings.
 const MAX_HALVINGS: u32 = 7;
 /// The spread that is stated where the normals have no useful bound.
@@ -135,8 +139,10 @@ struct Cutter<'a> {
 /// The cells that cover the surface from `low` to `high`, but for those whose corners `keep` turns down.
 pub fn cut_surface(surface: &NurbsSurface, [low, high]: [DVec2; 2], keep: &dyn Fn(DVec2, DVec2) -> bool) -> Vec<Cell> {
     let size = Aabb::from_points(surface.control_points().iter().copied()).size().length();
-    let mut cutter = Cutter { surface, keep, negligible: 1e-7 * size, short: 0.05 * size, cells: Vec::new() };
     let ([in_u, in_v], first, last) = (surface.breaks(), surface.spans_at(low), surface.spans_at(high));
+    let patches = (last[0] - first[0] + 1) * (last[1] - first[1] + 1);
+    let short = size * SHORT_SLIVER.max(patches as f64 / MAX_SLIVERS);
+    let mut cutter = Cutter { surface, keep, negligible: 1e-7 * size, short, cells: Vec::new() };
     for (i, j) in (first[0]..=last[0]).flat_map(|i| (first[1]..=last[1]).map(move |j| (i, j))) {
         let (start, end) = (DVec2::new(in_u[i], in_v[j]), DVec2::new(in_u[i + 1], in_v[j + 1]));
         let part = [start.max(low), end.min(high)];
@@ -169,15 +175,16 @@ impl Cutter<'_> {
         let sliver = lengths[long] > (MAX_ASPECT * lengths[1 - long]).max(self.short);
         axis = axis.or(Some(long).filter(|long| sliver && allowed(long)));
         if axis.is_none() {
-            let normals = unit_normals(bezier);
-            let zone = Zone::around(normals.iter().map(|&normal| Zone::cone(normal, 0.0)), []);
+            let normals = bezier.normals();
+            let twist = twist(&normals);
             // What is left is twist, which the longer side has more of.
             let longer = (0..2)
                 .filter(|axis| halvings[*axis] < MAX_HALVINGS - 2)
                 .max_by(|&a, &b| chords[a].length().total_cmp(&chords[b].length()));
-            axis = longer.filter(|_| zone.high > 1.5 * MAX_TURN && !normals.is_empty());
+            axis = longer.filter(|_| twist > 1.5 * MAX_TURN);
             if axis.is_none() {
-                let zone = if zone.is_pointed() { zone } else { Zone::ALL };
+                let (directions, rounding) = normals.directions();
+                let (zone, pyramid) = normal_cones(&directions, rounding);
                 let mean =
                     if zone.is_pointed() { zone.axis } else { chords[0].cross(chords[1]).normalize_or(DVec3::Z) };
                 let fits = chords
@@ -197,7 +204,7 @@ impl Cutter<'_> {
                     creased: false,
                     nodes: Nodes::new(jets).into(),
                 };
-                return self.cells.push(Cell { patch, normals: zone, pyramid: Pyramid::around(&normals) });
+                return self.cells.push(Cell { patch, normals: zone, pyramid });
             }
         }
         let axis = axis.unwrap_or_default();
@@ -212,11 +219,13 @@ impl Cutter<'_> {
     }
 }
 
-/// The normal net, without what a collapsed side leaves of rounding and sloppy control points.
-fn unit_normals(bezier: &BezierPatch) -> Vec<DVec3> {
-    let mut normals = bezier.normal_net();
-    let longest = normals.iter().fold(0.0, |most, normal| normal.length_squared().max(most));
-    normals.retain(|normal| normal.length_squared() > 1e-8 * longest);
-    normals.iter_mut().for_each(|normal| *normal = normal.normalize());
-    normals
+/// How far the normals spread from their mean, apart from those beside a sloppy pole, which no halving would narrow. It
+/// guides the cutting and bounds nothing.
+fn twist(normals: &Normals) -> f64 {
+    /// As a share of the longest coefficient, squared.
+    const BESIDE_POLE: f64 = 1e-8;
+    let longest = normals.coefficients().iter().fold(0.0, |most, normal| normal.length_squared().max(most));
+    let long = normals.coefficients().iter().filter(|normal| normal.length_squared() > BESIDE_POLE * longest);
+    let units: Vec<DVec3> = long.map(|normal| normal.normalize()).collect();
+    if units.is_empty() { 0.0 } else { Zone::around_directions(&units).high }
 }

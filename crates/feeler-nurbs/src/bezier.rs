@@ -1,6 +1,7 @@
 //! Rational Bézier spans and patches over the unit interval, and their subdivision.
 
 use crate::bernstein::{patch_jet, span_jet};
+use crate::enclosure::{Net, narrow};
 use feeler_geom::internal::{DVec4, Jet1, Jet2};
 use feeler_geom::{DVec2, DVec3};
 use smallvec::SmallVec;
@@ -16,25 +17,6 @@ pub struct BezierCurve {
 pub struct BezierPatch {
     pub orders: [usize; 2],
     pub points: Vec<DVec4>,
-}
-
-/// Narrows the `count` points that lie `stride` apart to the part from `start` to `end`, by de Casteljau's steps.
-fn narrow(points: &mut [DVec4], count: usize, stride: usize, [start, end]: [f64; 2]) {
-    if end != 1.0 {
-        for round in 1..count {
-            for i in (round..count).rev() {
-                points[i * stride] = points[(i - 1) * stride].lerp(points[i * stride], end);
-            }
-        }
-    }
-    if start != 0.0 {
-        let at = start / end;
-        for round in 1..count {
-            for i in 0..count - round {
-                points[i * stride] = points[i * stride].lerp(points[(i + 1) * stride], at);
-            }
-        }
-    }
 }
 
 fn cartesian(points: &[DVec4]) -> impl ExactSizeIterator<Item = DVec3> + Clone + '_ {
@@ -71,15 +53,8 @@ impl BezierPatch {
 
     /// The part from `low` to `high`, which lie within the unit square.
     pub fn part(&self, low: DVec2, high: DVec2) -> Self {
-        let mut part = self.clone();
-        let [rows, columns] = self.orders;
-        for column in 0..columns {
-            narrow(&mut part.points[column..], rows, columns, [low.x, high.x]);
-        }
-        for row in part.points.chunks_exact_mut(columns) {
-            narrow(row, columns, 1, [low.y, high.y]);
-        }
-        part
+        let part = Net { orders: self.orders, values: self.points.clone() }.into_part(low, high);
+        Self { orders: self.orders, points: part.values }
     }
 
     /// The curve on which the parameter `fixed` is `share`, as a patch of order 1 in that parameter.

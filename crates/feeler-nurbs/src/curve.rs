@@ -93,6 +93,11 @@ pub trait CurveSpans {
     fn span_at(&self, t: f64) -> usize;
     /// The span over the unit interval.
     fn bezier(&self, span: usize) -> BezierCurve;
+    /// The part of a span between two of the curve's parameters.
+    fn bezier_over(&self, span: usize, range: [f64; 2]) -> BezierCurve {
+        let (start, end) = (self.breaks()[span], self.breaks()[span + 1]);
+        self.bezier(span).part(range.map(|t| (t - start) / (end - start)))
+    }
     /// The jet at `t`, which is clamped to the domain.
     fn jet(&self, t: f64) -> Jet1;
     /// The jet of one span's own polynomial at the curve's parameter `t`, also at and beyond its ends.

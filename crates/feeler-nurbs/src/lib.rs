@@ -19,9 +19,10 @@ mod bernstein;
 #[allow(missing_docs)]
 mod bezier;
 mod curve;
+#[allow(missing_docs)]
+mod enclosure;
 mod error;
 mod knots;
-mod normals;
 mod recipes;
 mod surface;
 
@@ -35,5 +36,6 @@ pub use surface::NurbsSurface;
 pub mod internal {
     pub use crate::bezier::{BezierCurve, BezierPatch};
     pub use crate::curve::CurveSpans;
+    pub use crate::enclosure::{Concavity, Interval, Net, Normals, Vectors};
     pub use crate::surface::SurfacePatches;
 }

@@ -136,6 +136,15 @@ pub trait SurfacePatches {
     fn spans_at(&self, uv: DVec2) -> [usize; 2];
     /// The patch over the unit square.
     fn bezier(&self, spans: [usize; 2]) -> BezierPatch;
+    /// The place of `uv` in the unit square of a patch, to which it is clamped.
+    fn share_of(&self, spans: [usize; 2], uv: DVec2) -> DVec2 {
+        let [start, end] = [0, 1].map(|end| DVec2::from([0, 1].map(|axis| self.breaks()[axis][spans[axis] + end])));
+        ((uv - start) / (end - start)).clamp(DVec2::ZERO, DVec2::ONE)
+    }
+    /// The part of a patch between two of the surface's parameters.
+    fn bezier_over(&self, spans: [usize; 2], [low, high]: [DVec2; 2]) -> BezierPatch {
+        self.bezier(spans).part(self.share_of(spans, low), self.share_of(spans, high))
+    }
     /// The jet at `uv`, which is clamped to the domain.
     fn jet(&self, uv: DVec2) -> Jet2;
     /// The jet of one patch's own polynomial at the surface's parameters `uv`, also at and beyond its sides.

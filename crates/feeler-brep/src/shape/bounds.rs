@@ -1,11 +1,12 @@
-//! Boxes of pieces of revolution, and bounds of normals from samples.
+//! Boxes and normal cones in closed form: of pieces of revolution, and of corners.
 
+use super::groups::nearest_turn;
 use feeler_contact::internal::Mask;
-use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, angle};
+use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, normal_cones};
 use feeler_geom::{Aabb, DVec2, DVec3};
 use feeler_nurbs::NurbsSurface;
 use feeler_nurbs::internal::SurfacePatches;
-use std::f64::consts::{FRAC_PI_2, PI};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// A piece of revolution that turns less than this is as well bounded by its box as by a ring.
 pub(super) const RING_FROM: f64 = 0.7;
@@ -18,23 +19,79 @@ pub(super) fn swept_box(frame: &Frame, [start, end]: [f64; 2], [low, high]: [DVe
     Obb::from_local(&axes, &Aabb::from_points([DVec3::new(back, -side, low.y), DVec3::new(high.x, side, high.y)]))
 }
 
-/// Bounds a family of arcs of normals. Each row holds samples along one great circle, and the rows are evenly spaced
-/// samples of a smooth family. If that turns about `axis`, a band is tried too. `slack` is added all round.
-pub(super) fn normal_bounds(rows: &[Vec<DVec3>], axis: Option<DVec3>, slack: f64) -> (Zone, Option<Pyramid>) {
-    // A sample's distance from the middle of its neighbours is about four times what the family bulges between samples.
-    let triples =
-        rows.windows(3).flat_map(|three| (0..three[1].len()).map(move |k| [three[0][k], three[1][k], three[2][k]]));
-    let bulge = triples.map(|[a, b, c]| b.distance((a + c).normalize_or(-b))).fold(0.0, f64::max);
-    let all: Vec<DVec3> = rows.concat();
-    let pyramid = Pyramid::around(&all).and_then(|pyramid| pyramid.dilated(0.6 * bulge + slack));
-    let cone = Zone::around(all.iter().map(|&normal| Zone::cone(normal, 0.0)), []).dilated(0.6 * bulge + slack);
-    let cone = if cone.is_pointed() { cone } else { Zone::ALL };
-    let Some(axis) = axis.filter(|_| cone.high > 0.5) else { return (cone, pyramid) };
-    let steps = rows.iter().flat_map(|row| row.iter().zip(&row[1.min(row.len() - 1)..]));
-    let band = Zone::about(axis, steps.map(|(&a, &b)| Zone::cone((a + b).normalize_or(a), 0.5 * angle(a, b))));
-    let pairs = rows.windows(2).flat_map(|two| two[0].iter().zip(&two[1]));
-    let band = band.dilated(pairs.map(|(&a, &b)| (angle(axis, a) - angle(axis, b)).abs()).fold(0.0, f64::max) + slack);
-    (if band.dilated(0.3).area() < cone.dilated(0.3).area() { band } else { cone }, pyramid)
+/// What rounding leaves of a direction, with the twelve or more digits of a file.
+pub(super) const LEAST_SLACK: f64 = 1e-9;
+/// A polygon round the unit circle whose sides turn by this much stands off it by 2%.
+const HULL_STEP: f64 = 0.4;
+/// A cone narrower than this also bounds the line between the points, so no band is tried in its place.
+const NARROW: f64 = 0.5;
+/// A zone is judged by the directions within this angle of it, since the other piece's normals spread too.
+const TYPICAL_SPREAD: f64 = 0.3;
+
+/// The corners of a polygon round an arc of the unit circle: its ends, and where tangents to it meet.
+pub(super) fn arc_hull([start, end]: [f64; 2]) -> impl Iterator<Item = DVec2> + Clone {
+    let steps = ((end - start).min(TAU) / HULL_STEP).ceil();
+    let half = 0.5 * (end - start).min(TAU) / steps;
+    let outer = (0..steps as u32).map(move |k| DVec2::from_angle(start + half * f64::from(2 * k + 1)) / half.cos());
+    [start, end].map(DVec2::from_angle).into_iter().chain(outer)
+}
+
+/// How far an angle is from a range of angles, in any turn.
+pub(super) fn angle_from([start, end]: [f64; 2], angle: f64) -> f64 {
+    let middle = 0.5 * (start + end);
+    ((nearest_turn(angle, middle) - middle).abs() - (middle - start)).max(0.0)
+}
+
+/// Unit vectors of which each direction with a longitude and a latitude in these ranges is a sum, with weights that are
+/// not negative. Latitudes run on over the poles.
+pub(super) fn revolved_hull(frame: &Frame, longitudes: [f64; 2], [low, high]: [f64; 2]) -> Vec<DVec3> {
+    // A meridian is a great circle, so it lies between its points.
+    let steps = ((high - low).min(TAU) / FRAC_PI_2).ceil();
+    let latitudes = (0..=steps as u32).map(|k| low + (high - low).min(TAU) * f64::from(k) / steps.max(1.0));
+    let around: Vec<DVec2> = arc_hull(longitudes).collect();
+    let parallel = |up: DVec2| around.iter().map(move |out| frame.vector((out * up.x).extend(up.y)).normalize());
+    latitudes.map(DVec2::from_angle).flat_map(parallel).collect()
+}
+
+/// The cones of the directions, or `band` in place of the cone of revolution if it is the better.
+pub(super) fn cones_or_band(directions: &[DVec3], band: Zone, slack: f64) -> (Zone, Option<Pyramid>) {
+    let ((cone, pyramid), band) = (normal_cones(directions, slack), band.dilated(slack));
+    let area = |zone: Zone| zone.dilated(TYPICAL_SPREAD).area();
+    (if cone.high > NARROW && area(band) < area(cone) { band } else { cone }, pyramid)
+}
+
+/// Bounds the directions with a longitude and a latitude in these ranges. `slack` is added all round.
+pub(super) fn revolved_normals(
+    frame: &Frame,
+    longitudes: [f64; 2],
+    latitudes: [f64; 2],
+    slack: f64,
+) -> (Zone, Option<Pyramid>) {
+    let (low, high) = (angle_from(latitudes, FRAC_PI_2), PI - angle_from(latitudes, -FRAC_PI_2));
+    cones_or_band(&revolved_hull(frame, longitudes, latitudes), Zone { axis: frame.z, low, high }, slack)
+}
+
+/// The corners of the cone of directions within a right angle of the unit vector `axis` that lean towards none of
+/// `leaving` by more than about `slack`. There are none if it is empty.
+pub(super) fn polar_cone(axis: DVec3, leaving: impl IntoIterator<Item = DVec3>, slack: f64) -> Vec<DVec3> {
+    /// The first polygon falls short of the half-space by this angle.
+    const HORIZON: f64 = 1e-4;
+    let (x, y) = axis.any_orthonormal_pair();
+    let mut polygon = [x, y, -x, -y].map(|corner| corner + axis * HORIZON).to_vec();
+
+    // Each direction cuts off what leans towards it, by Sutherland and Hodgman's rule.
+    for direction in leaving {
+        let lean = |corner: DVec3| corner.dot(direction - axis * slack);
+        let mut kept = Vec::with_capacity(polygon.len() + 1);
+        for (&from, &to) in polygon.iter().zip(polygon.iter().cycle().skip(1)) {
+            kept.extend((lean(from) <= 0.0).then_some(from));
+            if (lean(from) <= 0.0) != (lean(to) <= 0.0) {
+                kept.push((from * lean(to).abs() + to * lean(from).abs()).normalize_or(from));
+            }
+        }
+        polygon = kept;
+    }
+    polygon.into_iter().map(DVec3::normalize).collect()
 }
 
 /// The mask of something whose two principal curvatures are at most these.

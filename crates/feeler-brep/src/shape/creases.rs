@@ -7,58 +7,63 @@ use crate::model::Face;
 use crate::trim::Place;
 use feeler_contact::internal::{Bounds, Fan, Geometry, Mask, Piece, Ray, Star, cut_curve};
 use feeler_geom::internal::{Jet1, Zone, angle};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_nurbs::NurbsSurface;
 use feeler_nurbs::internal::SurfacePatches;
-use feeler_nurbs::{NurbsCurve, NurbsSurface};
 
 /// A smaller break of the normal is left to the patches on either side, which forgive it.
 const MIN_CREASE: f64 = 1e-6;
+/// Lines of control points nearer than this share of the surface's size coincide.
+const COINCIDENT: f64 = 1e-9;
+/// Where a surface stands still at a crease, its shape is read this share of a span beside it.
+const BESIDE: f64 = 1e-4;
 
-/// A knot line that is repeated as often as the degree, and the largest angle between the normals on its two sides.
-struct Line {
-    axis: usize,
-    value: f64,
-    /// The row or column of the net that it runs through.
-    index: usize,
-    angle: f64,
+/// A knot line along which a surface may break, and a bound of the angle between the normals on its two sides.
+pub(super) struct KnotLine {
+    pub axis: usize,
+    pub value: f64,
+    pub angle: f64,
 }
 
-fn lines(surface: &NurbsSurface, [low, high]: [DVec2; 2]) -> Vec<Line> {
-    let mut lines = Vec::new();
+impl KnotLine {
+    pub fn is_crease(&self) -> bool {
+        self.angle >= MIN_CREASE
+    }
+}
+
+/// Whether two neighbouring lines of the control net coincide, so that the surface may stand still along `axis`.
+fn may_stand_still(surface: &NurbsSurface, axis: usize) -> bool {
+    let points = surface.control_points();
+    let counts = [0, 1].map(|axis| surface.knots()[axis].len() - surface.degrees()[axis] - 1);
+    let (strides, near) = ([counts[1], 1], COINCIDENT * Aabb::from_points(points.iter().copied()).size().length());
+    let at = |line: usize, k: usize| points[line * strides[axis] + k * strides[1 - axis]];
+    (1..counts[axis]).any(|line| (0..counts[1 - axis]).all(|k| at(line - 1, k).distance(at(line, k)) <= near))
+}
+
+/// The knot lines within a face at which the tangents need not carry on: those that are repeated as often as the degree,
+/// and any where the surface can stand still.
+pub(super) fn knot_lines(face: &Face) -> Vec<KnotLine> {
+    let (Surface::Spline(surface), [low, high]) = (&face.surface, face.trim.bounds()) else { return Vec::new() };
+    let (first, last, mut lines) = (surface.spans_at(low), surface.spans_at(high), Vec::new());
     for axis in 0..2 {
-        let (knots, degree, along) = (surface.knots()[axis], surface.degrees()[axis], surface.breaks()[1 - axis]);
-        for (index, run) in knots[1..]
-            .windows(degree)
-            .enumerate()
-            .filter(|(_, run)| run[0] == run[degree - 1] && low[axis] < run[0] && run[0] < high[axis])
-        {
-            let places =
-                along.windows(2).flat_map(|span| [0.2, 0.8].map(|share| span[0] + share * (span[1] - span[0])));
-            let breaks = places.map(|t| {
-                let uv = if axis == 0 { DVec2::new(run[0], t) } else { DVec2::new(t, run[0]) };
-                let [after, before] = [0, 1].map(|back| {
-                    let mut spans = surface.spans_at(uv);
-                    spans[axis] -= back;
-                    let jet = surface.patch_jet(spans, uv);
-                    jet.du.cross(jet.dv).normalize_or_zero()
-                });
-                angle(before, after)
+        let repeats = if may_stand_still(surface, axis) { 1 } else { surface.degrees()[axis] };
+        let runs = surface.knots()[axis].chunk_by(|a, b| a == b).filter(|run| run.len() >= repeats);
+        for value in runs.map(|run| run[0]).filter(|&value| low[axis] < value && value < high[axis]) {
+            let after = surface.spans_at(DVec2::splat(value))[axis];
+            let breaks = (first[1 - axis]..=last[1 - axis]).map(|along| {
+                let patch = |span: usize| surface.bezier(if axis == 0 { [span, along] } else { [along, span] });
+                patch(after - 1).break_angle(&patch(after), axis)
             });
-            lines.push(Line { axis, value: run[0], index, angle: breaks.fold(0.0, f64::max) });
+            lines.push(KnotLine { axis, value, angle: breaks.fold(0.0, f64::max) });
         }
     }
     lines
 }
 
-pub(super) fn is_creased(face: &Face) -> bool {
-    matches!(&face.surface, Surface::Spline(surface) if lines(surface, face.trim.bounds()).iter().any(|line| line.angle >= MIN_CREASE))
-}
-
-/// Where two creases of the face cross.
-pub(super) fn crossings(surface: &NurbsSurface, bounds: [DVec2; 2]) -> Vec<DVec2> {
-    let (in_u, in_v): (Vec<_>, Vec<_>) =
-        lines(surface, bounds).into_iter().filter(|line| line.angle >= MIN_CREASE).partition(|line| line.axis == 0);
-    in_u.iter().flat_map(|u| in_v.iter().map(|v| DVec2::new(u.value, v.value))).collect()
+/// Where two creases of a face cross.
+pub(super) fn crossings(lines: &[KnotLine]) -> Vec<DVec2> {
+    let creases = |axis: usize| lines.iter().filter(move |line| line.axis == axis && line.is_crease());
+    creases(0).flat_map(|u| creases(1).map(|v| DVec2::new(u.value, v.value))).collect()
 }
 
 /// The creases of a face that leave a vertex at `uv` on its border, whose point is `point`.
@@ -66,7 +71,7 @@ pub(super) fn rays_from(skin: &Skin, index: usize, uv: DVec2, point: DVec3, tole
     let face = &skin.model().faces[index];
     let (Surface::Spline(surface), [low, high]) = (&face.surface, face.trim.bounds()) else { return Vec::new() };
     let mut rays = Vec::new();
-    for Line { axis, value, .. } in lines(surface, [low, high]).into_iter().filter(|line| line.angle >= MIN_CREASE) {
+    for &KnotLine { axis, value, .. } in skin.knot_lines[index].iter().filter(|line| line.is_crease()) {
         let (along, mut at) = (DVec2::AXES[1 - axis] * (high - low), uv);
         at[axis] = value;
         for way in [1.0, -1.0].into_iter().filter(|_| surface.point(at).distance(point) <= tolerance) {
@@ -89,16 +94,9 @@ fn key(skin: &Skin, face: usize, knot: f64) -> u64 {
 /// The largest break that is no crease, and the pieces of each crease.
 pub(super) fn cut(skin: &Skin, face: usize, surface: &NurbsSurface) -> (f64, Vec<Vec<Part>>) {
     let bounds = skin.model().faces[face].trim.bounds();
-    let (creases, kinks): (Vec<_>, Vec<_>) =
-        lines(surface, bounds).into_iter().partition(|line| line.angle >= MIN_CREASE);
-    let [rows, columns] = [0, 1].map(|axis| surface.knots()[axis].len() - surface.degrees()[axis] - 1);
-    let pieces = creases.iter().filter_map(|&Line { axis, value, index, .. }| {
-        let (count, first, stride) = if axis == 0 { (columns, index * columns, 1) } else { (rows, index, columns) };
-        let (points, weights) =
-            (0..count).map(|k| first + k * stride).map(|k| (surface.control_points()[k], surface.weights()[k])).unzip();
-        let curve =
-            NurbsCurve::rational(surface.degrees()[1 - axis], surface.knots()[1 - axis].to_vec(), points, weights)
-                .ok()?;
+    let (creases, kinks): (Vec<_>, Vec<_>) = skin.knot_lines[face].iter().partition(|line| line.is_crease());
+    let pieces = creases.into_iter().filter_map(|&KnotLine { axis, value, .. }| {
+        let curve = if axis == 0 { surface.curve_at_u(value) } else { surface.curve_at_v(value) }.ok()?;
         let parts = cut_curve(&curve, bounds.map(|uv| uv[1 - axis])).into_iter().map(|mut span| {
             // Where it breaks itself, there is a corner.
             span.kink = if span.kink < 1e-3 { span.kink } else { 0.0 };
@@ -119,7 +117,13 @@ pub(super) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], sta
     for quadrant in [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(-1.0, 1.0), DVec2::new(1.0, -1.0)] {
         let mut spans = surface.spans_at(uv);
         (0..2).for_each(|axis| spans[axis] -= usize::from(creased[axis] && quadrant[axis] < 0.0 && spans[axis] > 0));
-        let jet = surface.patch_jet(spans, uv);
+        let mut jet = surface.patch_jet(spans, uv);
+        let widths = DVec2::from([0, 1].map(|k| surface.breaks()[k][spans[k] + 1] - surface.breaks()[k][spans[k]]));
+        let speeds = DVec2::new(jet.du.length(), jet.dv.length()) * widths;
+        if speeds.min_element() <= BESIDE * BESIDE * speeds.max_element() {
+            let step = DVec2::select(creased.into(), quadrant * widths * BESIDE, DVec2::ZERO);
+            jet = surface.patch_jet(spans, uv + step);
+        }
         let normal = jet.du.cross(jet.dv).normalize_or_zero() * if face.reversed { -1.0 } else { 1.0 };
         let ways = [(jet.du * quadrant.x, jet.duu), (jet.dv * quadrant.y, jet.dvv)]
             .map(|(dt, dtt)| tangent_and_bend(&Jet1 { point: jet.point, dt, dtt }));

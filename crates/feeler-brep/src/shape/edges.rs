@@ -1,22 +1,26 @@
 //! The pieces of edges, with the bounds of their normal cones.
 
-use super::bounds::{RING_FROM, normal_bounds, swept_box};
+use super::bounds::{LEAST_SLACK, RING_FROM, angle_from, arc_hull, cones_or_band, revolved_normals, swept_box};
 use super::groups::nearest_turn;
-use super::stars::{edge_direction, shape_along};
+use super::stars::shape_along;
+use super::wedges::{Dihedral, View, Wedge};
 use super::{Owner, Part, Skin};
-use crate::carrier::{Curve, Surface};
+use crate::carrier::Curve;
 use crate::model::{Edge, Model};
-use feeler_contact::internal::{Bounds, Geometry, Mask, Piece, cut_curve};
-use feeler_geom::internal::{Circle, Frame, Line, Obb, Ring, Zone};
+use feeler_contact::internal::{Bounds, Geometry, Mask, Piece, Span, cut_curve};
+use feeler_geom::internal::{Circle, Frame, Line, Obb, Pyramid, Ring, Zone};
 use feeler_geom::{DVec2, DVec3};
-use std::f64::consts::TAU;
+use feeler_nurbs::internal::{BezierCurve, CurveSpans};
+use std::f64::consts::{FRAC_PI_2, TAU};
 
 /// No edge is forgiven more than this angle, however sloppy it is.
 pub(super) const MAX_SLACK: f64 = 0.02;
-/// An edge counts as concave, and holds no contact, if it is so by more than this angle at every sample.
-const CONCAVE: f64 = 2e-3;
-/// Steps across an edge's normal cone.
-const STEPS_ACROSS: u32 = 6;
+/// A normal of an arc is level with its spoke within this angle, beyond the edge's slack.
+const LEVEL: f64 = 1e-7;
+/// A span counts as curving towards its normals if they all lean towards its bend by this cosine, beyond the slack.
+const TOWARDS: f64 = 0.02;
+/// A side of a control polygon this much shorter than its span is what rounding leaves of a double point.
+const STILL: f64 = 2e-12;
 
 fn shares(steps: u32, [start, end]: [f64; 2]) -> impl Iterator<Item = f64> {
     (0..=steps).map(move |step| start + (end - start) * f64::from(step) / f64::from(steps))
@@ -38,81 +42,66 @@ pub(super) fn slack(model: &Model, edge: &Edge) -> f64 {
     errors.fold(0.0, f64::max).min(MAX_SLACK)
 }
 
-/// One edge's normal cone at one point.
-struct Section {
-    /// From one face's normal to the other's.
-    normals: Vec<DVec3>,
-    /// The angle between them, negative if the edge is concave.
-    turn: f64,
-    bend: DVec3,
+/// The bounds of the normals of a piece, and its curvatures along them.
+type Facing = ((Zone, Option<Pyramid>), Mask);
+
+const EVERY_WAY: (Zone, Option<Pyramid>) = (Zone::ALL, None);
+
+/// `angles` run round the frame's z, along which the line lies.
+fn segment_facing(frame: &Frame, angles: [f64; 2], slack: f64) -> Facing {
+    (revolved_normals(frame, angles, [0.0; 2], 2.0 * slack + LEAST_SLACK), Mask::RIDGE)
 }
 
-/// There is none unless the edge has two faces of a volume.
-fn section(skin: &Skin, index: usize, t: f64) -> Option<Section> {
-    let (model, edge) = (skin.model(), &skin.model().edges[index]);
-    let [a, b] = edge.uses[..] else { return None };
-    let (left, right) = if a.face_on_left { (a, b) } else { (b, a) };
-    if skin.is_sheet(a.face) || skin.is_sheet(b.face) || !left.face_on_left || right.face_on_left {
-        return None;
-    }
-    let point = edge.curve.point(t);
-    let (tangent, bend) = edge_direction(model, index, point, t);
-    let [from, to] = [left, right].map(|used| shape_along(model, &used, point, t, Some(DVec3::ZERO)).0);
-    let turn = from.cross(to).dot(tangent).atan2(from.dot(to));
-    // Faces that fold back on each other may be a knife or a crack, and rounding cannot tell which.
-    let turn = if turn < -3.0 { turn + TAU } else { turn };
-    let across = tangent.cross(from).try_normalize()?;
-    let normals = shares(STEPS_ACROSS, [0.0, turn]).map(|angle| from * angle.cos() + across * angle.sin()).collect();
-    Some(Section { normals, turn, bend })
+/// `angles` run from the circle's axis towards its spoke.
+fn arc_facing(circle: &Circle, range: [f64; 2], angles: [f64; 2], slack: f64) -> Facing {
+    let latitudes = [FRAC_PI_2 - angles[1], FRAC_PI_2 - angles[0]];
+    // A rim round a hole is only level at the edge of its cone, where it is an inner border of the contact.
+    let (from_spoke, level) = (angle_from(latitudes, 0.0), 4.0 * slack + LEVEL);
+    let inwards = from_spoke >= FRAC_PI_2 - level && angle_from(latitudes, 0.5 * TAU) < FRAC_PI_2 - level;
+    let normals = revolved_normals(&circle.frame, range, latitudes, 2.0 * slack + LEAST_SLACK);
+    (normals, if inwards { Mask::SADDLE } else { Mask::DOME })
 }
 
-/// `places` are evenly spaced samples of the piece, in runs of one edge each.
-fn part(skin: &Skin, group: usize, geometry: Geometry, obb: Obb, places: &[(usize, Vec<f64>)]) -> Part {
-    let edges = || places.iter().map(|run| run.0);
-    let tolerance = edges().map(|edge| skin.model().edges[edge].tolerance).fold(skin.tolerance, f64::max);
+/// `angles` run round the frame's z, which is the span's chord.
+fn span_facing(span: &Span, bezier: &BezierCurve, frame: &Frame, angles: [f64; 2], slack: f64) -> Facing {
+    // The normal across a tangent t that is seen along u is u (t · z) - z (u · t), which is linear in both.
+    let sides = bezier.tangent_net().filter(|side| side.length() > STILL * span.obb.half.x);
+    let tangents: Vec<DVec3> = sides.map(|side| frame.local_vector(side)).collect();
+    let across = |u: DVec2, tangent: &DVec3| frame.vector((u * tangent.z).extend(-u.dot(tangent.truncate())));
+    let normals = arc_hull(angles).flat_map(|u| tangents.iter().filter_map(move |t| across(u, t).try_normalize()));
+    let normals: Vec<DVec3> = normals.collect();
+
+    let towards = |bend: &DVec3| normals.iter().all(|normal| normal.dot(*bend) > (TOWARDS + slack) * bend.length());
+    let mask = if bezier.bend_net().iter().all(towards) { Mask::SADDLE } else { Mask::DOME };
+    let band = Zone { axis: frame.z, low: FRAC_PI_2, high: FRAC_PI_2 }.dilated(span.spread.atan());
+    (cones_or_band(&normals, band, 2.0 * slack + LEAST_SLACK), mask)
+}
+
+/// A piece of a group of edges. There is no `wedge` on a sheet, and `facing` bounds a range of its angles, given the slack.
+fn part(
+    skin: &Skin,
+    group: usize,
+    (geometry, obb): (Geometry, Obb),
+    wedge: Option<Wedge>,
+    facing: impl FnOnce([f64; 2], f64) -> Facing,
+) -> Part {
+    let (members, model) = (&skin.groups.edges[group], skin.model());
+    let tolerance = members.iter().map(|&edge| model.edges[edge].tolerance).fold(skin.tolerance, f64::max);
     let kink = if let Geometry::Span(span) = &geometry { span.kink } else { 0.0 };
-    let slack = edges().map(|edge| skin.slacks[edge]).fold(0.0, f64::max) + kink;
-    let runs: Option<Vec<Vec<Section>>> =
-        places.iter().map(|(edge, run)| run.iter().map(|&t| section(skin, *edge, t)).collect()).collect();
-    let (axis, ring) = match &geometry {
-        Geometry::Segment(line, _) => (Some(line.direction), None),
-        Geometry::Arc(Circle { frame, radius }, range) => {
-            let ring =
-                Ring { origin: frame.origin, axis: frame.z, ends: [DVec2::new(*radius, 0.0); 2], thickness: 0.0 };
-            (Some(frame.z), Some(ring).filter(|_| range[1] - range[0] > RING_FROM))
-        }
-        _ => (None, None),
+    let slack = members.iter().map(|&edge| skin.slacks[edge]).fold(0.0, f64::max) + kink;
+    let ((normals, pyramid), mask) = match wedge {
+        None => (EVERY_WAY, Mask::CURVED),
+        Some(Wedge::Empty) => (EVERY_WAY, Mask::NONE),
+        Some(Wedge::Within(angles)) => facing(angles, slack),
     };
-    let (mut normals, mut pyramid, mut mask) = (Zone::ALL, None, Mask::CURVED);
-    if let Some(runs) = runs {
-        let sections = || runs.iter().flatten();
-        let bounds = runs.iter().map(|run| {
-            normal_bounds(
-                &run.iter().map(|section| section.normals.clone()).collect::<Vec<_>>(),
-                axis,
-                2.0 * slack + 1e-9,
-            )
-        });
-        (normals, pyramid) =
-            bounds.reduce(|a, b| (Zone::around([a.0, b.0].into_iter(), axis), None)).unwrap_or((Zone::ALL, None));
-        // How the edge curves away from each normal, as a share of its curvature.
-        let shares = sections()
-            .flat_map(|section| section.normals.iter().map(|normal| -normal.dot(section.bend.normalize_or_zero())));
-        let (least, most) =
-            shares.fold((f64::MAX, f64::MIN), |(least, most), share| (least.min(share), most.max(share)));
-        let noise = 4.0 * slack + 1e-7;
-        let turns = || sections().map(|section| section.turn);
-        let unsteady = turns().fold(f64::MIN, f64::max) - turns().fold(f64::MAX, f64::min);
-        mask = match geometry {
-            _ if turns().all(|turn| turn < -CONCAVE - slack - 0.25 * unsteady) => Mask::NONE,
-            Geometry::Segment(..) => Mask::RIDGE,
-            // A rim round a hole is only level at the edge of its cone, where it is an inner border of the contact.
-            Geometry::Arc(..) if most <= noise && least < -noise => Mask::SADDLE,
-            Geometry::Span(_) if most < -0.3 => Mask::SADDLE,
-            _ => Mask::DOME,
-        };
-    }
-    let sheet = edges().any(|edge| skin.model().edges[edge].uses.iter().all(|used| skin.is_sheet(used.face)));
+
+    let ring = match &geometry {
+        Geometry::Arc(Circle { frame, radius }, range) if range[1] - range[0] > RING_FROM => {
+            Some(Ring { origin: frame.origin, axis: frame.z, ends: [DVec2::new(*radius, 0.0); 2], thickness: 0.0 })
+        }
+        _ => None,
+    };
+    let sheet = members.iter().any(|&edge| model.edges[edge].uses.iter().all(|used| skin.is_sheet(used.face)));
     let bounds = Bounds::new(obb, normals, mask | Mask::WIRE, tolerance);
     Part { piece: Piece { geometry, pyramid, ring, sheet }, bounds, owner: Owner::Edges(group as u32) }
 }
@@ -129,38 +118,40 @@ pub(super) fn arc_box(circle: &Circle, range: [f64; 2]) -> Obb {
 pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Part> {
     let (model, members) = (skin.model(), &skin.groups.edges[group]);
     let (first, edges) = (&model.edges[members[0]], || members.iter().map(|&edge| &model.edges[edge]));
-    let beside_splines = first.uses.iter().any(|used| matches!(model.faces[used.face].surface, Surface::Spline(_)));
-    let places = |steps: &dyn Fn(&Edge) -> u32| {
-        let run = |(&index, edge): (&usize, &Edge)| {
-            (index, shares(steps(edge).max(if beside_splines { 24 } else { 2 }), edge.range).collect())
-        };
-        members.iter().zip(edges()).map(run).collect::<Vec<_>>()
+    let whole_wedge = |view: View<'_>| {
+        let join = |all: Wedge, &edge: &usize| Some(all.union(Dihedral::new(skin, edge)?.whole_wedge(view)));
+        members.iter().try_fold(Wedge::Empty, join)
     };
     match &first.curve {
         Curve::Line(line) => {
             let ends = edges().flat_map(|edge| edge.range.map(|t| line.parameter(edge.curve.point(t))));
             let range = ends.fold([f64::MAX, f64::MIN], |[low, high], t| [low.min(t), high.max(t)]);
-            let across = section(skin, members[0], first.range[0]).map_or(DVec3::X, |section| section.normals[0]);
-            vec![part(skin, group, Geometry::Segment(*line, range), segment_box(line, range, across), &places(&|_| 2))]
+            // The box lies along a face, as that face's own box does.
+            let (t, used) = (first.range[0], first.uses.iter().find(|used| used.face_on_left));
+            let across = used.map_or(DVec3::X, |used| shape_along(model, used, line.point(t), t, Some(DVec3::ZERO)).0);
+            let obb = segment_box(line, range, across);
+            let (piece, wedge) = ((Geometry::Segment(*line, range), obb), whole_wedge(View::Fixed(&obb.frame)));
+            vec![part(skin, group, piece, wedge, |angles, slack| segment_facing(&obb.frame, angles, slack))]
         }
         Curve::Circle(circle) => {
             let range = joined_range(circle, &edges().collect::<Vec<_>>());
-            let places = places(&|edge| ((edge.range[1] - edge.range[0]) * 2.5).ceil() as u32);
-            vec![part(skin, group, Geometry::Arc(*circle, range), arc_box(circle, range), &places)]
+            let (piece, wedge) =
+                ((Geometry::Arc(*circle, range), arc_box(circle, range)), whole_wedge(View::Turning(circle)));
+            vec![part(skin, group, piece, wedge, |angles, slack| arc_facing(circle, range, angles, slack))]
         }
         Curve::Spline(spline) => {
-            let pieces = cut_curve(spline, first.range).into_iter();
-            pieces
-                .map(|span| {
-                    part(
-                        skin,
-                        group,
-                        Geometry::Span(span.clone()),
-                        span.obb,
-                        &[(members[0], shares(4, span.range).collect())],
-                    )
-                })
-                .collect()
+            let mut dihedral = Dihedral::new(skin, members[0]);
+            let piece = |span: Span| {
+                let bezier = spline.bezier_over(spline.span_at(0.5 * (span.range[0] + span.range[1])), span.range);
+                let Frame { origin, x, y, z } = span.obb.frame;
+                let (frame, hull) = (Frame { origin, x: y, y: z, z: x }, bezier.hull().collect::<Vec<_>>());
+                // Only at a cusp do the tangents stray too far from the chord to be seen along it.
+                let wedge = dihedral.as_mut().filter(|_| span.spread < 1.0);
+                let wedge = wedge.map(|dihedral| dihedral.wedge(span.range, &hull, View::Fixed(&frame)));
+                let facing = |angles, slack| span_facing(&span, &bezier, &frame, angles, slack);
+                part(skin, group, (Geometry::Span(span.clone()), span.obb), wedge, facing)
+            };
+            cut_curve(spline, first.range).into_iter().map(piece).collect()
         }
     }
 }

@@ -1,17 +1,17 @@
 //! The pieces of faces, and the cuts across those that go all round.
 
-use super::bounds::{RING_FROM, curvature_mask, normal_bounds, swept_box};
+use super::bounds::{LEAST_SLACK, RING_FROM, curvature_mask, revolved_normals, swept_box};
 use super::edges::{arc_box, segment_box};
 use super::groups::nearest_turn;
 use super::rings::annulus;
-use super::stars::shape_operator;
 use super::{Owner, Part, Skin, creases};
 use crate::carrier::{Curve, Surface};
 use crate::model::Model;
 use crate::trim::Cover;
-use feeler_contact::internal::{Bounds, Cell, Face, Geometry, Mask, Piece, cut_curve, cut_surface};
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line, Obb, Ring, Zone};
+use feeler_contact::internal::{Bounds, Cell, Face, Geometry, Mask, Patch, Piece, cut_curve, cut_surface};
+use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line, Obb, Pyramid, Ring, Zone, normal_cones};
 use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_nurbs::internal::{Concavity, SurfacePatches};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// The pieces of a group of faces, in runs that each get a subtree.
@@ -40,7 +40,7 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
             };
             let side = |(side, crossed): (f64, Mask)| {
                 let face = Face { surface: *surface, side, low, high };
-                let (normals, pyramid) = normal_bounds(&normal_rows(&face), Some(surface.frame.z), 1e-9);
+                let (normals, pyramid) = canonical_normals(&face);
                 let bounds =
                     Bounds::new(obb, normals, canonical_mask(&face) | crossed, tolerance).with_facing(normals.axis);
                 vec![Part { piece: Piece { geometry: Geometry::Face(face), pyramid, ring, sheet }, bounds, owner }]
@@ -63,10 +63,11 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
                 cells.iter().map(|cell| cell.normals.axis * cell.patch.obb.area()).sum::<DVec3>().normalize_or_zero();
             let (kink, creases) = creases::cut(skin, members[0], spline);
 
+            let creased = skin.is_creased(members[0]);
             let side = |(side, crossed): (f64, Mask)| {
                 let part = |cell: &Cell| {
                     let Cell { mut patch, normals, pyramid } = if side > 0.0 { cell.clone() } else { cell.reversed() };
-                    (patch.kink, patch.creased) = (kink, skin.creased[members[0]]);
+                    (patch.kink, patch.creased) = (kink, creased);
                     let bounds = Bounds::new(patch.obb, normals.dilated(kink), patch_mask(&patch) | crossed, tolerance)
                         .with_facing(facing);
                     let pyramid = pyramid.and_then(|pyramid| pyramid.dilated(kink));
@@ -153,17 +154,17 @@ fn revolved_bounds(surface: &Canonical, low: DVec2, high: DVec2) -> (Obb, Option
     (swept_box(&surface.frame, [low.x, high.x], [extent.min.truncate(), extent.max.truncate()]), usable.then_some(ring))
 }
 
-/// The outward normals along a few meridians.
-fn normal_rows(face: &Face) -> Vec<Vec<DVec3>> {
-    let size = face.high - face.low;
-    let steps = match face.surface.form {
-        Form::Plane => return vec![vec![face.surface.frame.z * face.side]],
-        Form::Cylinder { .. } | Form::Cone { .. } => DVec2::new((size.x * 2.5).ceil().max(2.0), 1.0),
-        Form::Sphere { .. } | Form::Torus { .. } => (size * 2.5).ceil().max(DVec2::splat(2.0)),
+/// Bounds the outward normals.
+fn canonical_normals(face: &Face) -> (Zone, Option<Pyramid>) {
+    let frame = &face.surface.frame;
+    let latitudes = match face.surface.form {
+        Form::Plane => return normal_cones(&[frame.z * face.side], LEAST_SLACK),
+        Form::Cylinder { .. } => [0.0; 2],
+        Form::Cone { sin, cos, .. } => [(-sin).atan2(cos); 2],
+        Form::Sphere { .. } | Form::Torus { .. } => [face.low.y, face.high.y],
     };
-    let normal =
-        |i: u32, j: u32| face.surface.normal(face.low + size * DVec2::new(i.into(), j.into()) / steps) * face.side;
-    (0..=steps.x as u32).map(|i| (0..=steps.y as u32).map(|j| normal(i, j)).collect()).collect()
+    let latitudes = latitudes.map(|latitude| if face.side > 0.0 { latitude } else { latitude + PI });
+    revolved_normals(frame, [face.low.x, face.high.x], latitudes, LEAST_SLACK)
 }
 
 fn canonical_mask(face: &Face) -> Mask {
@@ -181,20 +182,12 @@ fn canonical_mask(face: &Face) -> Mask {
     }
 }
 
-/// The sampled principal curvatures count as negative only if they stay so when their spread is doubled, and are far
-/// from zero beside the other.
-fn patch_mask(patch: &feeler_contact::internal::Patch) -> Mask {
-    let principal = [(0.02, 0.02), (0.98, 0.02), (0.02, 0.98), (0.98, 0.98), (0.5, 0.5)].map(|share| {
-        let jet = patch.jet(patch.low + (patch.high - patch.low) * DVec2::from(share));
-        let operator = shape_operator(&jet, jet.du.cross(jet.dv).normalize_or_zero() * patch.side);
-        let mean = 0.5 * operator.diagonal().element_sum();
-        let spread = (0.5 * (operator * operator).diagonal().element_sum() - mean * mean).max(0.0).sqrt();
-        DVec2::new(mean - spread, mean + spread)
-    });
-    let (low, high) =
-        principal.iter().fold((DVec2::MAX, DVec2::MIN), |(low, high), pair| (low.min(*pair), high.max(*pair)));
-    let most = 2.0 * high - low + 1e-3 * low.abs().max(high.abs()).max_element() + 1e-6 / patch.obb.half.length();
-    curvature_mask(most.x, most.y)
+fn patch_mask(patch: &Patch) -> Mask {
+    match patch.surface.bezier_over(patch.spans, [patch.low, patch.high]).concavity(patch.side) {
+        Concavity::EveryWay => Mask::FLAT,
+        Concavity::OneWay => Mask::SADDLE,
+        Concavity::Unproved => Mask::DOME,
+    }
 }
 
 /// Curves that every loop round the face must cross.

@@ -10,7 +10,9 @@ mod faces;
 mod groups;
 mod rings;
 mod stars;
+mod validate;
 mod vertices;
+mod wedges;
 
 use crate::Solid;
 use crate::carrier::{Curve, Surface};
@@ -59,8 +61,8 @@ struct Skin {
     face_tolerances: Vec<f64>,
     /// For each face, the largest tolerance of its edges and vertices.
     doubts: Vec<f64>,
-    /// For each face, whether it is a spline that breaks along a knot line.
-    creased: Vec<bool>,
+    /// For each face, the knot lines along which it may break.
+    knot_lines: Vec<Vec<creases::KnotLine>>,
     /// For each edge, the angle by which it and the normals along it may be off.
     slacks: Vec<f64>,
 }
@@ -100,6 +102,11 @@ pub fn solid_of(body: &dyn Body) -> Option<&Solid> {
     (body as &dyn std::any::Any).downcast_ref::<SolidBody>().map(|body| &body.skin.solid)
 }
 
+/// Checks every bound of the solid's shape against samples of what it bounds, and names the first that fails.
+pub fn validate_shape(solid: &Solid) -> Result<(), String> {
+    SolidBody::new(solid, true).validate()
+}
+
 /// The shape without supermaximal features, to measure what they save.
 pub fn shape_without_groups(solid: &Solid) -> Shape {
     shape_of(Arc::new(SolidBody::new(solid, false)))
@@ -132,7 +139,7 @@ impl Skin {
             tolerance,
             face_tolerances: face_tolerances.collect(),
             doubts,
-            creased: model.faces.par_iter().map(creases::is_creased).collect(),
+            knot_lines: model.faces.par_iter().map(creases::knot_lines).collect(),
             slacks,
         }
     }
@@ -140,6 +147,10 @@ impl Skin {
     #[inline]
     fn model(&self) -> &Model {
         model(&self.solid)
+    }
+
+    fn is_creased(&self, face: usize) -> bool {
+        self.knot_lines[face].iter().any(creases::KnotLine::is_crease)
     }
 
     fn is_sheet(&self, face: usize) -> bool {
@@ -209,7 +220,11 @@ impl SolidBody {
         let has_inside = skin.model().shells.iter().any(|shell| shell.closed);
         let rings =
             rings::inner_rings(&tree, &pieces.iter().map(|entry: &(Piece, Owner)| entry.0.ring).collect::<Vec<_>>());
-        Self { shells: vertices::shell_points(&skin), rings, skin, pieces, corners, tree, has_inside }
+        let body = Self { shells: vertices::shell_points(&skin), rings, skin, pieces, corners, tree, has_inside };
+        if cfg!(debug_assertions) && std::env::var_os(validate::SWITCH).is_some() {
+            assert_eq!(body.validate(), Ok(()));
+        }
+        body
     }
 }
 

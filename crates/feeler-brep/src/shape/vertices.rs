@@ -1,5 +1,6 @@
 //! The corners of a solid with their stars: its vertices, and the apexes, poles and crossing creases inside faces.
 
+use super::bounds::polar_cone;
 use super::edges::MAX_SLACK;
 use super::groups::nearest_turn;
 use super::stars::{edge_direction, shape_along, tangent_and_bend};
@@ -9,13 +10,18 @@ use crate::model::Face;
 use crate::trim::Place;
 use feeler_contact::FeatureKind;
 use feeler_contact::internal::{Bounds, Fan, Geometry, Located, Mask, Piece, Ray, ShellPoints, Site, Star};
-use feeler_geom::internal::{Canonical, Form, Frame, Jet1, Obb, Pyramid, Zone, angle};
+use feeler_geom::internal::{Canonical, Form, Frame, Jet1, Obb, Zone, angle, normal_cones};
 use feeler_geom::{DMat3, DVec2, DVec3};
 use rayon::prelude::*;
 use std::f64::consts::TAU;
 
 /// Rays that stand for the directions out of a pole.
 const POLE_RAYS: u32 = 48;
+/// A corner's normal cone is bounded if the normals of its faces, summed by their angles, are longer than this. Those of
+/// a cube sum to 2.7.
+const BLUNT: f64 = 0.1;
+/// A corner's cone is widened by at least this angle, which keeps that of a smooth corner from rounding to nothing.
+const LEAST_CORNER_SLACK: f64 = 1e-5;
 
 pub(super) struct Corner {
     point: DVec3,
@@ -154,7 +160,7 @@ impl Corner {
             let place = ends
                 .iter()
                 .find_map(slot)
-                .filter(|_| skin.creased[face])
+                .filter(|_| skin.is_creased(face))
                 .map(|(slot, t)| model.faces[face].trim.edge_uv(slot, t));
             let creases =
                 place.map_or_else(Vec::new, |uv| creases::rays_from(skin, face, uv, vertex.point, 4.0 * tolerance));
@@ -190,6 +196,10 @@ impl Corner {
             }
         }
         corner.slack = corner.slack.min(MAX_SLACK);
+        // At a corner of a fin the normals cancel, and what is left of them must not rule out a side.
+        if corner.outward.length() <= corner.slack + LEAST_CORNER_SLACK {
+            corner.outward = DVec3::ZERO;
+        }
         Some(corner)
     }
 
@@ -252,28 +262,25 @@ impl Corner {
         }
     }
 
-    /// The normal cone's corners are normals of faces, or normal to two rays.
-    fn normal_cone(&self) -> Vec<DVec3> {
-        let mut star = Star { outward: self.outward, slack: self.slack, ..Star::default() };
-        star.rays.extend_from_slice(&self.rays);
-        star.fans.extend_from_slice(&self.fans);
-        let pairs = self.rays.iter().flat_map(|a| self.rays.iter().map(|b| a.direction.cross(b.direction)));
-        let across = pairs.filter(|cross| cross.length() > 1e-6).map(DVec3::normalize);
-        self.fans
-            .iter()
-            .map(|fan| fan.normal)
-            .chain(across)
-            .filter(|&normal| star.miss(normal) <= 4.0 * self.slack + 1e-5)
-            .collect()
+    /// Unit directions in which the boundary leaves the corner, with less than half a turn between neighbours in a fan.
+    fn leaving(&self) -> impl Iterator<Item = DVec3> {
+        let within = self.fans.iter().flat_map(|fan| {
+            let [from, to] = fan.sides.unwrap_or([fan.normal.any_orthonormal_vector(); 2]);
+            let square = [fan.normal.cross(from), to.cross(fan.normal)].map(DVec3::normalize_or_zero);
+            let more = fan.sides.is_none().then_some([from, -from]).into_iter().flatten();
+            square.into_iter().filter(|&direction| fan.holds(direction, 0.0)).chain(more)
+        });
+        self.rays.iter().map(|ray| ray.direction).chain(within)
     }
 
     pub fn part(&self, index: usize) -> Part {
+        // The sum of the normals is twice the sum of the directions into the solid, reversed. So it is within a right
+        // angle of every normal, and unless it is short, as at a knife or a needle, well within.
         let (mut normals, mut pyramid, mut mask) = (Zone::ALL, None, Mask::DOME);
-        if !(self.singular || self.sheet || self.rays.len() > 32) {
-            let (corners, slack) = (self.normal_cone(), 4.0 * self.slack + 1e-5);
-            let cone = Zone::around(corners.iter().map(|&normal| Zone::cone(normal, 0.0)), []).dilated(slack);
-            normals = if cone.high < 1.4 { cone } else { Zone::ALL };
-            pyramid = Pyramid::around(&corners).and_then(|pyramid| pyramid.dilated(slack));
+        if !(self.singular || self.sheet) && self.outward.length() > BLUNT {
+            let slack = 2.0 * self.slack + LEAST_CORNER_SLACK;
+            let corners = polar_cone(self.outward.normalize(), self.leaving(), slack);
+            (normals, pyramid) = normal_cones(&corners, slack);
             mask = if corners.is_empty() { Mask::NONE } else { Mask::DOME };
         }
         let obb = Obb { frame: Frame { origin: self.point, ..Frame::IDENTITY }, half: DVec3::ZERO };
@@ -290,12 +297,7 @@ pub(super) fn corners(skin: &Skin) -> Vec<Corner> {
     let model = skin.model();
     let vertices = (0..model.vertices.len()).into_par_iter().filter_map(|vertex| Corner::vertex(skin, vertex));
     let in_faces = model.faces.par_iter().enumerate().flat_map_iter(|(index, face)| {
-        let places = if let Surface::Spline(spline) = &face.surface {
-            creases::crossings(spline, face.trim.bounds())
-        } else {
-            Vec::new()
-        };
-        places.into_iter().filter_map(move |uv| {
+        creases::crossings(&skin.knot_lines[index]).into_iter().filter_map(move |uv| {
             let (point, mut star) = (face.surface.point(uv), Star::default());
             let Located { site, tolerance, .. } = skin.locate_on_faces(&[index], point, Some(uv))?;
             creases::star(skin, index, uv, [true; 2], &mut star);

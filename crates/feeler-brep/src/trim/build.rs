@@ -4,6 +4,7 @@ use super::grid::Grid;
 use super::outline::{Outline, Parts, Step};
 use super::region::{Region, Window, open_side};
 use super::segment::{Owner, Segment};
+use super::trace::Link;
 use super::{Corner, Place, Rim, Trim};
 use crate::carrier::{Surface, lerp};
 use feeler_geom::DVec2;
@@ -39,11 +40,14 @@ impl Trim {
         let chart = &outline.chart;
         let rim = |(slot, used): (usize, &crate::raw::RawUse)| {
             let edge = &parts.edges[used.edge];
+            let tolerance = edge.tolerance.max(parts.resolution);
+            let pad = |link: &Link| link.along.perp().abs() * link.bulge + link.reach * (2.0 * tolerance);
             Rim {
                 curve: edge.curve.clone(),
                 range: edge.range,
-                tolerance: edge.tolerance.max(parts.resolution),
+                tolerance,
                 path: outline.traces[slot].path.clone(),
+                pads: outline.traces[slot].links.iter().map(pad).collect(),
                 face_on_left: outline.twins[slot].map_or(used.forward != reversed, |twin| slot < twin),
                 is_seam: outline.twins[slot].is_some(),
             }

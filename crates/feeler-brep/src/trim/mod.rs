@@ -49,6 +49,8 @@ pub(crate) struct Rim {
     range: [f64; 2],
     tolerance: f64,
     pub path: Path,
+    /// For each link of the path, how far in each parameter its band reaches beyond the box of its ends.
+    pads: Vec<DVec2>,
     /// Whether the face lies on the left of the path in the plane of parameters.
     pub face_on_left: bool,
     /// Whether the face lies on both sides.
@@ -174,6 +176,33 @@ impl Trim {
             }
         }
         uv
+    }
+
+    /// Rectangles within the domain of a spline that hold the band of the edge in `slot`, over a range of its parameter.
+    pub(crate) fn edge_band(&self, slot: usize, [start, end]: [f64; 2]) -> Vec<[DVec2; 2]> {
+        let (rim, chart, mut band) = (&self.rims[slot], &self.chart, Vec::new());
+        let first = rim.path.nodes[1..].partition_point(|node| node.t <= start).min(rim.pads.len() - 1);
+        for (link, &pad) in rim.path.nodes.windows(2).zip(&rim.pads).skip(first) {
+            // The ends of a part of a link may themselves lie at one side of the band.
+            let from = if link[0].t < start { self.unwrapped_edge_uv(slot, start) } else { link[0].uv };
+            let to = if link[1].t > end { self.unwrapped_edge_uv(slot, end) } else { link[1].uv };
+            let pad = if [from, to] == [link[0].uv, link[1].uv] { pad } else { 2.0 * pad };
+            let [low, high] = [from.min(to) - pad, from.max(to) + pad].map(|corner| chart.clamped(corner));
+
+            // Across a seam it is in two parts, one at each end of the domain.
+            let parts = |axis: usize| {
+                let ([first, last], period) = (chart.domain.map(|corner| corner[axis]), chart.period[axis]);
+                let shift = if period > 0.0 { period * ((low[axis] - first) / period).floor() } else { 0.0 };
+                let shifts = [shift, shift + period].into_iter().take(if period > 0.0 { 2 } else { 1 });
+                let clipped = move |shift: f64| [(low[axis] - shift).max(first), (high[axis] - shift).min(last)];
+                shifts.map(clipped).filter(|part| part[0] <= part[1])
+            };
+            band.extend(parts(0).flat_map(|u| parts(1).map(move |v| [0, 1].map(|end| DVec2::new(u[end], v[end])))));
+            if link[1].t >= end {
+                break;
+            }
+        }
+        band
     }
 
     /// As [`Self::edge_uv`], but continuous along the edge.

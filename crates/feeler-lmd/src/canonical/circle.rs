@@ -4,12 +4,14 @@
 //! distance from the axis is `q = ρ² = q0 + q1·w - ζ²`. Every objective is `a q + b ρ + c z + d z²`. No term cancels
 //! when the axes nearly agree, so bounds on the derivatives shrink with the offset and the tilt. Mostly they prove at
 //! once that the first harmonic rules, with one minimum and one maximum; otherwise intervals are discarded or proved to
-//! hold one root by a bound on the third derivative.
+//! hold one root by a bound on the third derivative, and at last by the objective's Taylor series.
+
+mod series;
 
 use super::{Carrier, Core};
-use crate::sampled::{self, Sample, Turn};
 use feeler_geom::internal::{Circle, Frame, bracketed_newton};
 use feeler_geom::{DVec2, DVec3};
+use series::Slope;
 use std::f64::consts::TAU;
 
 pub(super) struct Objective {
@@ -171,33 +173,31 @@ impl Objective {
         w
     }
 
-    fn sample(&self, t: f64, flat_slope: f64) -> Sample {
-        let w = DVec2::from_angle(t);
-        let (gap, (slope, bend)) = (self.gap(w), self.derivatives(w));
-        let value = self.tube.map_or(gap, |(_, minor)| (gap + minor).powi(2).copysign(minor));
-        Sample {
-            t,
-            value,
-            slope,
-            bend,
-            noise: flat_slope * self.steepness(w) + 64.0 * f64::EPSILON * self.q0 * self.weights[0].abs(),
-        }
+    /// The slope of the objective below which the gap's is under `flat_slope`, or is lost in rounding.
+    fn noise(&self, w: DVec2, flat_slope: f64) -> f64 {
+        flat_slope * self.steepness(w) + 64.0 * f64::EPSILON * self.q0 * self.weights[0].abs()
     }
 
-    /// The largest slope of the gap at a few points, or of its change, per unit of length and in units of the noise.
-    fn is_level(&self, slope: f64) -> bool {
-        [0.3, 1.9, 3.1, 4.4, 5.3]
-            .iter()
-            .map(|&t| self.sample(t, slope))
-            .all(|at| at.slope.abs().max(0.25 * at.bend.abs()) <= at.noise)
+    /// Whether the gap has less than this slope all round. Cleared of its root, the objective's slope is a trigonometric
+    /// polynomial of degree four, which is fixed by its values and derivatives at five places.
+    fn is_level(&self, flat_slope: f64) -> bool {
+        [0.3, 1.9, 3.1, 4.4, 5.3].map(DVec2::from_angle).into_iter().all(|w| {
+            let (slope, bend) = self.derivatives(w);
+            slope.abs().max(0.25 * bend.abs()) <= self.noise(w, flat_slope)
+        })
     }
 }
 
 /// Intervals start this wide, at most.
 const FIRST_WIDTH: f64 = TAU / 8.0;
 /// Bounds from the amplitudes stay large where the gap is nearly constant by cancellation, as round a tube. After so
-/// many halvings, the error is measured instead.
-const BOUNDED_DEPTH: u32 = 3;
+/// many halvings the series takes over, in whose terms it has cancelled.
+const AMPLITUDE_DEPTH: u32 = 3;
+/// An interval is then 2e-10 wide. Only where the circle meets the target's axis is it still undecided, and there the
+/// objective has a corner.
+const MAX_DEPTH: u32 = 32;
+/// Within an interval, a gap counts as level at this share of the flat slope.
+const LEVEL_SHARE: f64 = 0.01;
 
 /// Calls `found` with the unit vector of each minimum, and of each maximum if wanted, and with its number if it is one
 /// of the samples of a constant gap. Says whether it covered the whole circle, or the range alone.
@@ -280,27 +280,23 @@ fn interval(
     if slope.abs() > half * (bend.abs() + 0.5 * third * half) {
         return;
     }
-    if bend.abs() > third * half {
-        if (first_slope < 0.0) != (last_slope < 0.0) && (bend > 0.0 || wanted.maxima) {
-            let (below, above) = if first_slope < 0.0 { (start, end) } else { (end, start) };
-            let guess = (middle - slope / bend).clamp(start, end);
-            let root = bracketed_newton(below, above, guess, 1e-8, |t| objective.derivatives(DVec2::from_angle(t)));
-            found(DVec2::from_angle(root), 0);
-        }
-    } else if depth < BOUNDED_DEPTH {
+
+    // Halve the interval until the slope is proved to pass through zero at most once.
+    let changes = (first_slope < 0.0) != (last_slope < 0.0);
+    let decided = bend.abs() > third * half
+        || depth == MAX_DEPTH
+        || (depth >= AMPLITUDE_DEPTH
+            && objective.slope_over(w, half, objective.noise(w, LEVEL_SHARE * wanted.flat_slope)) != Slope::Undecided);
+    if !decided {
         interval(objective, wanted, [ends[0], (middle, slope)], depth + 1, found);
-        interval(objective, wanted, [(middle, slope), ends[1]], depth + 1, found);
-    } else {
-        let mut at = |t| Some(objective.sample(t, 0.01 * wanted.flat_slope));
-        let ends = [start, end].map(|t| objective.sample(t, 0.01 * wanted.flat_slope));
-        let changes = (first_slope < 0.0) != (last_slope < 0.0);
-        let kind = if first_slope < 0.0 { Turn::Minimum } else { Turn::Maximum };
-        // Where only rounding is left to scan, any point of the interval is as good as the root.
-        let scan =
-            sampled::scan(&mut at, ends, f64::INFINITY, wanted.maxima, sampled::PATIENT).filter(|scan| !scan.flat);
-        let turns = scan.map_or_else(|| changes.then_some((middle, kind)).into_iter().collect(), |scan| scan.turns);
-        for (t, _) in turns.into_iter().filter(|&(_, turn)| wanted.maxima || turn == Turn::Minimum) {
-            found(DVec2::from_angle(t), 0);
-        }
+        return interval(objective, wanted, [(middle, slope), ends[1]], depth + 1, found);
+    }
+
+    // Neighbours share their ends, so rounding cannot hide a root from both.
+    if changes && (first_slope < 0.0 || wanted.maxima) {
+        let (below, above) = if first_slope < 0.0 { (start, end) } else { (end, start) };
+        let guess = Some(middle - slope / bend).filter(|guess| guess.is_finite()).unwrap_or(middle).clamp(start, end);
+        let root = bracketed_newton(below, above, guess, 1e-8, |t| objective.derivatives(DVec2::from_angle(t)));
+        found(DVec2::from_angle(root), 0);
     }
 }

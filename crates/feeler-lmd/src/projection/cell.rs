@@ -6,11 +6,10 @@
 //! sign of the gradient is Johnson's cone test (8); the Hessian shows where there is at most one minimum, and it is
 //! singular just at his degeneracy, the centres of principal curvature (7).
 
-use super::interval::{Interval, Vectors};
 use crate::spline::Grid;
-use feeler_geom::internal::{DVec4, Frame, Jet2};
-use feeler_geom::{Aabb, DVec2, DVec3};
-use feeler_nurbs::internal::BezierPatch;
+use feeler_geom::internal::{Frame, Jet2};
+use feeler_geom::{DVec2, DVec3};
+use feeler_nurbs::internal::{Interval, Vectors};
 
 /// Everything is in `frame`, whose origin is the spline's point in the middle of the rectangle. Derivatives are by
 /// parameters that run from 0 to 1 across it. Second derivatives are listed as uu, uv, vv.
@@ -44,55 +43,13 @@ fn frame_at(jet: &Jet2, size: DVec2) -> Frame {
     }
 }
 
-/// Boxes of the point and of its derivatives by u, v, uu, uv and vv, along the axes of `frame`. The quotient rule is
-/// only tight for a patch that lies about zero.
-fn enclose(mut patch: BezierPatch, frame: &Frame, rounding: f64) -> [Vectors; 6] {
-    patch.points.iter_mut().for_each(|point| *point = frame.local_vector(point.truncate()).extend(point.w));
-    let ([rows, columns], net) = (patch.orders, &patch.points);
-    let (n, m) = ((rows - 1) as f64, (columns - 1) as f64);
-    #[inline(always)]
-    fn range([rows, columns]: [usize; 2], less: [usize; 2], value: impl Fn(usize) -> DVec4) -> [DVec4; 2] {
-        if rows <= less[0] || columns <= less[1] {
-            return [DVec4::ZERO; 2];
-        }
-        let mut all = [DVec4::INFINITY, DVec4::NEG_INFINITY];
-        for i in 0..rows - less[0] {
-            for value in (i * columns..(i + 1) * columns - less[1]).map(&value) {
-                all = [all[0].min(value), all[1].max(value)];
-            }
-        }
-        all
-    }
-    let split = |[low, high]: [DVec4; 2], factor: f64| {
-        let vectors = Vectors::between(low.truncate() * factor, high.truncate() * factor);
-        (vectors, Interval::between(low.w * factor, high.w * factor))
-    };
-    let (orders, row) = (patch.orders, columns);
-    let (xu, wu) = split(range(orders, [1, 0], |k| net[k + row] - net[k]), n);
-    let (xv, wv) = split(range(orders, [0, 1], |k| net[k + 1] - net[k]), m);
-    let (xuu, wuu) = split(range(orders, [2, 0], |k| net[k + 2 * row] - 2.0 * net[k + row] + net[k]), n * (n - 1.0));
-    let (xuv, wuv) = split(range(orders, [1, 1], |k| net[k + row + 1] - net[k + row] - net[k + 1] + net[k]), n * m);
-    let (xvv, wvv) = split(range(orders, [0, 2], |k| net[k + 2] - 2.0 * net[k + 1] + net[k]), m * (m - 1.0).abs());
-    let [lightest, heaviest] = range(orders, [0, 0], |k| net[k]).map(|end| end.w);
-    let inverse = Interval::between(1.0 / heaviest, 1.0 / lightest);
-    let hull = Aabb::from_points(patch.hull());
-    let point = Vectors::between(hull.min, hull.max);
-    let du = xu.minus(point.times(wu)).times(inverse);
-    let dv = xv.minus(point.times(wv)).times(inverse);
-    let duu = xuu.minus(du.times(wu * 2.0)).minus(point.times(wuu)).times(inverse);
-    let duv = xuv.minus(du.times(wv)).minus(dv.times(wu)).minus(point.times(wuv)).times(inverse);
-    let dvv = xvv.minus(dv.times(wv * 2.0)).minus(point.times(wvv)).times(inverse);
-    [(point, 1.0), (du, n), (dv, m), (duu, n * n), (duv, n * m), (dvv, m * m)]
-        .map(|(vectors, factor)| vectors.grown(factor * rounding))
-}
-
 impl Cell {
     /// The part of one patch over `range`.
     pub fn of_patch(grid: &Grid, spans: [usize; 2], range: [DVec2; 2]) -> Self {
         let (jet, size) = (grid.patch_jet(spans, 0.5 * (range[0] + range[1])), range[1] - range[0]);
         let frame = frame_at(&jet, size);
         let [points, du, dv, duu, duv, dvv] =
-            enclose(grid.part(spans, range, jet.point), &frame, grid.rounding(DVec3::ZERO));
+            grid.part(spans, range, jet.point).derivative_boxes(&frame, grid.rounding(DVec3::ZERO));
         let second = Second {
             bends: [duu, duv, dvv],
             metric: [du.length_squared(), du.dot(&dv), dv.length_squared()],
@@ -111,7 +68,7 @@ impl Cell {
             let mut patch = grid.patch(spans);
             let origin = 0.5 * (patch.hull().next().unwrap_or_default() + patch.hull().last().unwrap_or_default());
             patch.points.iter_mut().for_each(|point| *point -= (origin * point.w).extend(0.0));
-            let [points, du, dv, ..] = enclose(patch, &frame, grid.rounding(DVec3::ZERO));
+            let [points, du, dv, ..] = patch.derivative_boxes(&frame, grid.rounding(DVec3::ZERO));
             let direction = |tangents: Vectors| {
                 tangents.times(Interval { mid: 1.0 / tangents.most().length().max(1e-150), radius: 0.0 })
             };

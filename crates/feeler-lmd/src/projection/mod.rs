@@ -2,9 +2,7 @@
 
 pub(crate) mod cell;
 mod descent;
-pub(crate) mod interval;
 pub(crate) mod minima;
-mod net;
 mod search;
 mod signs;
 mod tree;

@@ -5,13 +5,13 @@
 //! is handed to the children, and at last to [`signs`](super::signs).
 
 use super::descent::{Landing, bounded_step, descend};
-use super::interval::{Interval, Vectors};
 use super::minima::Candidate;
 use super::signs::{Finding, Isolated, isolate};
 use super::tree::Tree;
 use crate::spline::{Break, Grid};
 use feeler_convex::Vertices;
 use feeler_geom::{DVec2, DVec3, Pose};
+use feeler_nurbs::internal::{Interval, Vectors};
 
 /// How often a patch is halved, for a curve and for a surface, before the signs of its gradient are read.
 const MAX_DEPTH: [u8; 2] = [7, 13];

@@ -4,9 +4,8 @@
 //! part of the polynomials, so what cancels along an arc of equal distances cancels exactly. With homogeneous points
 //! (X, w) taken from the query point, the gradient is a positive multiple of `G_i = (w X_i - w_i X) · X`.
 
-use super::net::{Net, range_of};
-use feeler_geom::DVec2;
-use feeler_nurbs::internal::BezierPatch;
+use feeler_geom::{DVec2, DVec3};
+use feeler_nurbs::internal::{BezierPatch, Interval, Net};
 
 /// A slope below this is level: control points with twelve digits leave less.
 const LEVEL_SLOPE: f64 = 1e-11;
@@ -58,26 +57,28 @@ pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64,
     let heaviest = patch.points.iter().fold(0.0, |most, point| point.w.max(most));
     let reach = patch.hull().fold(0.0, |most, point| point.length().max(most));
     let rational = patch.points.iter().any(|point| point.w < heaviest * (1.0 - 4.0 * f64::EPSILON));
-    let net = |k: usize| Net { orders: patch.orders, values: patch.points.iter().map(|p| p[k] / heaviest).collect() };
-    let (x, w) = ([0, 1, 2].map(net), net(3));
+    let points = Net { orders: patch.orders, values: patch.points.iter().map(|point| point / heaviest).collect() };
+    let most = |net: &Net<DVec3>| net.values.iter().fold(0.0, |most, value| value.abs().max_element().max(most));
     let mut problem = Problem { noise: [0.0; 2], constant: [false; 2], deflated: [[false; 2]; 2] };
     let gradient = [0, 1].map(|axis| {
-        let (rise, blur) = (w.derivative(axis), rounding * patch.orders[axis] as f64);
-        let mut tangent = x.each_ref().map(|x| match x.derivative(axis) {
-            slope if rational => Net::products(&[(1.0, &slope, &w), (-1.0, x, &rise)]),
-            slope => slope,
-        });
-        let speed = tangent.iter().map(|net| net.range().most()).fold(0.0, f64::max);
+        let (slope, blur) = (points.derivative(axis), rounding * patch.orders[axis] as f64);
+        let mut tangent = if rational {
+            slope.product(&points, |slope, point| slope.truncate() * point.w - point.truncate() * slope.w)
+        } else {
+            slope.map(|slope| slope.truncate())
+        };
+        let speed = most(&tangent);
         for (across, end) in [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().filter(|&(k, end)| sharp[k][end]) {
             for _ in 1..patch.orders[across] {
-                if speed <= blur || tangent.iter().any(|net| net.most_at(across, end) > blur + 1e-8 * speed) {
+                let side = tangent.line(across, end * (tangent.orders[across] - 1));
+                if speed <= blur || most(&side) > blur + 1e-8 * speed {
                     break;
                 }
-                tangent = tangent.each_ref().map(|net| net.deflated(across, end));
+                tangent = tangent.deflated(across, end);
                 problem.deflated[across][end] = true;
             }
         }
-        let gradient = Net::products(&[0, 1, 2].map(|k| (1.0, &tangent[k], &x[k])));
+        let gradient = tangent.product(&points, |tangent, point| tangent.dot(point.truncate()));
         let noise = blur * (speed + reach);
         problem.noise[axis] = noise;
         problem.constant[axis] = gradient.range().most() <= 4.0 * noise + LEVEL_SLOPE * speed * reach;
@@ -127,7 +128,7 @@ impl Problem {
         if *constant == [false; 2] {
             // Each row of the inverse Jacobian mixes the two into a function that vanishes along one axis alone.
             let signed = |(a, b): (f64, f64)| {
-                let mixed = range_of(in_u.values.iter().zip(&in_v.values).map(|(u, v)| a * u + b * v));
+                let mixed = Interval::around(in_u.values.iter().zip(&in_v.values).map(|(u, v)| a * u + b * v));
                 mixed.least() > a.abs() * noise[0] + b.abs() * noise[1]
             };
             let saddle = uv.mid * vu.mid > 0.0

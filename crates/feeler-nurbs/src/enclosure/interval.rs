@@ -4,7 +4,7 @@ use feeler_geom::DVec3;
 use std::ops::{Add, Mul};
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Interval {
+pub struct Interval {
     pub mid: f64,
     pub radius: f64,
 }
@@ -13,6 +13,15 @@ impl Interval {
     #[inline(always)]
     pub fn between(low: f64, high: f64) -> Self {
         Self { mid: 0.5 * (low + high), radius: 0.5 * (high - low) }
+    }
+
+    /// The least interval that holds the values, of which there is at least one.
+    #[inline]
+    pub fn around(values: impl IntoIterator<Item = f64>) -> Self {
+        let (low, high) = values.into_iter().fold((f64::MAX, f64::MIN), |(low, high), value| {
+            (if value < low { value } else { low }, if value > high { value } else { high })
+        });
+        Self::between(low, high)
     }
 
     #[inline(always)]
@@ -58,7 +67,7 @@ impl Mul<f64> for Interval {
 
 /// A box of vectors.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Vectors {
+pub struct Vectors {
     pub mid: DVec3,
     pub radius: DVec3,
 }
@@ -82,24 +91,29 @@ impl Vectors {
         }
     }
 
+    #[inline]
     pub fn length_squared(&self) -> Interval {
         let least = (self.mid.abs() - self.radius).max(DVec3::ZERO);
         Interval::between(least.length_squared(), self.most().length_squared())
     }
 
+    #[inline]
     pub fn union(&self, other: &Self) -> Self {
         let low = (self.mid - self.radius).min(other.mid - other.radius);
         Self::between(low, (self.mid + self.radius).max(other.mid + other.radius))
     }
 
+    #[inline]
     pub fn times(&self, factor: Interval) -> Self {
         Self { mid: self.mid * factor.mid, radius: self.mid.abs() * factor.radius + self.radius * factor.most() }
     }
 
+    #[inline]
     pub fn minus(&self, other: Self) -> Self {
         Self { mid: self.mid - other.mid, radius: self.radius + other.radius }
     }
 
+    #[inline]
     pub fn grown(&self, by: f64) -> Self {
         Self { mid: self.mid, radius: self.radius + by }
     }

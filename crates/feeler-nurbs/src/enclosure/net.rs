@@ -1,0 +1,183 @@
+//! Polynomials of two variables in the Bernstein basis, over the unit square.
+
+use super::interval::Interval;
+use feeler_geom::DVec2;
+use smallvec::{SmallVec, smallvec};
+use std::ops::{Add, Mul, Sub};
+
+/// A number or a vector.
+pub trait Coefficient: Copy + Default + Add<Output = Self> + Sub<Output = Self> + Mul<f64, Output = Self> {}
+
+impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Coefficient for T {}
+
+/// `values` holds `orders[0]` rows of `orders[1]` coefficients. A polynomial of one variable has order 1 in the other.
+#[derive(Clone, Debug)]
+pub struct Net<T = f64> {
+    pub orders: [usize; 2],
+    pub values: Vec<T>,
+}
+
+fn binomials(order: usize) -> SmallVec<[f64; 16]> {
+    let mut row: SmallVec<[f64; 16]> = smallvec![1.0; order];
+    for k in 1..order {
+        row[k] = row[k - 1] * (order - k) as f64 / k as f64;
+    }
+    row
+}
+
+/// Narrows the `count` coefficients that lie `stride` apart to the part from `start` to `end`, by de Casteljau's steps.
+pub(crate) fn narrow<T: Coefficient>(values: &mut [T], count: usize, stride: usize, [start, end]: [f64; 2]) {
+    let lerp = |from: T, to: T, share: f64| from * (1.0 - share) + to * share;
+    if end != 1.0 {
+        for round in 1..count {
+            for i in (round..count).rev() {
+                values[i * stride] = lerp(values[(i - 1) * stride], values[i * stride], end);
+            }
+        }
+    }
+    if start != 0.0 {
+        let at = start / end;
+        for round in 1..count {
+            for i in 0..count - round {
+                values[i * stride] = lerp(values[i * stride], values[(i + 1) * stride], at);
+            }
+        }
+    }
+}
+
+impl<T: Coefficient> Net<T> {
+    /// `value` gets the index along `axis`, and a reader of this net's line along that axis.
+    #[inline(always)]
+    fn remade(&self, axis: usize, order: usize, value: impl Fn(usize, &dyn Fn(usize) -> T) -> T) -> Self {
+        let (mut orders, strides) = (self.orders, [self.orders[1], 1]);
+        orders[axis] = order;
+        let mut values = Vec::with_capacity(orders[0] * orders[1]);
+        for i in 0..orders[0] {
+            for j in 0..orders[1] {
+                let first = [i, j][1 - axis] * strides[1 - axis];
+                values.push(value([i, j][axis], &|k| self.values[first + k * strides[axis]]));
+            }
+        }
+        Self { orders, values }
+    }
+
+    /// The polynomial under a linear map.
+    pub fn map<R>(&self, linear: impl Fn(T) -> R) -> Net<R> {
+        Net { orders: self.orders, values: self.values.iter().map(|&value| linear(value)).collect() }
+    }
+
+    /// The derivative along `axis`, in a net of the same size.
+    pub fn derivative(&self, axis: usize) -> Self {
+        let degree = self.orders[axis] - 1;
+        self.remade(axis, degree + 1, |i, at| {
+            (at(i) - at(i.saturating_sub(1))) * i as f64 + (at(degree.min(i + 1)) - at(i)) * (degree - i) as f64
+        })
+    }
+
+    /// The derivative along `axis` over the degree there, in a net that is one shorter.
+    pub fn differences(&self, axis: usize) -> Self {
+        self.remade(axis, self.orders[axis] - 1, |i, at| at(i + 1) - at(i))
+    }
+
+    /// For a net that is zero at one `end` of `axis`, its quotient by the distance from that end, in the same size.
+    pub fn deflated(&self, axis: usize, end: usize) -> Self {
+        let degree = self.orders[axis] - 1;
+        let mirrored = |i: usize| if end == 0 { i } else { degree - i };
+        self.remade(axis, degree + 1, |i, at| {
+            let i = mirrored(i);
+            let own = if i > 0 { at(mirrored(i)) } else { T::default() };
+            own + at(mirrored(degree.min(i + 1))) * ((degree - i) as f64 / (i + 1) as f64)
+        })
+    }
+
+    /// The coefficients at one index of `axis`. At either end they are the polynomial along that side.
+    pub fn line(&self, axis: usize, index: usize) -> Self {
+        self.remade(axis, 1, |_, at| at(index))
+    }
+
+    /// Multiplies each coefficient by a function of its binomials.
+    fn scale(&mut self, factor: impl Fn(f64) -> f64) {
+        let [in_u, in_v] =
+            self.orders.map(|order| binomials(order).into_iter().map(&factor).collect::<SmallVec<[_; 16]>>());
+        for (row, by_u) in self.values.chunks_exact_mut(self.orders[1]).zip(in_u) {
+            row.iter_mut().zip(&in_v).for_each(|(value, by_v)| *value = *value * (by_u * by_v));
+        }
+    }
+
+    /// The product of two polynomials, whose values are multiplied by `bilinear`: a dot or a cross product, say.
+    pub fn product<U: Coefficient, R: Coefficient>(&self, other: &Net<U>, bilinear: impl Fn(T, U) -> R) -> Net<R> {
+        // Once each coefficient is scaled by its binomials, a product is a convolution.
+        let (mut left, mut right) = (self.clone(), other.clone());
+        left.scale(|binomial| binomial);
+        right.scale(|binomial| binomial);
+
+        let orders = [0, 1].map(|axis| left.orders[axis] + right.orders[axis] - 1);
+        let mut product = Net { orders, values: vec![R::default(); orders[0] * orders[1]] };
+        for (i, row) in left.values.chunks_exact(left.orders[1]).enumerate() {
+            for (k, other_row) in right.values.chunks_exact(right.orders[1]).enumerate() {
+                let sums = &mut product.values[(i + k) * orders[1]..][..orders[1]];
+                for (j, &first) in row.iter().enumerate() {
+                    sums[j..]
+                        .iter_mut()
+                        .zip(other_row)
+                        .for_each(|(sum, &second)| *sum = *sum + bilinear(first, second));
+                }
+            }
+        }
+        product.scale(f64::recip);
+        product
+    }
+
+    /// The part from `low` to `high`, which lie within the unit square. It may have no width.
+    pub fn into_part(mut self, low: DVec2, high: DVec2) -> Self {
+        let [rows, columns] = self.orders;
+        for column in 0..columns {
+            narrow(&mut self.values[column..], rows, columns, [low.x, high.x]);
+        }
+        for row in self.values.chunks_exact_mut(columns) {
+            narrow(row, columns, 1, [low.y, high.y]);
+        }
+        self
+    }
+
+    /// The two halves along `axis`, each over the unit square.
+    pub fn halves(&self, axis: usize) -> [Self; 2] {
+        let (mut first, mut second) = (self.clone(), self.clone());
+        let [rows, columns] = self.orders;
+        // Along u the whole net is one block of rows, and along v each row is a block of single values.
+        let (count, width) = if axis == 0 { (rows, columns) } else { (columns, 1) };
+        let blocks = first.values.chunks_exact_mut(count * width).zip(second.values.chunks_exact_mut(count * width));
+        for (low, high) in blocks {
+            for round in 1..count {
+                for i in 0..(count - round) * width {
+                    high[i] = (high[i] + high[i + width]) * 0.5;
+                }
+                low[round * width..][..width].copy_from_slice(&high[..width]);
+            }
+        }
+        [first, second]
+    }
+}
+
+impl Net {
+    /// Holds every value.
+    pub fn range(&self) -> Interval {
+        Interval::around(self.values.iter().copied())
+    }
+
+    /// Holds every value of the derivative along `axis`.
+    pub fn slopes(&self, axis: usize) -> Interval {
+        let [rows, columns] = self.orders;
+        match axis {
+            _ if self.orders[axis] == 1 => Interval::default(),
+            0 => {
+                let steps = self.values[columns..].iter().zip(&self.values).map(|(b, a)| b - a);
+                Interval::around(steps) * (rows - 1) as f64
+            }
+            _ => {
+                let steps = self.values.chunks_exact(columns).flat_map(|row| row.windows(2).map(|w| w[1] - w[0]));
+                Interval::around(steps) * (columns - 1) as f64
+            }
+        }
+    }
+}
