@@ -79,6 +79,12 @@ fn assert_sound(contact: &Contact, b: &Form, pose: Pose, case: &dyn std::fmt::De
     assert!(lifted.is_none_or(|height| (height - 1e-4).abs() < 1e-7), "{case:?}: {contact:?}");
 }
 
+/// How many contacts there are. An overlap has several ways out, so there it only counts that one of them pushes.
+fn count(report: &Report) -> usize {
+    let pushes = report.contacts.first().is_some_and(|contact| contact.gap < 0.0);
+    if report.gap.state == State::Overlapping { usize::from(pushes) } else { report.contacts.len() }
+}
+
 #[test]
 fn every_minimum_over_a_surface_of_a_closed_form_distance_is_found_and_none_is_false() {
     let (mut rng, mut bodies) = (Rng::new(20), bodies::all());
@@ -130,7 +136,7 @@ fn every_minimum_over_a_surface_of_a_closed_form_distance_is_found_and_none_is_f
                 checked += 1;
             }
         }
-        assert_eq!(reports[0].contacts.len(), reports[1].contacts.len(), "{case:?}: {reports:?}");
+        assert_eq!(count(&reports[0]), count(&reports[1]), "{case:?}: {reports:?}");
         for contact in reports[0].contacts.iter().filter(|_| reports[0].gap.state == State::Separated) {
             assert_sound(contact, &b.form, pose, &case);
             // Where B's point is also the nearest of all B, descent over A must not get any lower.
@@ -164,7 +170,7 @@ fn free_form_pairs_match_descent_in_four_variables() {
             ]
         };
         let apart = |x: [f64; 4]| ends(x)[0].distance(ends(x)[1]);
-        assert_eq!((report.gap.state, report.contacts.len()), (swapped.gap.state, swapped.contacts.len()), "{case:?}");
+        assert_eq!((report.gap.state, count(&report)), (swapped.gap.state, count(&swapped)), "{case:?}");
         for seed in 0..12 {
             let mut rng = Rng::new(seed);
             let starts = (0..60).map(|_| [(); 4].map(|()| rng.range(0.0, 1.0)));

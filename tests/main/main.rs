@@ -8,7 +8,10 @@ mod consistency;
 mod scenes;
 mod states;
 
-use feeler_contact::{Contact, ContactKind, Report};
+use feeler_contact::{Contact, ContactKind, Report, State};
+
+/// The contacts of an overlap are compared one by one only down to this depth.
+const SHALLOW: f64 = 1e-6;
 
 fn rounds(count: usize) -> usize {
     count * std::env::var("FEELER_STRESS").ok().and_then(|times| times.parse().ok()).unwrap_or(1)
@@ -25,6 +28,12 @@ fn assert_same(found: &Report, expected: &Report, cutoff: f64, tolerance: f64, c
         found.gap,
         expected.gap
     );
+
+    // A deep overlap has several ways out, and which is found may differ. It must have one.
+    let deepest = [found, expected].map(|report| report.contacts.first().map(|contact| contact.gap));
+    if found.gap.state == State::Overlapping && deepest.iter().flatten().any(|&gap| gap < -SHALLOW) {
+        return assert!(deepest.iter().all(|gap| gap.is_some_and(|gap| gap < 0.0)), "{case:?}: {deepest:?}");
+    }
     let matches = |a: &Contact, b: &Contact| {
         (a.gap - b.gap).abs() <= tolerance
             && (a.kind == ContactKind::Conformal || a.point_a.distance(b.point_a) <= 1e5 * tolerance)

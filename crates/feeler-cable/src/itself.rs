@@ -58,6 +58,10 @@ impl Body for Itself {
         &self.middle
     }
 
+    fn is_stand_in(&self) -> bool {
+        true
+    }
+
     fn memory(&self) -> usize {
         size_of::<Self>()
     }

@@ -67,6 +67,12 @@ pub struct Pair {
     /// Multiply the coordinates of B, if it is a mesh
     #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true, default_value = "1")]
     pub scale_b: f64,
+    /// Let the distance be overstated by this much, and take gaps that differ by less as level
+    #[arg(long, value_name = "E", value_parser = length, allow_negative_numbers = true, default_value = "0")]
+    pub accuracy: f64,
+    /// Give the volume and the thickness of an overlap, and the move of B that ends it
+    #[arg(long)]
+    pub measure: bool,
     /// Also write a page with a 3-D view
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
@@ -83,7 +89,6 @@ pub struct ContactPair {
 
 /// What counts as a contact, besides the cut-off.
 #[derive(clap::Args, Default)]
-#[group(requires = "max_distance")]
 pub struct ContactOptions {
     /// Take this off the gaps, as a skin on A
     #[arg(long, value_name = "M", value_parser = length, allow_negative_numbers = true)]
@@ -92,14 +97,17 @@ pub struct ContactOptions {
     #[arg(long, value_name = "M", value_parser = length, allow_negative_numbers = true)]
     pub margin_b: Option<f64>,
     /// Widen the normal cones of edges and vertices by up to 45 degrees, so that resting contacts do not flicker
-    #[arg(long, value_name = "DEGREES", value_parser = length, allow_negative_numbers = true)]
+    #[arg(long, value_name = "DEGREES", value_parser = length, allow_negative_numbers = true, requires = "max_distance")]
     pub angle: Option<f64>,
-    /// Keep contacts whose gap is as low as -P
-    #[arg(long, value_name = "P", value_parser = length, allow_negative_numbers = true)]
+    /// Expect the shapes to penetrate by up to P, which makes their contacts cheaper
+    #[arg(long, value_name = "P", value_parser = length, allow_negative_numbers = true, requires = "max_distance")]
     pub max_depth: Option<f64>,
     /// Span a line or area of equal gaps by at most this many points [default: 8]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", requires = "max_distance")]
     pub conformal_points: Option<usize>,
+    /// List at most this many contacts: the nearest, and those that support the body best
+    #[arg(long, value_name = "N", requires = "max_distance")]
+    pub max_contacts: Option<usize>,
 }
 
 impl ContactOptions {
@@ -107,7 +115,8 @@ impl ContactOptions {
         let query = (max_distance.map_or(Query::new(), Query::within))
             .margins(self.margin_a.unwrap_or(0.0), self.margin_b.unwrap_or(0.0))
             .angle(self.angle.unwrap_or(0.0).to_radians())
-            .max_depth(self.max_depth.unwrap_or(0.0));
+            .max_depth(self.max_depth.unwrap_or(0.0))
+            .max_contacts(self.max_contacts.unwrap_or(usize::MAX));
         self.conformal_points.map_or(query, |count| query.conformal_points(count))
     }
 }

@@ -20,6 +20,14 @@ pub trait Body: Any + Send + Sync {
     fn engine(&self, _other: &dyn Body) -> Option<Box<dyn Engine>> {
         None
     }
+    /// The convex shape that it is, if the convex kernel can answer for it.
+    fn convex(&self) -> Option<&feeler_convex::Convex> {
+        None
+    }
+    /// Whether it only stands for the other body of its pair, which then meets itself and cannot be moved away.
+    fn is_stand_in(&self) -> bool {
+        false
+    }
     /// About how many bytes it holds.
     fn memory(&self) -> usize;
 }

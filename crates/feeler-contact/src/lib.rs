@@ -24,6 +24,7 @@ mod feature;
 mod inside;
 mod kinematics;
 mod motion;
+mod overlap;
 mod projection;
 mod query;
 mod ray;
@@ -45,6 +46,7 @@ pub use feature::{Feature, FeatureKind};
 pub use feeler_geom::{Aabb, DQuat, DVec2, DVec3, Pose};
 pub use kinematics::{FootVelocities, GapGradient, Twist};
 pub use motion::{Impact, Motion, first_contact};
+pub use overlap::{Overlap, Penetration, overlap, penetration};
 pub use query::{Query, QueryError, contacts, distance};
 pub use ray::SurfacePoint;
 pub use report::{Gap, Report, State, Work};
@@ -64,7 +66,9 @@ pub mod internal {
     pub use crate::query::with_culling;
     pub use crate::shape::{bodies, body, body_mut, part_path, part_shape, shape_of};
     pub use crate::star::{Fan, Ray, Star};
-    pub use crate::tracker::shared::{PairMemory, SharedTracker, Source, angle, contact_span, is_parallel, revision};
+    pub use crate::tracker::shared::{
+        PairMemory, Past, SharedTracker, Source, angle, contact_span, is_parallel, revision,
+    };
     pub use crate::traversal::Traversal;
     pub use crate::verdict::{Judgement, Leeway, judge};
     pub use crate::wire::Wire;

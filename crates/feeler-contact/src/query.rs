@@ -17,6 +17,7 @@ pub struct Query {
     pub(crate) angle: f64,
     pub(crate) max_depth: f64,
     pub(crate) conformal_points: usize,
+    pub(crate) max_contacts: usize,
     pub(crate) accuracy: f64,
     pub(crate) budget: u64,
     pub(crate) parallel: bool,
@@ -93,6 +94,7 @@ impl Query {
             angle: 0.0,
             max_depth: 0.0,
             conformal_points: 8,
+            max_contacts: usize::MAX,
             accuracy: 0.0,
             budget: DEFAULT_BUDGET,
             parallel: true,
@@ -117,7 +119,8 @@ impl Query {
         Self { angle: radians, ..self }
     }
 
-    /// Keeps contacts until the bare shapes penetrate by this much. It should be well under their wall thickness and
+    /// The depth to which the shapes are expected to penetrate. Down to it their contacts cost no more than those of
+    /// shapes that are apart; deeper ones take a search for a free pose. It should be well under their wall thickness and
     /// their radii of curvature. The default is 0.
     pub const fn max_depth(self, depth: f64) -> Self {
         Self { max_depth: depth, ..self }
@@ -128,7 +131,14 @@ impl Query {
         Self { conformal_points: count, ..self }
     }
 
-    /// Allows the distance to be overstated by this much, for a faster search. The state and the contacts stay exact.
+    /// Reports at most this many contacts: the nearest, and those that add most to the support of the body. There is no
+    /// limit by default.
+    pub const fn max_contacts(self, count: usize) -> Self {
+        Self { max_contacts: count, ..self }
+    }
+
+    /// Allows the distance to be overstated by this much, for a faster search, and takes gaps that differ by less as level.
+    /// The hundreds of shallow minima of a tight fit then become a few contacts with lasting ids. The state stays exact.
     /// The default is 0, which leaves only rounding.
     pub const fn accuracy(self, length: f64) -> Self {
         Self { accuracy: length, ..self }
@@ -166,6 +176,9 @@ impl Query {
             let value = self.angle.to_degrees();
             return Err(QueryError::BadOption { option: "the angle in degrees", value, expected: "from 0 to 45" });
         }
+        if self.max_contacts == 0 {
+            return Err(QueryError::BadOption { option: "the most contacts", value: 0.0, expected: "at least 1" });
+        }
         if !(3..=MAX_CONFORMAL_POINTS).contains(&self.conformal_points) {
             let value = self.conformal_points as f64;
             return Err(QueryError::BadOption {
@@ -199,7 +212,7 @@ pub fn distance(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Gap,
 }
 
 /// Every local minimum of the distance between two shapes that is no more than `max_distance`, nearest first.
-/// Like [`Tracker::contacts`](crate::Tracker::contacts), it does not look for overlaps.
+/// Shapes that overlap have contacts with negative gaps.
 ///
 /// # Errors
 /// [`QueryError::BadOption`] for a `max_distance` out of range, and [`QueryError::Incomplete`] if the default budget

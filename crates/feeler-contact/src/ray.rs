@@ -32,10 +32,10 @@ pub struct SurfacePoint {
 
 /// The same in a body's frame.
 #[derive(Clone, Copy)]
-struct Spot {
-    distance: f64,
+pub(crate) struct Spot {
+    pub distance: f64,
     point: DVec3,
-    normal: DVec3,
+    pub normal: DVec3,
     site: Site,
 }
 
@@ -137,7 +137,7 @@ impl Shape {
 }
 
 /// The nearest point of the skin, with the signed distance.
-fn nearest(boundary: &dyn Boundary, point: DVec3) -> Result<Spot, GaveUp> {
+pub(crate) fn nearest(boundary: &dyn Boundary, point: DVec3) -> Result<Spot, GaveUp> {
     let mut star = Star::default();
     let found = depth(boundary, point, f64::INFINITY, &mut star, &mut Work::default())?.ok_or(GaveUp)?;
     let (foot, apart, sign) = (found.foot, point - found.foot.point, found.distance.signum());

@@ -182,12 +182,23 @@ fn relative(sides: &[Side<'_>; 2], a: &Tangent<'_>, b: &Tangent<'_>, gap: f64) -
     }
 }
 
+/// Whether a negative gap along a normal that misses a cone is a real one. The miss puts one point `beside` the other's
+/// material. A face reaches over that, and so do edges that soon cross; nearly parallel ones may just be passing each other.
+fn has_sunk(stars: [&Star; 2], b_in_a: &Frame, beside: f64, leeway: &Leeway) -> bool {
+    let crossing = match stars.map(|star| &star.rays[..]) {
+        [[], _] | [_, []] => return true,
+        [[a, _], [b, _]] => a.direction.cross(b_in_a.vector(b.direction)).length(),
+        _ => 1.0,
+    };
+    beside <= MAX_SLIDE * leeway.size * crossing
+}
+
 /// Judges the pair whose stars are `stars`, each in its own body's frame. `normal` leads from A to B, in A's frame.
 #[inline]
 pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway: &Leeway) -> Option<Judgement> {
     let normals = [normal, -b_in_a.local_vector(normal)];
     let slack = stars[0].slack + stars[1].slack + leeway.flat_slope;
-    let mut quasi = false;
+    let (mut quasi, mut most_missed) = (false, 0.0f64);
     for (star, normal) in stars.iter().zip(normals) {
         // Inside a face the solver has taken the normal from the surface, and only its side can be wrong.
         let miss = if star.is_smooth() && star.outward.dot(normal) >= 0.0 { 0.0 } else { star.miss(normal) };
@@ -195,6 +206,10 @@ pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway:
             return None;
         }
         quasi |= miss > slack;
+        most_missed = most_missed.max(miss);
+    }
+    if quasi && gap < 0.0 && !has_sunk(stars, b_in_a, -gap * most_missed, leeway) {
+        return None;
     }
     let axes: [DVec3; 2] = normal.any_orthonormal_pair().into();
     let sides = [

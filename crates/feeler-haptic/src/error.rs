@@ -24,12 +24,14 @@ pub enum HapticError {
         /// The clearance.
         clearance: f64,
     },
-    /// A search found more contacts than a servo has room for. The servo was given the nearest.
-    #[error("there are {found} contacts, but a servo follows only the nearest {room}; shorten the look-ahead")]
+    /// More contacts push at once than a servo has room for. It follows the nearest.
+    #[error(
+        "{found} contacts push at once, but a servo follows only the nearest {room}; lessen the angle or the cut-off"
+    )]
     TooManyContacts {
-        /// How many were found.
+        /// How many push.
         found: usize,
-        /// How many were handed over.
+        /// How many are followed.
         room: usize,
     },
     /// A query has no answer.

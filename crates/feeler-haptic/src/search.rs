@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-/// The most contacts that are handed over.
+/// The most contacts that a servo follows at once. Any number may sleep.
 pub(crate) const ROOM: usize = 1024;
 /// How long a search thread sleeps when the servo has no new pose for it.
 const IDLE: Duration = Duration::from_micros(200);
@@ -51,11 +51,13 @@ pub struct Search {
     tracker: Tracker,
     exchange: Arc<Exchange>,
     step: u64,
+    /// The gap at which the springs start to push.
+    cutoff: f64,
 }
 
 impl Search {
-    pub(crate) fn new(tracker: Tracker, exchange: Arc<Exchange>) -> Self {
-        Self { tracker, exchange, step: 0 }
+    pub(crate) fn new(tracker: Tracker, exchange: Arc<Exchange>, cutoff: f64) -> Self {
+        Self { tracker, exchange, step: 0, cutoff }
     }
 
     /// Searches at the servo's latest pose, and says whether there was a new one.
@@ -70,13 +72,10 @@ impl Search {
         let contacts = self.tracker.contacts(Pose::IDENTITY, pose)?;
         let mut found = spin(&self.exchange.found);
         found.contacts.clear();
-        found.contacts.extend(contacts.iter().take(ROOM).cloned());
+        found.contacts.extend_from_slice(contacts);
         found.fresh = Some((pose, self.step));
-        if contacts.len() > ROOM {
-            Err(HapticError::TooManyContacts { found: contacts.len(), room: ROOM })
-        } else {
-            Ok(())
-        }
+        let pushing = contacts.partition_point(|contact| contact.gap < self.cutoff);
+        if pushing > ROOM { Err(HapticError::TooManyContacts { found: pushing, room: ROOM }) } else { Ok(()) }
     }
 
     /// Keeps stepping on a new thread. It carries on after an error, since the next pose may be easier.

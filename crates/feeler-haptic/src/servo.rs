@@ -44,7 +44,7 @@ impl Servo {
         // A compound builds its hierarchy when it is first asked.
         let _ = [fixed, held].map(|shape| shape.rough_box(Pose::IDENTITY));
         let exchange = Arc::new(Exchange::new());
-        let search = Search::new(Tracker::new(fixed, held, query.parallel(false)), exchange.clone());
+        let search = Search::new(Tracker::new(fixed, held, query.parallel(false)), exchange.clone(), springs.cutoff());
         Ok((
             Self {
                 tracker,
@@ -86,7 +86,7 @@ impl Servo {
         let (first, moved) = (self.woken, pose * self.searched_in.inverse());
         let (back, turn) = (moved.inverse(), Twist::between(self.searched_in, pose).angular.length());
         for index in first..self.handed.len() {
-            if least_gap(&self.handed[index], [back, moved], turn) <= self.wake_at {
+            if self.woken < ROOM && least_gap(&self.handed[index], [back, moved], turn) <= self.wake_at {
                 self.handed.swap(index, self.woken);
                 self.woken += 1;
             }

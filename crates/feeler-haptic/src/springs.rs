@@ -63,7 +63,8 @@ impl Springs {
         Ok(Self { max_torque: positive("the torque limit", torque)?, ..self })
     }
 
-    /// How deep the shapes may penetrate before a spring lets go: see [`Query::max_depth`]. The default is the cut-off.
+    /// How deep the shapes are expected to penetrate: see [`Query::max_depth`]. A spring pushes deeper too. The default is
+    /// the cut-off.
     pub fn max_depth(self, depth: f64) -> Result<Self, HapticError> {
         Ok(Self { max_depth: not_negative("the maximum depth", depth)?, ..self })
     }

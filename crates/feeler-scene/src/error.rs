@@ -27,8 +27,10 @@ pub enum SceneError {
     /// An option is out of its range, or a search for the nearest body ran out of its budget.
     #[error(transparent)]
     Query(#[from] QueryError),
-    /// The search of some pairs ran out of the query's budget. After a step they have no contacts, and all other pairs
-    /// have theirs.
+    /// The search of some pairs ran out of the query's budget. After a step, [`Scene::incomplete`] lists them, and
+    /// all other pairs have their contacts.
+    ///
+    /// [`Scene::incomplete`]: crate::Scene::incomplete
     #[error("the search ran out of its budget on {count} pairs, the first of them {} and {}", first[0], first[1])]
     #[non_exhaustive]
     Incomplete {

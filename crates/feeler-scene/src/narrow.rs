@@ -7,8 +7,8 @@ use crate::body::{Body, rigid_motion};
 use crate::internal::bytes;
 use crate::pair::{Tally, Task};
 use crate::{BodyId, Counters, Event, EventKind};
-use feeler_contact::internal::{Findings, PairMemory, Request, SharedTracker, Source, angle};
-use feeler_contact::{Contact, Tracker};
+use feeler_contact::internal::{Findings, PairMemory, Past, Request, SharedTracker, Source, angle, bodies};
+use feeler_contact::{Contact, State, Tracker};
 use feeler_geom::Pose;
 use feeler_mesh::Mesh;
 use feeler_mesh::internal::{ListSearch, NearList, Outlook};
@@ -46,6 +46,8 @@ struct Facets {
 pub(crate) struct Narrow {
     pub bodies: [BodyId; 2],
     pub contacts: Vec<Contact>,
+    /// A lower bound of the least gap of the bare bodies. Where it is positive, they do not overlap.
+    pub gap: f64,
     complete: bool,
     engines: PairMemory,
     facets: Facets,
@@ -108,16 +110,18 @@ impl Narrow {
         Self {
             bodies,
             contacts: Vec::new(),
+            gap: f64::NEG_INFINITY,
             complete: false,
             engines: PairMemory::default(),
             facets: Facets::default(),
         }
     }
 
-    /// Takes note of how far the vertices of the two bodies have moved in a step.
+    /// Takes note of how far the two bodies may have closed in during a step, and how far their vertices have moved.
     #[inline]
-    pub fn strain(&mut self, by: f64) {
-        self.facets.strain += by;
+    pub fn advance(&mut self, approach: f64, strain: f64) {
+        self.gap -= approach;
+        self.facets.strain += strain;
     }
 
     /// The query has changed, so nothing that was found holds.
@@ -154,7 +158,8 @@ impl Narrow {
         };
         let Tally { counters, events, incomplete } = tally;
         let (shapes, poses, work) = ([&a.shape, &b.shape], [a.pose, b.pose], &mut counters.narrow_work);
-        let found = tracker.contacts(shapes, poses, *task.query, source, &self.contacts, work);
+        let past = Past { contacts: &self.contacts, gap: &mut self.gap };
+        let found = tracker.contacts(shapes, poses, *task.query, source, past, work);
         self.complete = found.is_ok();
         let found = found.inspect_err(|_| incomplete.push(self.bodies)).unwrap_or_default();
         counters.narrow_searches += 1;
@@ -187,4 +192,24 @@ pub(crate) fn true_bound(task: &Task<'_>, range: f64, tally: &mut Tally) -> Opti
     let gap = tracker.gap_within(a.pose, b.pose, range);
     tally.counters.narrow_work += tracker.work();
     Some(gap.ok()?.map_or(range, |gap| gap.distance) - tolerance)
+}
+
+/// Whether one of two bodies whose boundaries are apart lies within the other, or may.
+pub(crate) fn is_buried(task: &Task<'_>, tally: &mut Tally) -> bool {
+    let is_boxed = |guest: &Body, host: &Body| {
+        let bounds = host.bounds();
+        bodies(&guest.shape).any(|(part, pose)| {
+            let mut points =
+                part.boundary().shells().iter().map(|shell| (guest.pose * pose).transform_point(shell[0].0));
+            points.any(|point| point.clamp(bounds.min, bounds.max) == point)
+        })
+    };
+    let [a, b] = task.bodies;
+    if !is_boxed(a, b) && !is_boxed(b, a) {
+        return false;
+    }
+    let mut tracker = Tracker::new(&a.shape, &b.shape, *task.query);
+    let gap = tracker.gap_within(a.pose, b.pose, 0.0);
+    tally.counters.narrow_work += tracker.work();
+    gap.map_or(true, |gap| gap.is_some_and(|gap| gap.state == State::Overlapping))
 }

@@ -2,7 +2,7 @@
 
 use crate::body::Body;
 use crate::internal::{Levels, bytes};
-use crate::narrow::{Narrow, Searcher, UNNUMBERED, true_bound};
+use crate::narrow::{Narrow, Searcher, UNNUMBERED, is_buried, true_bound};
 use crate::{BodyId, Counters, Event, EventKind};
 use feeler_contact::{Contact, Query};
 use feeler_geom::DVec3;
@@ -20,7 +20,7 @@ const STALE_FRONT: f64 = 0.5;
 pub(crate) struct Pair {
     /// The lower comes first, and is A.
     pub slots: [u32; 2],
-    /// The boundaries are no nearer than this.
+    /// The boundaries are no nearer than this. Where it is positive, neither body lies within the other.
     pub bound: f64,
     /// Only pairs whose whole hulls have come within reach have more.
     close: Option<Box<Close>>,
@@ -119,7 +119,7 @@ impl Pair {
             self.bound = (self.bound - approach).next_down();
             if let Some(close) = &mut self.close {
                 close.spent = (close.spent + approach).next_up();
-                close.narrow.strain(strain);
+                close.narrow.advance(approach, strain);
             }
         }
         self.bound > span
@@ -131,7 +131,7 @@ impl Pair {
             tally.counters.held += 1;
             if !close.narrow.stands(task) {
                 close.rest = close.rest.saturating_sub(1);
-                close.narrow.search(task, &mut workspace.searcher, tally);
+                self.search(task, workspace, tally);
             }
             return;
         }
@@ -151,7 +151,14 @@ impl Pair {
         if workspace.front.is_empty() {
             workspace.front.push(ROOTS);
         }
+        let was_outside = self.bound > 0.0 || self.close.as_ref().is_some_and(|close| close.narrow.gap > 0.0);
         self.bound = measure(task, workspace, &mut tally.counters);
+
+        // The hulls of the parts cover only the boundary, so where the whole hulls meet, one body may hold the other.
+        let may_hold = !was_outside && (workspace.front.len() > 1 || self.bound <= task.span);
+        if may_hold && self.bound > 0.0 && (self.bound <= task.span || is_buried(task, tally)) {
+            self.bound = 0.0;
+        }
         if self.bound <= task.span && !task.bodies.iter().all(|body| body.is_mesh) {
             let bound =
                 true_bound(task, task.span + size, tally).filter(|&bound| bound > task.span + CLEAR_BODIES * size);
@@ -169,8 +176,17 @@ impl Pair {
             close.last_rest = 0;
         } else {
             (close.rest, close.last_rest) = (close.last_rest, (2 * close.last_rest).clamp(1, MAX_REST));
-            close.narrow.search(task, &mut workspace.searcher, tally);
+            self.search(task, workspace, tally);
         }
+    }
+
+    /// The narrow search, which need not look for an overlap that the hulls rule out.
+    fn search(&mut self, task: &Task<'_>, workspace: &mut Workspace, tally: &mut Tally) {
+        let narrow = &mut self.close.get_or_insert_with(|| Close::new(task.ids)).narrow;
+        if self.bound > 0.0 {
+            narrow.gap = narrow.gap.max(self.bound);
+        }
+        narrow.search(task, &mut workspace.searcher, tally);
     }
 
     /// A step without the hull level.
@@ -178,7 +194,7 @@ impl Pair {
         if task.bodies[0].bounds().distance(&task.bodies[1].bounds()) > task.span {
             return self.end(&mut tally.events);
         }
-        self.close.get_or_insert_with(|| Close::new(task.ids)).narrow.search(task, &mut workspace.searcher, tally);
+        self.search(task, workspace, tally);
     }
 
     pub fn memory(&self) -> usize {

@@ -38,6 +38,8 @@ pub struct Scene {
     /// In order of their slots.
     pub(crate) pairs: Vec<Pair>,
     pub(crate) events: Vec<Event>,
+    /// In order of their slots.
+    pub(crate) incomplete: Vec<[BodyId; 2]>,
     pub(crate) counters: Counters,
     pub(crate) next_contact: u64,
     pub(crate) buffers: Buffers,
@@ -71,6 +73,7 @@ impl Scene {
             broad: Broad::default(),
             pairs: Vec::new(),
             events: Vec::new(),
+            incomplete: Vec::new(),
             counters: Counters::default(),
             next_contact: 0,
             buffers: Buffers::default(),
@@ -211,11 +214,22 @@ impl Scene {
         self.pairs.iter().filter_map(Pair::touching)
     }
 
-    /// The contacts of the last step between two bodies, given in either order. A is the one of the lower index.
+    /// The contacts of the last step between two bodies, given in either order. A is the one of the lower index. It is an
+    /// error if their search was [incomplete](Self::incomplete).
     pub fn contacts_between(&self, a: BodyId, b: BodyId) -> Result<&[Contact], SceneError> {
         self.body(a).and(self.body(b))?;
-        let at = self.pairs.binary_search_by_key(&[a.slot.min(b.slot), a.slot.max(b.slot)], |pair| pair.slots);
+        let slots = [a.slot.min(b.slot), a.slot.max(b.slot)];
+        if let Ok(at) = self.incomplete.binary_search_by_key(&slots, |pair| pair.map(|body| body.slot)) {
+            return Err(SceneError::Incomplete { first: self.incomplete[at], count: 1 });
+        }
+        let at = self.pairs.binary_search_by_key(&slots, |pair| pair.slots);
         Ok(at.ok().and_then(|at| self.pairs[at].touching()).map_or(&[], |(_, contacts)| contacts))
+    }
+
+    /// The pairs whose search ran out of its budget in the last step, in order of their bodies. Their contacts are not
+    /// known, and they may overlap. The next step tries them again.
+    pub fn incomplete(&self) -> &[[BodyId; 2]] {
+        &self.incomplete
     }
 
     /// The contacts that began or ended in the last step, in order of their bodies.

@@ -108,8 +108,8 @@ impl Scene {
         Ok(best)
     }
 
-    /// Every pair of bodies that overlap, however deeply, with a point that they share. It checks a starting layout, or
-    /// that no penetration has outgrown the query's depth. Groups apply.
+    /// Every pair of bodies that overlap, however deeply, with a point that they share. It needs no step, so it can
+    /// check a starting layout. Groups apply.
     pub fn overlaps(&self) -> Result<Vec<([BodyId; 2], Gap)>, SceneError> {
         let examine = |&slots: &[u32; 2]| {
             let (a, b, ids) = (self.body_at(slots[0])?, self.body_at(slots[1])?, slots.map(|slot| self.id_at(slot)));
@@ -120,8 +120,7 @@ impl Scene {
                 Err(_) => Err(ids),
             })
         };
-        // A remembered distance is between boundaries, and says nothing of a body inside another.
-        let pairs = self.pairs_within(0.0, f64::INFINITY);
+        let pairs = self.pairs_within(0.0, 0.0);
         let found: Vec<_> = pairs.par_iter().with_min_len(self.job_length(PAIRS_PER_JOB)).filter_map(examine).collect();
         let count = found.iter().filter(|one| one.is_err()).count();
         found.into_iter().collect::<Result<_, _>>().map_err(|first| SceneError::Incomplete { first, count })

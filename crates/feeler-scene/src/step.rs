@@ -54,8 +54,8 @@ impl Buffers {
 impl Scene {
     /// Finds all contacts among the bodies as they are now, on rayon's threads unless the query forbids it.
     ///
-    /// Bodies that penetrate deeper than [`Query::max_depth`](crate::Query::max_depth) may have no contact; see
-    /// [`Self::overlaps`]. The only error is [`SceneError::Incomplete`].
+    /// Bodies that overlap have contacts with negative gaps, at any depth. The only error is [`SceneError::Incomplete`],
+    /// and [`Self::incomplete`] then lists the pairs.
     pub fn step(&mut self) -> Result<(), SceneError> {
         let count = self.len() as u64;
         let before = take(&mut self.counters);
@@ -207,14 +207,15 @@ impl Scene {
             *tally = own;
             self.buffers.workspaces().push(workspace);
         });
-        let mut incomplete = Vec::new();
+        self.incomplete.clear();
         for tally in &mut tallies[..runs] {
             self.counters += take(&mut tally.counters);
             self.events.append(&mut tally.events);
-            incomplete.append(&mut tally.incomplete);
+            self.incomplete.append(&mut tally.incomplete);
         }
         (self.pairs, self.buffers.tallies) = (pairs, tallies);
-        incomplete.first().map_or(Ok(()), |&first| Err(SceneError::Incomplete { first, count: incomplete.len() }))
+        let count = self.incomplete.len();
+        self.incomplete.first().map_or(Ok(()), |&first| Err(SceneError::Incomplete { first, count }))
     }
 
     #[inline]

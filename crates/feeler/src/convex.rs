@@ -117,6 +117,10 @@ impl Body for ConvexBody {
         as_convex(other).map(|_| Box::new(Kernel::default()) as _)
     }
 
+    fn convex(&self) -> Option<&Convex> {
+        Some(&self.convex)
+    }
+
     fn memory(&self) -> usize {
         let hull = if let Kind::Hull(hull) = kind(&self.convex) { 100 * hull.vertices.len() } else { 0 };
         size_of::<Self>() + hull + self.core.get().map_or(0, Shape::memory)

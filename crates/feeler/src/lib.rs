@@ -26,6 +26,7 @@
 //! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
 //! | get a plain yes or no | [`touches`], [`is_within`] |
 //! | ask at many poses or points, on all cores | [`distances`], [`are_within`], [`Query::batch`], [`Shape::signed_distances`] |
+//! | measure an overlap | [`overlap`] for its volume and thickness, [`penetration`] for its depth |
 //! | follow a motion | [`Tracker`], and [`PosePath`] to read one from a table |
 //! | project points onto a spline, or measure between two | [`Projector`], and the rest of [`splines`] |
 //! | model a rope, a hose or a beam | `Cable`, with the feature `cable` |
@@ -58,6 +59,7 @@ pub use feeler_contact::{
     Tracker, Work, contacts, distance,
 };
 pub use feeler_contact::{FootVelocities, GapGradient, Impact, Motion, SurfacePoint, Twist, first_contact};
+pub use feeler_contact::{Overlap, Penetration, overlap, penetration};
 pub use feeler_convex::{Convex, ConvexError};
 pub use feeler_geom::{Aabb, DMat3, DQuat, DVec2, DVec3, Pose, PoseError};
 #[cfg(feature = "haptic")]

@@ -148,7 +148,9 @@ impl Sink for Collector<'_> {
         // Samples of a level gap are level by the solver's measure, which for a short part is looser than the judge's.
         let looser = if found.sample > 0 && self.request.angle == 0.0 { 100.0 } else { 1.0 };
         let leeway = Leeway { flat_slope: looser * self.leeway.flat_slope, ..self.leeway };
-        let (radii, deepest) = (self.cables.map(Cable::radius), -self.request.depth - self.tolerance);
+        // A cable cannot be lifted off itself, so it keeps its contacts for as long as its centre lines are apart.
+        let radii = self.cables.map(Cable::radius);
+        let deepest = -self.request.depth.max(if self.itself { radii[0] + radii[1] } else { 0.0 }) - self.tolerance;
         for sign in &[1.0, -1.0][..1 + usize::from(found.reversible)] {
             let (normal, gap) = (found.normal * sign, found.gap * sign - self.rounding);
             let wanted = gap >= deepest && self.request.cutoff.is_some_and(|cutoff| gap <= cutoff.max(self.tolerance));

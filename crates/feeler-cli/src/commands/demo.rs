@@ -35,5 +35,6 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
             "millimetres and every contact within {MAX_DISTANCE} mm. Add --html demo.html to watch it.\n"
         ));
     }
-    Sweep { sides, poses: path.poses(), query, min: None, continuous: false, style, stride: 100, html }.run(out)
+    let poses = path.poses();
+    Sweep { sides, poses, query, min: None, continuous: false, measure: false, style, stride: 100, html }.run(out)
 }

@@ -6,6 +6,7 @@ pub mod clearance;
 pub mod crossings;
 pub mod demo;
 pub mod info;
+mod measure;
 pub mod pair;
 pub mod simplify;
 pub mod sweep;

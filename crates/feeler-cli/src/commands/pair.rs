@@ -1,5 +1,6 @@
 //! `feeler distance` and `feeler contacts`.
 
+use super::measure::{self, Size};
 use crate::args::{Common, ContactPair, Pair, length};
 use crate::html::Page;
 use crate::input::{self, Side};
@@ -32,24 +33,27 @@ pub fn contacts(args: &ContactsArgs, common: &Common, out: &mut Out) -> Result<S
 }
 
 fn run(pair: &Pair, query: Query, style: Style, common: &Common, out: &mut Out) -> Result<Status> {
-    let query = common.query(query)?;
+    let query = common.query(query.accuracy(pair.accuracy))?;
     let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b])).transpose()?;
     let sides = input::read_pair(pair, common)?;
     let [a, b] = &sides;
     let report = Progress::during("searching", || query.run(&a.shape, a.pose, &b.shape, b.pose))?;
-    let volume = shared_volume(&sides, &report);
+    let measure = || Size::of(&report.gap, [&a.shape, &b.shape], [a.pose, b.pose], query);
+    let size = if pair.measure { Progress::during("measuring", measure)? } else { None };
+    let volume = if pair.measure { None } else { shared_volume(&sides, &report) };
     match style {
         Style::Json => out.json_line(|json| {
             json.report(&report, minima(&query));
             volume.into_iter().for_each(|volume| _ = json.member("volume", volume));
+            size.inspect(|size| size.write_json(&report.gap, json));
         }),
-        Style::Csv => print_csv(&report.contacts, out)?,
-        Style::Table => print_table(&sides, &report, volume, query.max_distance(), out),
+        Style::Csv => print_csv(&report.contacts, pair.measure.then(|| Size::csv_cells(size.as_ref())), out)?,
+        Style::Table => print_table(&sides, &report, volume, size, query.max_distance(), out),
     }
     if let Some(file) = html {
         Page::of_pair(&sides, &report, &query).save(&file)?;
     }
-    Ok(Status::of(false, report.complete))
+    Ok(Status::of(false, report.complete && size.is_none_or(|size| size.is_complete())))
 }
 
 /// The volume that two closed meshes share, if they overlap.
@@ -69,12 +73,19 @@ pub fn place(side: &Side, feature: &Feature) -> String {
     text::feature(feature) + &part
 }
 
-fn print_table([a, b]: &[Side; 2], report: &Report, volume: Option<f64>, max_distance: Option<f64>, out: &mut Out) {
+fn print_table(
+    [a, b]: &[Side; 2],
+    report: &Report,
+    volume: Option<f64>,
+    size: Option<Size>,
+    max_distance: Option<f64>,
+    out: &mut Out,
+) {
     let (gap, unit) = (&report.gap, input::unit([&a.model, &b.model]));
     let length = |value| text::with_unit(text::length(value), unit);
     let mut facts = vec![("distance", length(gap.distance)), ("state", gap.state.to_string())];
     facts.extend((!report.complete).then(|| ("incomplete", format!("at least {}", length(report.lower_bound)))));
-    facts.extend(gap.depth.map(|depth| ("depth", length(depth))));
+    facts.extend(size.iter().flat_map(|size| size.facts(unit)));
     facts.extend(volume.map(|volume| ("volume", text::length(volume))));
     facts.push(("point A", format!("{} on {}", text::point(gap.point_a, 6), place(a, &gap.feature_a))));
     facts.push(("point B", format!("{} on {}", text::point(gap.point_b, 6), place(b, &gap.feature_b))));
@@ -91,8 +102,10 @@ fn print_table([a, b]: &[Side; 2], report: &Report, volume: Option<f64>, max_dis
     text::table(out, b"><<<<<", header.map(|names| names.map(String::from)).into_iter().chain(rows));
 }
 
-fn print_csv(contacts: &[Contact], out: &mut Out) -> Result<()> {
-    out.line("distance,kind,ax,ay,az,bx,by,bz,nx,ny,nz,part_a,feature_a,part_b,feature_b");
+/// With `--measure`, every row ends with the cells of the overlap's size.
+fn print_csv(contacts: &[Contact], size: Option<[String; 6]>, out: &mut Out) -> Result<()> {
+    let measured = if size.is_some() { measure::CSV_HEADER } else { "" };
+    out.line(format_args!("distance,kind,ax,ay,az,bx,by,bz,nx,ny,nz,part_a,feature_a,part_b,feature_b{measured}"));
     contacts.iter().try_for_each(|contact| {
         let mut row = vec![text::exact(contact.gap), contact.kind.to_string()];
         row.extend(
@@ -101,6 +114,7 @@ fn print_csv(contacts: &[Contact], out: &mut Out) -> Result<()> {
         for feature in [&contact.feature_a, &contact.feature_b] {
             row.extend([text::spreadsheet(feature.part()), text::feature(feature)]);
         }
+        row.extend(size.iter().flatten().cloned());
         out.csv_row(row)
     })
 }

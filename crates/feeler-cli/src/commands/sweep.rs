@@ -1,6 +1,7 @@
 //! `feeler sweep`: B follows a path under a tracker.
 
 use super::between::{Between, Way};
+use super::measure::{self, Size};
 use super::pair::place;
 use crate::args::{Common, ContactPair, length};
 use crate::html::{Page, Timeline};
@@ -10,7 +11,7 @@ use crate::output::json::Minima;
 use crate::output::{Out, Progress, Style, text};
 use crate::status::Status;
 use crate::summary::Summary;
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use feeler::{Clearance, Pose, PosePath, Query, Report, Tracker};
 use std::path::PathBuf;
 
@@ -19,12 +20,15 @@ pub struct Args {
     /// The poses of B: a table with the columns x,y,z and, to rotate, qx,qy,qz,qw
     #[arg(long, value_name = "PATH.csv")]
     path: PathBuf,
-    /// Fail, with exit status 1, if a frame overlaps or is closer than this
+    /// Fail, with exit status 1, if the motion overlaps A or comes closer than this, margins taken off
     #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
     min: Option<f64>,
-    /// Also find the first contact on the way to each frame, and hold the whole motion to --min
+    /// Also find the first contact on the way to each frame, as --min does
     #[arg(long)]
     continuous: bool,
+    /// Hold only the poses to --min, and not the motion between them
+    #[arg(long, requires = "min", conflicts_with = "continuous")]
+    poses_only: bool,
     /// Also list every local minimum closer than this
     #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
     max_distance: Option<f64>,
@@ -37,21 +41,46 @@ pub struct Args {
 
 pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let Args { shared: ContactPair { options, pair }, path, min, .. } = args;
-    let (query, style) = (common.query(options.query(args.max_distance))?, common.style(args.csv)?);
+    let margins = options.margin_a.unwrap_or(0.0) + options.margin_b.unwrap_or(0.0);
+    ensure!(margins == 0.0 || min.or(args.max_distance).is_some(), "a margin needs --max-distance or --min");
+    let query = common.query(options.query(args.max_distance).accuracy(pair.accuracy))?;
+    let (style, min) = (common.style(args.csv)?, min.map(|min| Limit { min, margins }));
+    let continuous = args.continuous || (min.is_some() && !args.poses_only);
     let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b, path])).transpose()?;
     let poses = PosePath::read(path)?;
     input::warn(path, poses.warnings());
     let sides = input::read_pair(pair, common)?;
-    Sweep { sides, poses: poses.poses(), query, min: *min, continuous: args.continuous, style, stride: 1, html }
+    Sweep { sides, poses: poses.poses(), query, min, continuous, measure: pair.measure, style, stride: 1, html }
         .run(out)
+}
+
+/// How close B may come.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    min: f64,
+    /// The sum of both.
+    margins: f64,
+}
+
+impl Limit {
+    /// The least distance of the bare shapes.
+    fn distance(self) -> f64 {
+        self.min + self.margins
+    }
+
+    /// Parts of an assembly are meant to touch, but a motion that touches has come too close.
+    fn rule(self) -> Clearance {
+        Clearance::new(self.distance()).allow_touching(self.distance() == 0.0)
+    }
 }
 
 pub struct Sweep<'a> {
     pub sides: [Side; 2],
     pub poses: &'a [Pose],
     pub query: Query,
-    pub min: Option<f64>,
+    pub min: Option<Limit>,
     pub continuous: bool,
+    pub measure: bool,
     pub style: Style,
     /// The table shows one frame in so many.
     pub stride: usize,
@@ -61,23 +90,38 @@ pub struct Sweep<'a> {
 impl Sweep<'_> {
     pub fn run(&self, out: &mut Out) -> Result<Status> {
         let [a, b] = &self.sides;
-        // Parts of an assembly are meant to touch, but a motion that touches has come too close.
-        let rule = self.min.map(|min| Clearance::new(min).allow_touching(min == 0.0));
+        let (rule, least) = (self.min.map(Limit::rule), self.min.map(Limit::distance));
         let mut tracker = Tracker::new(&a.shape, &b.shape, self.query);
         let mut summary = Summary::default();
-        let mut between = self.continuous.then(|| Between::new(&self.sides, self.query, self.min));
+        let mut between = self.continuous.then(|| Between::new(&self.sides, self.query.accuracy(0.0), least));
         let mut timeline = self.html.as_ref().map(|_| Timeline::new(a.shape.part_count()));
         let progress = Progress::new("frames", self.poses.len());
         self.print_header(out);
         for (frame, &step) in self.poses.iter().enumerate() {
             let pose = if b.pose == Pose::IDENTITY { step } else { step * b.pose };
-            let report = tracker.update(a.pose, pose)?;
+            let mut report = tracker.update(a.pose, pose)?;
+
+            // No frame passes on a distance that the accuracy may have overstated.
+            let exact;
+            if report.complete && least.is_some_and(|least| report.lower_bound < least && least <= report.gap.distance)
+            {
+                let found = self.query.accuracy(0.0).run(&a.shape, a.pose, &b.shape, pose)?;
+                exact = with_contacts(found, report);
+                report = &exact;
+            }
+
+            let size = if self.measure {
+                Size::of(&report.gap, [&a.shape, &b.shape], [a.pose, pose], self.query)?
+            } else {
+                None
+            };
             let way = between.as_mut().map(|between| between.advance(step)).transpose()?;
             let fails =
-                rule.as_ref().is_some_and(|rule| rule.fails(&report.gap) || matches!(way, Some(Way::Contact(_))));
-            summary.add(report, fails, report.complete && !matches!(way, Some(Way::Unfinished(_))));
+                rule.as_ref().is_some_and(|rule| rule.fails(&report.gap) || way.as_ref().is_some_and(|way| way.fails));
+            let complete = way.as_ref().is_none_or(Way::is_complete) && size.is_none_or(|size| size.is_complete());
+            summary.add(report, fails, report.complete && complete);
             timeline.iter_mut().for_each(|timeline| timeline.add(frame, pose, report));
-            self.print_frame(frame, report, way.as_ref(), out)?;
+            self.print_frame(frame, report, way.as_ref(), size, out)?;
             out.trickle(&progress)?;
             progress.advance();
             // A verdict or a page needs every frame, even when nobody reads the rows.
@@ -90,7 +134,7 @@ impl Sweep<'_> {
             self.print_summary(&summary, between.as_ref(), out);
         }
         if let (Some(file), Some(timeline)) = (&self.html, timeline) {
-            Page::of_sweep(&self.sides, timeline, &summary, self.min).save(file)?;
+            Page::of_sweep(&self.sides, timeline, &summary, least).save(file)?;
         }
         Ok(Status::of(summary.failing > 0, summary.incomplete == 0))
     }
@@ -103,38 +147,51 @@ impl Sweep<'_> {
         match self.style {
             Style::Json => {}
             Style::Csv => out.line(format_args!(
-                "frame,distance,state,complete,ax,ay,az,bx,by,bz{}{}",
+                "frame,distance,state,complete,ax,ay,az,bx,by,bz{}{}{}",
                 if self.has_contacts() { ",contacts" } else { "" },
-                if self.continuous { ",first_contact,motion_complete" } else { "" }
+                if self.continuous { ",first_contact,motion_complete" } else { "" },
+                if self.measure { measure::CSV_HEADER } else { "" }
             )),
             Style::Table => row(out, ["frame", "distance", "state", if self.has_contacts() { "contacts" } else { "" }]),
         }
     }
 
-    fn print_frame(&self, frame: usize, report: &Report, way: Option<&Way>, out: &mut Out) -> Result<()> {
+    fn print_frame(
+        &self,
+        frame: usize,
+        report: &Report,
+        way: Option<&Way>,
+        size: Option<Size>,
+        out: &mut Out,
+    ) -> Result<()> {
         let Report { gap, complete, .. } = report;
         let contacts = || self.has_contacts().then(|| report.contacts.len().to_string());
-        if let Some([at, distance, state]) =
-            way.filter(|_| self.style == Style::Table).and_then(|way| way.table_cells(frame))
-        {
+        let events = way.filter(|_| self.style == Style::Table).map(|way| way.table_cells(frame));
+        for [at, distance, state] in events.into_iter().flatten() {
             row(out, [&at, &distance, &state, ""]);
         }
         match self.style {
             Style::Json => out.json_line(|json| {
                 json.member("frame", frame);
                 json.report(report, if self.has_contacts() { Minima::Tracked } else { Minima::Omitted });
+                size.inspect(|size| size.write_json(gap, json));
                 way.inspect(|way| way.write_json(json));
             }),
             Style::Csv => {
                 let start = [frame.to_string(), text::exact(gap.distance), gap.state.to_string(), complete.to_string()];
                 let points = [gap.point_a, gap.point_b].into_iter().flat_map(|point| point.to_array().map(text::exact));
-                out.csv_row(
-                    start.into_iter().chain(points).chain(contacts()).chain(way.into_iter().flat_map(Way::csv_cells)),
-                )?;
+                let cells =
+                    start.into_iter().chain(points).chain(contacts()).chain(way.into_iter().flat_map(Way::csv_cells));
+                out.csv_row(cells.chain(self.measure.then(|| Size::csv_cells(size.as_ref())).into_iter().flatten()))?;
             }
             Style::Table if frame.is_multiple_of(self.stride) || frame + 1 == self.poses.len() => {
                 let state = if *complete { text::state(gap.state) } else { "incomplete" };
                 row(out, [&frame.to_string(), &text::length(gap.distance), state, &contacts().unwrap_or_default()]);
+                if let Some(size) = size {
+                    let facts = size.facts(input::unit(self.sides.each_ref().map(|side| &side.model)));
+                    let facts: Vec<_> = facts.iter().map(|(name, value)| format!("{name} {value}")).collect();
+                    out.line(format_args!("{:9}{}", "", facts.join("; ")));
+                }
             }
             Style::Table => {}
         }
@@ -153,12 +210,18 @@ impl Sweep<'_> {
         );
         out.line(format_args!("\n{}", parts.join(", ")));
         between.inspect(|between| between.print_summary(out));
-        if let Some(min) = self.min.map(|min| text::with_unit(min, unit)) {
+        if let Some(limit @ Limit { min, margins }) = self.min {
+            let min = text::with_unit(min, unit) + if margins > 0.0 { " beyond the margins" } else { "" };
             match (summary.failing, summary.incomplete) {
                 (0, 0) if self.continuous => out.line(format_args!("passed: the whole motion keeps {min}")),
                 (failing @ 1.., _) if self.continuous => {
                     let frames = text::count(failing, "frame");
-                    out.line(format_args!("FAILED: in contact or under {min} at or on the way to {frames}"))
+                    let fault = if limit.distance() > 0.0 {
+                        format!("in contact or under {min}")
+                    } else {
+                        "overlapping".to_owned()
+                    };
+                    out.line(format_args!("FAILED: {fault} at or on the way to {frames}"))
                 }
                 (0, 0) => out.line(format_args!("passed: every frame keeps {min}")),
                 (0, _) => out.line(format_args!("not proved: the incomplete frames may be closer than {min}")),
@@ -176,6 +239,12 @@ impl Sweep<'_> {
             text::printable(&between)
         ));
     }
+}
+
+/// A report with the contacts of another, which have the ids of the sweep.
+fn with_contacts(mut report: Report, other: &Report) -> Report {
+    report.contacts.clone_from(&other.contacts);
+    report
 }
 
 /// The columns have fixed widths, so that rows can be printed as they come.

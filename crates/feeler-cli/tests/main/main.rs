@@ -4,6 +4,7 @@ mod answers;
 mod bad_input;
 mod batch;
 mod continuous;
+mod measure;
 mod outputs;
 mod simplify;
 mod snapshots;

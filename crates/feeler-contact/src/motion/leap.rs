@@ -4,10 +4,14 @@
 //! level to the clearance within a step, it needs a pair of pieces that both comes under that level and has a normal
 //! along which it closes fast enough. So a step is safe if every pair stays above the level, or is slow on either side.
 //!
+//! Bodies that touch have no distance left to argue from. But an overlap begins only where two faces meet that both let
+//! the other body in. So a step is safe if every pair of faces stays apart, slides along a plane between them, or has one
+//! face through which nothing comes in.
+//!
 //! Everything is in the world frame at the start of the step.
 
-use super::Flight;
-use crate::boundary::{Boundary, Node, Scratch};
+use super::{Flight, WORTH_A_LEAP};
+use crate::boundary::{Boundary, Node, Piece, Scratch};
 use crate::{Shape, Twist};
 use feeler_bvh::internal::{Bounds, box_gap};
 use feeler_geom::internal::{Form, Frame, Obb, angle};
@@ -29,6 +33,13 @@ pub(super) struct Aim {
     pub normal: DVec3,
     /// What plain steps would cost; a proof that costs more is given up.
     pub cost_per_time: f64,
+    /// Whether the bodies may touch, and sink by `room`.
+    pub in_touch: bool,
+}
+
+/// The [`Aim::steps`] for a plain step, given the step before and the time that is left.
+pub(super) fn worthwhile(plain: f64, last_step: f64, left: f64) -> [f64; 2] {
+    [WORTH_A_LEAP * plain, left.min(4.0 * last_step.max(4.0 * WORTH_A_LEAP * plain))]
 }
 
 /// Spaces the attempts out while they fail.
@@ -192,7 +203,8 @@ impl Proof<'_> {
     fn parts(&mut self, shapes: &[Shape; 2], nodes: [u32; 2], poses: [Pose; 2]) {
         let trees = shapes.each_ref().map(Shape::tree);
         let boxes = [0, 1].map(|k| trees[k].bounds(nodes[k]).obb.placed(&poses[k].into()));
-        if !self.goes_on() || self.stay_apart(boxes.each_ref(), self.aim.level, false) >= self.step {
+        let level = if self.aim.in_touch { self.aim.room } else { self.aim.level };
+        if !self.goes_on() || self.stay_apart(boxes.each_ref(), level, false) >= self.step {
             return;
         }
         let radius = |k: usize| if trees[k].is_leaf(nodes[k]) { -1.0 } else { boxes[k].half.length() };
@@ -211,11 +223,26 @@ impl Proof<'_> {
     fn pieces(&mut self, bodies: [&dyn Boundary; 2], frames: &[Frame; 2], ids: [u32; 2], scratch: &mut [Scratch; 2]) {
         let [first, second] = scratch;
         let nodes = [bodies[0].node(ids[0], first), bodies[1].node(ids[1], second)];
-        if !self.goes_on() || !nodes[0].bounds.mask.may_hold_minimum(nodes[1].bounds.mask) {
+
+        // The cores of rounded bodies are still apart when their skins touch.
+        let rounding = bodies[0].rounding() + bodies[1].rounding();
+        let by_faces = self.aim.in_touch && rounding <= self.aim.room;
+        let matters = if by_faces {
+            // A sheet or a wire can also come in edge first.
+            let leads =
+                |k: usize, piece: &Piece| piece.geometry.dimension() == 2 || piece.sheet || !bodies[k].has_inside();
+            (0..2).all(|k| nodes[k].piece.is_none_or(|piece| leads(k, piece)))
+        } else {
+            nodes[0].bounds.mask.may_hold_minimum(nodes[1].bounds.mask)
+        };
+        if !self.goes_on() || !matters {
             return;
         }
-        let level = self.aim.level + bodies[0].rounding() + bodies[1].rounding();
-        let safe = self.safe_step(nodes, frames, level);
+        let safe = if by_faces {
+            self.safe_slide(nodes, frames)
+        } else {
+            self.safe_step(nodes, frames, self.aim.level + rounding)
+        };
         if safe >= self.step {
             return;
         }
@@ -249,6 +276,52 @@ impl Proof<'_> {
             safe =
                 safe.max(averted / self.flight.motions[0].twist.angular.distance(self.flight.motions[1].twist.angular));
         }
+        self.or_slow(safe, &bounds, geometries, frames)
+    }
+
+    /// For how long no overlap deeper than the room can begin between two nodes.
+    fn safe_slide(&self, nodes: [Node<'_>; 2], frames: &[Frame; 2]) -> f64 {
+        let (room, host) = (self.aim.room, self.flight.host);
+        let bounds = [0, 1].map(|k| nodes[k].bounds.placed(&frames[k]));
+        let geometries = nodes.map(|node| node.piece.map(|piece| &piece.geometry));
+        let mut safe = self.stay_apart([&bounds[0].obb, &bounds[1].obb], room, geometries.iter().all(Option::is_some));
+
+        // Faces that meet at a plane between them must keep to it both ways, or they might be passing through each other.
+        let (guest, apart) = (&bounds[1 - host].obb, bounds[1].obb.frame.origin - bounds[0].obb.frame.origin);
+        for direction in bounds.iter().flat_map(|it| [it.obb.frame.x, it.obb.frame.y, it.obb.frame.z]) {
+            let spare = direction.dot(apart).abs() - bounds[0].obb.reach(direction) - bounds[1].obb.reach(direction);
+            if safe < self.step && spare >= -0.5 * room {
+                let slack = self.flight.speed * self.step;
+                let speeds = self.fields[host]
+                    .iter()
+                    .flat_map(|it| [direction, -direction].map(|way| it.against(way, guest, slack)));
+                safe = safe.max(0.5 * room / (speeds.fold(0.0, f64::max) + self.errors[host]));
+            }
+        }
+
+        // The box of a round face holds much that is far from it.
+        let mut far = 0.0f64;
+        if let [Some(first), Some(second)] = nodes.map(|node| node.piece.and_then(|piece| piece.ring.as_ref())) {
+            far = first.gap(second, &frames[0].inverse().frame(&frames[1]));
+        }
+        for k in 0..2 {
+            if let Some(Geometry::Face(face)) = geometries[k]
+                && let Some(view) = face.view(&bounds[1 - k].obb.placed(&frames[k].inverse()))
+            {
+                far = far.max(view.gaps[0]).max(-view.gaps[1]);
+            }
+        }
+        self.or_slow(safe.max((far - room) / self.flight.speed), &bounds, geometries, frames)
+    }
+
+    /// Lengthens a safe step to the time in which no more than the room comes in through one of the two nodes.
+    fn or_slow(
+        &self,
+        mut safe: f64,
+        bounds: &[Bounds; 2],
+        geometries: [Option<&Geometry>; 2],
+        frames: &[Frame; 2],
+    ) -> f64 {
         for k in 0..2 {
             if safe >= self.step {
                 break;

@@ -4,6 +4,7 @@
 //! Where the bodies slide past each other such steps are tiny, and [`leap`] proves longer ones.
 
 mod leap;
+mod sliding;
 
 use crate::query::check_length;
 use crate::{Gap, Query, QueryError, Shape, State, Tracker, Twist};
@@ -64,15 +65,15 @@ impl Motion {
     }
 }
 
-/// Where two moving shapes first come within the clearance.
+/// Where two moving shapes first come within the clearance, or first overlap.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Impact {
-    /// From 0 to 1. Before it the shapes are farther apart than the clearance.
+    /// From 0 to 1. Before it the shapes are farther apart than the clearance, or do not overlap.
     pub time: f64,
     /// The distance, the state and the witnesses at that time.
     pub gap: Gap,
-    /// The unit normal from A to B. There is none if the shapes touch or overlap from the start.
+    /// The unit normal from A to B. There is none if the shapes were not apart just before.
     pub normal: Option<DVec3>,
 }
 
@@ -85,6 +86,8 @@ struct Flight {
     speed: f64,
     /// For each body, a bound of the second derivative of the relative velocity at a point fixed in it.
     jerks: [f64; 2],
+    /// The size of the smaller shape, unless that is a speck beside the other.
+    size: f64,
 }
 
 impl Flight {
@@ -103,7 +106,15 @@ impl Flight {
             + rates[0] * rates[1] * apart;
         let jerks = rates.map(|rate| 2.0 * rate * change + rates[0] * rates[1] * drift.length());
         let host = usize::from(speeds[1] < speeds[0]);
-        Self { motions, host, speed: speeds[host], jerks }
+        let sizes = shapes.each_ref().map(|shape| 2.0 * shape.obb().half.length());
+        let size = sizes[0].min(sizes[1]).max(1e-3 * sizes[0].max(sizes[1]));
+        Self { motions, host, speed: speeds[host], jerks, size }
+    }
+
+    /// What the poses along it may be off by.
+    fn rounding(&self) -> f64 {
+        let ends = [0.0, 1.0].iter().flat_map(|&time| self.motions.map(|it| it.pivot_at(time).length()));
+        64.0 * f64::EPSILON * ends.fold(0.0, f64::max)
     }
 }
 
@@ -116,21 +127,14 @@ impl Tracker {
     pub fn first_contact(&mut self, a: Motion, b: Motion, clearance: f64) -> Result<Option<Impact>, QueryError> {
         check_length("the clearance", clearance)?;
         let (flight, Query { accuracy, budget, .. }) = (Flight::new(self.shapes(), [a, b]), self.query());
-        let sizes = self.shapes().each_ref().map(|shape| 2.0 * shape.obb().half.length());
-        let size = sizes[0].min(sizes[1]).max(1e-3 * sizes[0].max(sizes[1]));
-        let far = [0.0, 1.0].iter().flat_map(|&time| [a, b].map(|it| it.pivot_at(time).length())).fold(0.0, f64::max);
-        let resolution = (RESOLUTION * size).max(2.0 * accuracy).max(64.0 * f64::EPSILON * (far + clearance));
+        let rounding = flight.rounding() + 64.0 * f64::EPSILON * clearance;
+        let resolution = (RESOLUTION * flight.size).max(2.0 * accuracy).max(rounding);
         let (mut time, mut spent, mut normal, mut last_step) = (0.0, 0, None, 1.0);
         let mut patience = leap::Patience::default();
         loop {
-            let (left, unfinished) = (1.0 - time, QueryError::Unfinished { clear_until: time });
-            let range = (clearance + resolution + flight.speed * left).min(1e99);
-            let gap = match self.gap_within(a.pose_at(time), b.pose_at(time), range) {
-                Ok(Some(gap)) => gap,
-                Ok(None) => return Ok(None),
-                Err(QueryError::Incomplete { .. }) => return Err(unfinished),
-                Err(error) => return Err(error),
-            };
+            let left = 1.0 - time;
+            let range = clearance + resolution + flight.speed * left;
+            let Some(gap) = self.gap_in_flight(&flight, time, range)? else { return Ok(None) };
             if gap.state == State::Separated {
                 normal = (gap.point_b - gap.point_a).try_normalize().or(normal);
             }
@@ -144,11 +148,12 @@ impl Tracker {
             if step * WORTH_A_LEAP < left && patience.is_due() {
                 let aim = leap::Aim {
                     time,
-                    steps: [WORTH_A_LEAP * step, left.min(4.0 * f64::max(last_step, 4.0 * WORTH_A_LEAP * step))],
+                    steps: leap::worthwhile(step, last_step, left),
                     level: gap.distance - accuracy - 0.5 * room,
                     room: 0.5 * room,
                     normal: normal.unwrap_or(DVec3::Z),
                     cost_per_time: (self.work().steps() + STEP_COST) as f64 / step,
+                    in_touch: false,
                 };
                 let leap = leap::longest(self.shapes(), &flight, &aim, budget.saturating_sub(spent), &mut spent);
                 patience.note(leap.is_some());
@@ -159,10 +164,19 @@ impl Tracker {
             }
             let next = (time + step).min(1.0);
             if spent > budget || next <= time {
-                return Err(unfinished);
+                return Err(QueryError::Unfinished { clear_until: time });
             }
             (time, last_step) = (next, step);
         }
+    }
+
+    /// The gap at a time before which the flight is clear, unless it is beyond `range`.
+    fn gap_in_flight(&mut self, flight: &Flight, time: f64, range: f64) -> Result<Option<Gap>, QueryError> {
+        let [a, b] = flight.motions.map(|motion| motion.pose_at(time));
+        self.gap_within(a, b, range.min(1e99)).map_err(|error| match error {
+            QueryError::Incomplete { .. } => QueryError::Unfinished { clear_until: time },
+            error => error,
+        })
     }
 }
 

@@ -83,8 +83,20 @@ impl Ids {
         self.earlier.len()
     }
 
-    pub fn assign(&mut self, contacts: &mut [Contact], poses: [Pose; 2], shapes: &[Shape; 2]) {
+    /// The ids of the last frame's contacts, with their points on A and their normals, now that A stands in that pose.
+    pub fn places(&self, pose_a: Pose) -> impl Iterator<Item = (u64, DVec3, DVec3)> {
+        let placed =
+            move |it: &Earlier| (it.id, pose_a.transform_point(it.locals[0]), pose_a.transform_vector(it.normals[0]));
+        self.earlier.iter().map(placed)
+    }
+
+    /// `heirs` are positions of contacts with the earlier ids that they take, whatever else would match.
+    pub fn assign(&mut self, contacts: &mut [Contact], heirs: &[(usize, u64)], poses: [Pose; 2], shapes: &[Shape; 2]) {
         self.matches.clear();
+        for &(index, id) in heirs {
+            let earlier = self.earlier.iter().position(|earlier| earlier.id == id);
+            self.matches.extend(earlier.map(|at| (f64::NEG_INFINITY, index as u32, at as u32)));
+        }
         for (index, contact) in contacts.iter_mut().enumerate() {
             contact.id = UNSET;
             let (key, locals) = (key(contact), [contact.local_a, contact.local_b]);

@@ -1,35 +1,43 @@
 //! Queries frame after frame.
 
+mod escape;
 mod ids;
 mod parts;
+mod reduce;
 #[allow(missing_docs)]
 pub(crate) mod shared;
 mod span;
+mod sunk;
 mod tidy;
 pub(crate) mod within;
 
 use crate::body::{Known, Minimum, Request};
 use crate::contact::Origin;
 use crate::query::check_length;
-use crate::{Contact, Curvature, Gap, Query, QueryError, Report, Shape, Work};
+use crate::{Contact, Curvature, Gap, Query, QueryError, Report, Shape, State, Work};
 use feeler_geom::Pose;
 use feeler_geom::internal::Frame;
 use parts::PartSearch;
 
 /// Asks one query about two shapes again and again. It remembers which parts were far apart and by how much, so a small
-/// motion costs little, and it gives each contact an id that lasts. Any jump is allowed: the answers are always those
-/// of a fresh query. Once its buffers have grown to fit the scene, a frame on one thread does not allocate.
+/// motion costs little, and it gives each contact an id that lasts. Any jump is allowed: the answers are those of a
+/// fresh query, except that a body which sinks in step by step is pushed back the way it came. Once its buffers have grown
+/// to fit the scene, a frame without an overlap does not allocate on one thread.
 pub struct Tracker {
     shapes: [Shape; 2],
     query: Query,
     search: PartSearch,
     tidy: tidy::Tidy,
+    reduction: reduce::Reduction,
     ids: ids::Ids,
     /// The latest contacts, unless `report` has them.
     contacts: Vec<Contact>,
     report: Option<Report>,
     in_report: bool,
     known: Vec<Known>,
+    standing: Option<sunk::Standing>,
+    /// Made when the shapes first may overlap.
+    probes: Option<Box<escape::Probes>>,
 }
 
 /// A minimum in the world frame, and the parts that it is between.
@@ -50,6 +58,12 @@ impl Placed {
     }
 }
 
+/// The radius of the smaller shape, unless that is a speck beside the other.
+fn smaller_radius(shapes: &[Shape; 2]) -> f64 {
+    let [a, b] = shapes.each_ref().map(|shape| shape.obb().half.length());
+    a.min(b).max(1e-3 * a.max(b))
+}
+
 impl Tracker {
     /// A tracker for two shapes, of which it keeps handles.
     pub fn new(a: &Shape, b: &Shape, query: Query) -> Self {
@@ -58,11 +72,14 @@ impl Tracker {
             query,
             search: PartSearch::default(),
             tidy: tidy::Tidy::default(),
+            reduction: reduce::Reduction::default(),
             ids: ids::Ids::default(),
             contacts: Vec::new(),
             report: None,
             in_report: false,
             known: Vec::new(),
+            standing: None,
+            probes: None,
         }
     }
 
@@ -98,6 +115,12 @@ impl Tracker {
         let request = self.request(self.query.reach(), Some(f64::INFINITY))?;
         self.search.run(&self.shapes, [pose_a, pose_b], &request);
         let gap = self.search.gap(&self.shapes).ok_or_else(|| self.incomplete())?;
+        if request.cutoff.is_some() {
+            // The state is at hand, so the bound matters only to an overlap.
+            let is_apart = gap.state == State::Separated;
+            let bound = if is_apart { 0.0 } else { self.gap_by_motion(pose_b.relative_to(pose_a)) };
+            self.settle([pose_a, pose_b], &request, bound, None);
+        }
         self.publish([pose_a, pose_b]);
         let mut contacts = self.report.take().map(|report| report.contacts).unwrap_or_default();
         std::mem::swap(&mut contacts, &mut self.contacts);
@@ -113,11 +136,12 @@ impl Tracker {
         }))
     }
 
-    /// The contacts alone, nearest first. It is faster than [`Self::update`], since it looks neither beyond the cut-off
-    /// nor for overlaps: bodies that penetrate deeper than [`Query::max_depth`] may have no contact.
+    /// The contacts alone, nearest first. Shapes that overlap have contacts with negative gaps, at any depth. It does not look
+    /// beyond the cut-off as [`Self::update`] does, and asks for the state only when the motion could have closed a gap.
     pub fn contacts(&mut self, pose_a: Pose, pose_b: Pose) -> Result<&[Contact], QueryError> {
         let request = self.request(self.query.reach(), None)?;
         self.search.run(&self.shapes, [pose_a, pose_b], &request);
+        self.settle([pose_a, pose_b], &request, self.gap_by_motion(pose_b.relative_to(pose_a)), None);
         if self.search.unsearched.is_some() {
             return Err(self.incomplete());
         }
@@ -140,7 +164,7 @@ impl Tracker {
     pub fn follow(&mut self, pose_a: Pose, pose_b: Pose) -> Result<&[Contact], QueryError> {
         let request = Request { parallel: false, ..self.request(self.query.reach(), None)? };
         self.recall();
-        self.search.follow(&self.shapes, [pose_a, pose_b], &request, &self.contacts, &mut self.known);
+        self.follow_at_any_depth([pose_a, pose_b], request);
         self.publish([pose_a, pose_b]);
         Ok(&self.contacts)
     }
@@ -168,6 +192,8 @@ impl Tracker {
         self.recall();
         self.search.reserve(&self.shapes, found);
         self.tidy.reserve(found);
+        self.reduction.reserve(2 * contacts);
+        self.probes.get_or_insert_default().spaces.reserve(2 * contacts);
         self.ids.reserve(contacts);
         self.contacts.reserve(2 * contacts);
         self.known.reserve(2 * contacts);
@@ -209,7 +235,15 @@ impl Tracker {
         self.contacts.clear();
         let ([a, b], margin) = (&self.shapes, self.query.margins[0] + self.query.margins[1]);
         let frames = poses.map(Frame::from);
-        for &index in self.tidy.run(&mut self.search.minima, &self.query) {
+        let mut order = self.tidy.run(&mut self.search.minima, &self.query);
+        self.reduction.heirs.clear();
+        if order.len() > self.query.max_contacts
+            || (self.query.accuracy > 0.0 && order.len() > self.query.conformal_points)
+        {
+            let (radius, before) = (smaller_radius(&self.shapes), reduce::Before { ids: &self.ids, pose_a: poses[0] });
+            order = self.reduction.run(&self.search.minima, order, &self.query, radius, before);
+        }
+        for &index in order {
             let Placed { minimum, parts } = &self.search.minima[index as usize];
             self.contacts.push(Contact {
                 id: 0,
@@ -233,7 +267,7 @@ impl Tracker {
                 },
             });
         }
-        self.ids.assign(&mut self.contacts, poses, &self.shapes);
+        self.ids.assign(&mut self.contacts, &self.reduction.heirs, poses, &self.shapes);
     }
 }
 

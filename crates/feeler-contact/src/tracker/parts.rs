@@ -196,6 +196,14 @@ impl PartSearch {
         self.nearest.is_some()
     }
 
+    pub fn nearest(&self) -> Option<&Nearest> {
+        self.nearest.as_ref().map(|(nearest, _)| nearest)
+    }
+
+    pub fn nearest_with_parts(&self) -> Option<(Nearest, [u32; 2])> {
+        self.nearest
+    }
+
     pub fn gap(&self, shapes: &[Shape; 2]) -> Option<Gap> {
         let (Nearest { distance, state, points: [point_a, point_b], sites, depth }, parts) = self.nearest?;
         let [feature_a, feature_b] = [0, 1].map(|k| shapes[k].feature(parts[k], sites[k]));

@@ -1,5 +1,6 @@
 //! One tracker that serves many pairs in turn, so that a pair need keep no more than its contacts.
 
+use super::escape::Probes;
 use super::parts::PartSearch;
 use super::{Placed, Tracker};
 use crate::body::{Findings, Request};
@@ -12,7 +13,14 @@ const HELD: usize = 16;
 
 /// The engines of one pair, for pairs that gain by them from frame to frame.
 #[derive(Default)]
-pub struct PairMemory(Option<Box<PartSearch>>);
+pub struct PairMemory(Option<Box<(PartSearch, Option<Box<Probes>>)>>);
+
+/// What a pair brings from its last frame.
+pub struct Past<'a> {
+    pub contacts: &'a [Contact],
+    /// A lower bound of the least gap of the bare shapes as they stand now. The search renews it.
+    pub gap: &'a mut f64,
+}
 
 /// Where the minima of a pair come from.
 pub enum Source<'a> {
@@ -33,7 +41,7 @@ pub struct SharedTracker {
 }
 
 impl SharedTracker {
-    /// The contacts of a pair, as [`Tracker::contacts`] finds them. One that carries on from `earlier` has its id, and
+    /// The contacts of a pair, as [`Tracker::contacts`] finds them. One that carries on from `past` has its id, and
     /// any other has an id above all of those. The rest does not depend on which pairs came before.
     pub fn contacts(
         &mut self,
@@ -41,7 +49,7 @@ impl SharedTracker {
         poses: [Pose; 2],
         mut query: Query,
         source: Source<'_>,
-        earlier: &[Contact],
+        past: Past<'_>,
         work: &mut Work,
     ) -> Result<&[Contact], QueryError> {
         let tracker = self.tracker.get_or_insert_with(|| Tracker::new(shapes[0], shapes[1], query));
@@ -55,29 +63,39 @@ impl SharedTracker {
         }
         query.culling.coherence &= matches!(source, Source::Own(_));
         tracker.query = query;
-        tracker.ids.adopt(earlier);
-        let mut own = match source {
-            Source::Shared => None,
-            Source::Own(memory) => Some(&mut **memory.0.get_or_insert_default()),
+        tracker.ids.adopt(past.contacts);
+        let request = tracker.request(query.reach(), None)?;
+        let exchange = |tracker: &mut Tracker, (search, probes): &mut (PartSearch, Option<Box<Probes>>)| {
+            swap(search, &mut tracker.search);
+            swap(probes, &mut tracker.probes);
+        };
+        let mut own = None;
+        match source {
+            Source::Shared => tracker.search.run(&tracker.shapes, poses, &request),
+            Source::Own(memory) => {
+                let memory = memory.0.get_or_insert_default();
+                exchange(tracker, memory);
+                own = Some(memory);
+                tracker.search.run(&tracker.shapes, poses, &request);
+            }
             Source::Given(find) => {
                 self.found.clear();
-                find(&tracker.request(query.reach(), None)?, &mut self.found);
-                *work += self.found.work;
-                let frame = poses[0].into();
-                tracker.search.minima.clear();
-                tracker
-                    .search
-                    .minima
-                    .extend(self.found.minima.iter().map(|&minimum| Placed::new(minimum, [0; 2], &frame)));
-                tracker.publish(poses);
-                return Ok(&tracker.contacts);
+                find(&request, &mut self.found);
+                let (frame, search) = (poses[0].into(), &mut tracker.search);
+                search.minima.clear();
+                search.minima.extend(self.found.minima.iter().map(|&minimum| Placed::new(minimum, [0; 2], &frame)));
+                (search.work, search.unsearched) = (self.found.work, self.found.unsearched);
             }
-        };
-        own.iter_mut().for_each(|own| swap(*own, &mut tracker.search));
-        let outcome = tracker.contacts(poses[0], poses[1]).map(drop);
+        }
+
+        *past.gap = tracker.settle(poses, &request, *past.gap, Some(past.contacts));
         *work += tracker.work();
-        own.iter_mut().for_each(|own| swap(*own, &mut tracker.search));
-        outcome.map(|()| &tracker.contacts[..])
+        let failure = tracker.search.unsearched.map(|_| tracker.incomplete());
+        if failure.is_none() {
+            tracker.publish(poses);
+        }
+        own.into_iter().for_each(|own| exchange(tracker, own));
+        failure.map_or(Ok(&tracker.contacts), Err)
     }
 
     /// Lets go of every shape, so that its owner can deform it in place. `idle` is any shape that is never deformed.

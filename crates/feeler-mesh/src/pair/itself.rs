@@ -48,6 +48,10 @@ impl Body for Mirror {
         &self.0
     }
 
+    fn is_stand_in(&self) -> bool {
+        true
+    }
+
     fn memory(&self) -> usize {
         size_of::<Self>()
     }

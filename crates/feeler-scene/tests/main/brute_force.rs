@@ -11,8 +11,19 @@ use std::collections::{BTreeMap, BTreeSet};
 fn check_contacts(scene: &Scene, tolerance: f64) {
     let mut count = 0;
     for ([a, b], shapes, poses) in all_pairs(scene) {
-        let mut fresh = Tracker::new(shapes[0], shapes[1], scene.query());
-        let (expected, found) = (fresh.contacts(poses[0], poses[1]).unwrap(), scene.contacts_between(b, a).unwrap());
+        let (mut fresh, found) =
+            (Tracker::new(shapes[0], shapes[1], scene.query()), scene.contacts_between(b, a).unwrap());
+        count += found.len();
+
+        // A scene goes on from its last way out of an overlap, where a fresh query would look for a new one.
+        if fresh.gap_within(poses[0], poses[1], 0.0).unwrap().is_some_and(|gap| gap.state == State::Overlapping) {
+            assert!(
+                found.first().is_some_and(|it| it.normal.dot(it.point_b - it.point_a) < 0.0),
+                "{a} and {b} look free"
+            );
+            continue;
+        }
+        let expected = fresh.contacts(poses[0], poses[1]).unwrap();
         let is_among = |one: &Contact, all: &[Contact]| {
             let near = |other: &Contact| {
                 one.point_a.distance(other.point_a) + one.point_b.distance(other.point_b) <= tolerance
@@ -23,7 +34,6 @@ fn check_contacts(scene: &Scene, tolerance: f64) {
         };
         assert_eq!(found.len(), expected.len(), "{a} and {b}");
         assert!(found.iter().all(|one| is_among(one, expected)) && expected.iter().all(|one| is_among(one, found)));
-        count += found.len();
     }
     assert_eq!((scene.contacts().count(), scene.counters().contacts), (count, count as u64));
 }
@@ -36,9 +46,8 @@ fn check_bounds(scene: &Scene) -> usize {
         if let [Some(a), Some(b)] = shapes.map(Mesh::of) {
             assert_eq!(a.near_pairs(poses[0], b, poses[1], bound).unwrap(), [], "{ids:?} are nearer than {bound}");
         } else {
-            // The bound is between boundaries, so it may be positive for a body inside another.
             let gap = feeler_contact::distance(shapes[0], poses[0], shapes[1], poses[1]).unwrap();
-            assert!(bound <= gap.distance || gap.state == State::Overlapping, "{ids:?}: {bound} > {}", gap.distance);
+            assert!(bound <= gap.distance, "{ids:?}: {bound} > {}", gap.distance);
         }
     };
     internal::bounds(scene).filter(|&(_, bound)| bound > 0.0).inspect(check).count()

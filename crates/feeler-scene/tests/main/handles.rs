@@ -129,6 +129,11 @@ fn a_pair_that_runs_out_of_its_budget_is_named() {
     let easy = [9.0, 9.2].map(|x| scene.insert(&point, at(x, 0.0, 0.0)));
     assert!(matches!(scene.step(), Err(SceneError::Incomplete { first, count: 1, .. }) if first == hard));
     assert!(scene.contact_pairs().map(|(bodies, _)| bodies).eq([easy]));
+    assert_eq!(scene.incomplete(), [hard]);
+    assert!(matches!(scene.contacts_between(hard[1], hard[0]), Err(SceneError::Incomplete { .. })));
+    scene.set_query(Query::within(0.5)).unwrap();
+    scene.step().unwrap();
+    assert!(scene.incomplete().is_empty() && !scene.contacts_between(hard[0], hard[1]).unwrap().is_empty());
 }
 
 #[test]

@@ -87,6 +87,12 @@ fn a_solid_box_has_the_contacts_of_a_meshed_one() {
         let mesh = Shape::from(blob([6, 4][round % 2], &mut rng));
         let (query, pose) = (Query::within(1.5), Pose::new(rng.direction() * 1.8, rng.rotation()).unwrap());
         let [found, expected] = [&solid, &meshed].map(|other| query.run(&mesh, HOME, other, pose).unwrap());
+        if [&found, &expected].iter().all(|report| report.gap.state == State::Overlapping) {
+            // The way out is searched to a share of its length.
+            let depths = [found, expected].map(|report| -report.contacts[0].gap);
+            assert!((depths[0] / depths[1] - 1.0).abs() < 0.05, "round {round}: {depths:?}");
+            continue;
+        }
         assert_eq!(
             (found.gap.state, found.contacts.len()),
             (expected.gap.state, expected.contacts.len()),

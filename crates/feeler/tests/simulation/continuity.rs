@@ -145,7 +145,7 @@ fn a_contact_ends_at_the_maximum_depth_and_margins_shift_it() {
                 .collect()
         };
         assert_eq!(gaps(-0.09, Query::within(0.0).max_depth(0.1)), [-0.09; 4]);
-        assert_eq!(gaps(-0.11, Query::within(0.0).max_depth(0.1)), [0.0; 0]);
+        assert_eq!(gaps(-0.11, Query::within(0.0).max_depth(0.1)), [-0.11; 4]);
         assert_eq!(gaps(0.39, Query::within(0.1).margins(0.1, 0.2)), [0.09; 4]);
         assert_eq!(gaps(0.41, Query::within(0.1).margins(0.1, 0.2)), [0.0; 0]);
         assert_eq!(gaps(0.05, Query::within(0.1).margins(0.1, 0.2)), [-0.25; 4]);

@@ -3,6 +3,10 @@
 mod continuity;
 mod kinematics;
 mod motions;
+mod overlaps;
 mod parts;
 mod rays;
+mod reduction;
 mod resting;
+mod sliding;
+mod sunk;

@@ -21,6 +21,10 @@ pub fn moved(pose: Pose, twist: Twist, time: f64) -> Pose {
     Pose::new(pose.translation() + twist.linear * time, rotation).unwrap()
 }
 
+pub fn shifted(pose: Pose, by: DVec3) -> Pose {
+    moved(pose, Twist { linear: by, angular: DVec3::ZERO }, 1.0)
+}
+
 pub fn cuboid(x: f64, y: f64, z: f64) -> Solid {
     Solid::cuboid(DVec3::new(x, y, z)).unwrap()
 }

@@ -19,6 +19,7 @@ pub struct Case {
     pub shapes: [Source; 2],
     pub poses: [Pose; 2],
     pub query: Query,
+    pub measure: bool,
 }
 
 pub enum Source {
@@ -54,6 +55,9 @@ struct WrittenCase {
     angle: Option<f64>,
     max_depth: Option<f64>,
     conformal_points: Option<usize>,
+    max_contacts: Option<usize>,
+    accuracy: Option<f64>,
+    measure: Option<bool>,
 }
 
 #[derive(Deserialize, Default)]
@@ -122,12 +126,14 @@ impl WrittenCase {
             angle: self.angle,
             max_depth: self.max_depth,
             conformal_points: self.conformal_points,
+            max_contacts: self.max_contacts,
         };
         let a = self.a.check(self.part_a, self.scale_a).context("a")?;
         let b = self.b.check(self.part_b, self.scale_b).context("b")?;
         let pose_a = self.pose_a.unwrap_or_default().check().context("pose_a")?;
         let pose_b = self.pose_b.unwrap_or_default().check().context("pose_b")?;
-        Ok(Case { shapes: [a, b], poses: [pose_a, pose_b], query: options.query(self.max_distance) })
+        let query = options.query(self.max_distance).accuracy(self.accuracy.unwrap_or(0.0));
+        Ok(Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure: self.measure == Some(true) })
     }
 }
 

@@ -4,6 +4,7 @@ mod case;
 mod files;
 mod stream;
 
+use super::measure::Size;
 use super::pair::minima;
 use crate::args::Common;
 use crate::output::json::{self, Json};
@@ -124,11 +125,13 @@ impl<'a> Batch<'a> {
 
     /// Writes the members of the answer, or else nothing.
     fn answer_case(&self, case: &Case, json: &mut Json) -> Result<Status> {
-        let Case { shapes: [a, b], poses: [pose_a, pose_b], query } = case;
+        let Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure } = case;
         let query = self.common.query(*query)?;
         let (a, b) = (self.files.shape(a)?, self.files.shape(b)?);
         let report = query.run(&a, *pose_a, &b, *pose_b)?;
+        let size = if *measure { Size::of(&report.gap, [&a, &b], [*pose_a, *pose_b], query)? } else { None };
         json.report(&report, minima(&query));
-        Ok(Status::of(false, report.complete))
+        size.inspect(|size| size.write_json(&report.gap, json));
+        Ok(Status::of(false, report.complete && size.is_none_or(|size| size.is_complete())))
     }
 }
