@@ -32,7 +32,12 @@ fn main() -> Result<()> {
 /// Every job loads its files anew, so that its query finds nothing left by an earlier one.
 fn time(job: &mut Value) -> Result<()> {
     let start = ProcessTime::now();
-    let load = |key: &str| -> Result<Shape> { Ok(feeler::load(job[key].as_str().ok_or("a shape must be a file")?)?) };
+    let load = |key: &str| -> Result<Shape> {
+        Ok(match job[key].as_str() {
+            Some(file) => feeler::load(file)?,
+            None => Shape::point(DVec3::from_array(serde_json::from_value(job[key]["point"].clone())?))?,
+        })
+    };
     let (a, b) = (load("a")?, load("b")?);
     job["seconds"] = json!({"load": start.elapsed().as_secs_f64()});
     match job["path"].as_str().map(PosePath::read) {
@@ -52,6 +57,17 @@ fn time_query(job: &mut Value, a: &Shape, b: &Shape) -> Result<()> {
     let gap = feeler::distance(a, poses[0], b, poses[1])?;
     job["seconds"]["query"] = json!(start.elapsed().as_secs_f64());
     (job["answers"], job["poses"]) = (json!({"distance": gap.distance}), json!([poses.map(numbers)]));
+
+    // The first certified query also pays for the verifier's view of both shapes.
+    let Some(width) = job["certify"].as_f64() else { return Ok(()) };
+    for name in ["certify", "certify-again"] {
+        let start = ProcessTime::now();
+        let report = Query::new().certify(width).run(a, poses[0], b, poses[1])?;
+        job["seconds"][name] = json!(start.elapsed().as_secs_f64());
+        if let Some(objection) = report.certificate.and_then(|certificate| certificate.objection) {
+            return Err(objection.to_string().into());
+        }
+    }
     Ok(())
 }
 

@@ -24,6 +24,7 @@ mod primitives;
 mod raw;
 mod recipes;
 mod shape;
+mod sketch;
 mod solid;
 mod tessellate;
 #[allow(missing_docs)]

@@ -5,6 +5,7 @@ use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, part_of, range_of, site};
 use crate::pair::{CableEngine, partner};
 use feeler_contact::FeatureKind;
+use feeler_contact::internal::verifier::{Curve, Edge, Sketch};
 use feeler_contact::internal::{
     Body, Boundary, Bounds, Children, Engine, Geometry, Located, Mask, Node, Piece, Ray, Scratch, ShellPoints, Span,
     SpanCurve, Star,
@@ -60,6 +61,12 @@ impl Body for Cable {
 
     fn engine(&self, other: &dyn Body) -> Option<Box<dyn Engine>> {
         partner(self, other).map(|_| Box::<CableEngine>::default() as _)
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        let edge = |span| Edge { curve: Curve::Cubic(self.span(span).0), reach: 0.0, covered: false };
+        let (edges, seeds) = ((0..self.span_count()).map(edge).collect(), vec![self.control_points()[0]]);
+        Some(Sketch { edges, seeds, radius: self.radius(), tolerance: self.hierarchy.tolerance, ..Sketch::default() })
     }
 
     fn memory(&self) -> usize {

@@ -73,6 +73,9 @@ pub struct Pair {
     /// Give the volume and the thickness of an overlap, and the move of B that ends it
     #[arg(long)]
     pub measure: bool,
+    /// Have a second, independent search prove each distance to within W; exit status 3 if it cannot
+    #[arg(long, value_name = "W", value_parser = factor, allow_negative_numbers = true)]
+    pub certify: Option<f64>,
     /// Also write a page with a 3-D view
     #[arg(long, value_name = "FILE")]
     pub html: Option<PathBuf>,
@@ -125,6 +128,11 @@ pub fn number(text: &str) -> Result<f64, String> {
     let value = text.trim().parse().ok().filter(|value: &f64| value.is_finite());
     let hint = if text.contains(',') { "; write decimals with a point" } else { "" };
     value.ok_or_else(|| format!("{text:?} is not a finite number{hint}"))
+}
+
+/// The query, certified to a width if there is one.
+pub fn certified(query: Query, width: Option<f64>) -> Query {
+    width.map_or(query, |width| query.certify(width))
 }
 
 pub fn length(text: &str) -> Result<f64, String> {

@@ -22,7 +22,8 @@ use std::ffi::OsString;
 const AFTER_HELP: &str = "\
 Files are STEP, STL, OBJ, PLY or OFF. STEP lengths become millimetres; meshes are taken as they are.
 
-Exit status: 0 done; 1 a clash, a gap under --min or a crossing was found; 2 bad input; 3 a search was incomplete.";
+Exit status: 0 done; 1 a clash, a gap under --min or a crossing was found; 2 bad input; 3 a search was incomplete,
+or an answer is not certified.";
 
 #[derive(clap::Parser)]
 #[command(name = "feeler", bin_name = "feeler", version, after_help = AFTER_HELP)]
@@ -65,7 +66,7 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             if status == Status::Incomplete {
                 output::warn("a search ran out of its budget, so the answer is incomplete; --budget raises it");
             }
-            status as u8
+            status.code()
         }
         Err(error) => {
             output::tell("error", format_args!("{error:#}"));

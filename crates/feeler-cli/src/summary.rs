@@ -1,6 +1,6 @@
 //! What the frames of a sweep add up to, for its table and its page.
 
-use feeler::{Report, State};
+use feeler::{Objection, Report, State};
 
 /// What the frames so far add up to.
 #[derive(Default)]
@@ -9,6 +9,9 @@ pub struct Summary {
     pub touching: usize,
     pub overlapping: usize,
     pub incomplete: usize,
+    /// The frames that the verifier objects to, and the first of them.
+    pub uncertified: usize,
+    pub first_objection: Option<(usize, Objection)>,
     /// The frames that fail `--min`.
     pub failing: usize,
     pub most_contacts: usize,
@@ -30,6 +33,10 @@ impl Summary {
         self.touching += usize::from(report.gap.state == State::Touching);
         self.overlapping += usize::from(report.gap.state == State::Overlapping);
         self.incomplete += usize::from(!complete);
+        if let Some(objection) = report.objection() {
+            self.uncertified += 1;
+            self.first_objection.get_or_insert((self.frames, objection));
+        }
         self.failing += usize::from(fails);
         self.most_contacts = self.most_contacts.max(report.contacts.len());
         if self.worst.as_ref().is_none_or(|(_, worst)| rank(report) < rank(worst)) {

@@ -7,6 +7,7 @@ use crate::boundary::{Boundary, Site};
 use crate::{ContactKind, Curvature, State, Work};
 use feeler_geom::internal::Obb;
 use feeler_geom::{Aabb, DVec3, Pose};
+use feeler_verify::internal::Sketch;
 use std::any::Any;
 
 /// One solid, mesh, cable or convex shape, in its own frame.
@@ -27,6 +28,10 @@ pub trait Body: Any + Send + Sync {
     /// Whether it only stands for the other body of its pair, which then meets itself and cannot be moved away.
     fn is_stand_in(&self) -> bool {
         false
+    }
+    /// Its bare geometry, for the verifier. It must rest on nothing that was prepared for the fast path.
+    fn sketch(&self) -> Option<Sketch> {
+        None
     }
     /// About how many bytes it holds.
     fn memory(&self) -> usize;

@@ -19,6 +19,7 @@ mod batch;
 mod body;
 #[allow(missing_docs)]
 mod boundary;
+mod certificate;
 mod contact;
 mod feature;
 mod inside;
@@ -41,6 +42,7 @@ mod verdict;
 mod wire;
 
 pub use batch::{BatchError, are_within, distances};
+pub use certificate::{Certificate, Objection};
 pub use contact::{Contact, ContactKind, Curvature};
 pub use feature::{Feature, FeatureKind};
 pub use feeler_geom::{Aabb, DQuat, DVec2, DVec3, Pose};
@@ -60,6 +62,7 @@ pub mod internal {
     pub use crate::batch::in_runs;
     pub use crate::body::{Body, Culling, Engine, Findings, Known, Minimum, Nearest, Request};
     pub use crate::boundary::{Boundary, Located, Node, Piece, Scratch, ShellPoints, Site};
+    pub use crate::certificate::{plain, proved_box};
     pub use crate::contact::curvature;
     pub use crate::inside::{Depth, depth};
     pub use crate::projection::{GaveUp, Projection, project};
@@ -74,4 +77,5 @@ pub mod internal {
     pub use crate::wire::Wire;
     pub use feeler_bvh::internal::{Bounds, Children, Leaf, Mask, Tree};
     pub use feeler_lmd::internal::{Cell, FLAT_SLOPE, Face, Geometry, Patch, Span, SpanCurve, cut_curve, cut_surface};
+    pub use feeler_verify::internal as verifier;
 }

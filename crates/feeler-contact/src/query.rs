@@ -19,6 +19,7 @@ pub struct Query {
     pub(crate) conformal_points: usize,
     pub(crate) max_contacts: usize,
     pub(crate) accuracy: f64,
+    pub(crate) certify: Option<f64>,
     pub(crate) budget: u64,
     pub(crate) parallel: bool,
     pub(crate) culling: Culling,
@@ -96,6 +97,7 @@ impl Query {
             conformal_points: 8,
             max_contacts: usize::MAX,
             accuracy: 0.0,
+            certify: None,
             budget: DEFAULT_BUDGET,
             parallel: true,
             culling: Culling::ALL,
@@ -144,6 +146,22 @@ impl Query {
         Self { accuracy: length, ..self }
     }
 
+    /// Has a second, independent search prove each answer to within `width`, which must be above zero. Its verdict is
+    /// [`Report::certificate`], so only [`Self::run`] and [`Tracker::update`] ask it. It gets a budget of its own, as
+    /// large as the query's, and takes from microseconds to seconds: see [`Certificate`](crate::Certificate).
+    ///
+    /// ```
+    /// use feeler_contact::{DVec3, Pose, Query, Shape};
+    ///
+    /// let (a, b) = (Shape::point(DVec3::ZERO)?, Shape::point(DVec3::X)?);
+    /// let report = Query::new().certify(0.001).run(&a, Pose::IDENTITY, &b, Pose::IDENTITY)?;
+    /// assert!(report.is_certified() && report.lower_bound >= 0.999);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub const fn certify(self, width: f64) -> Self {
+        Self { certify: Some(width), ..self }
+    }
+
     /// Gives up after about this many [steps](crate::Work::steps), and says so. The default is 200 million.
     pub const fn budget(self, steps: u64) -> Self {
         Self { budget: steps, ..self }
@@ -160,6 +178,11 @@ impl Query {
         self.cutoff
     }
 
+    /// The width that was given to [`Self::certify`].
+    pub const fn certify_width(&self) -> Option<f64> {
+        self.certify
+    }
+
     /// The farthest that the bare shapes can be apart at a contact: the cut-off plus both margins.
     pub(crate) fn reach(&self) -> Option<f64> {
         self.cutoff.map(|cutoff| cutoff + self.margins[0] + self.margins[1])
@@ -172,6 +195,13 @@ impl Query {
         check_length("the margin of B", self.margins[1])?;
         check_length("the maximum depth", self.max_depth)?;
         check_length("the accuracy", self.accuracy)?;
+        if let Some(value) = self.certify.filter(|width| !(f64::MIN_POSITIVE..1e100).contains(width)) {
+            return Err(QueryError::BadOption {
+                option: "the width to certify",
+                value,
+                expected: "a finite number above zero",
+            });
+        }
         if !(0.0..=std::f64::consts::FRAC_PI_4).contains(&self.angle) {
             let value = self.angle.to_degrees();
             return Err(QueryError::BadOption { option: "the angle in degrees", value, expected: "from 0 to 45" });

@@ -1,5 +1,6 @@
 //! The answers to a query.
 
+use crate::certificate::{Certificate, Objection};
 use crate::contact::Contact;
 use crate::feature::Feature;
 use feeler_geom::DVec3;
@@ -84,8 +85,22 @@ pub struct Report {
     /// False if the search ran out of its budget. Then contacts may be missing, the state may be worse, and the
     /// distance lies between `lower_bound` and `gap.distance`.
     pub complete: bool,
-    /// The distance is proved to be no less than this.
+    /// The distance is proved to be no less than this: by the verifier, if there is a certificate.
     pub lower_bound: f64,
+    /// What the verifier makes of the answer, if the query asked it to [certify](crate::Query::certify).
+    pub certificate: Option<Certificate>,
     /// What it cost.
     pub work: Work,
+}
+
+impl Report {
+    /// Whether the verifier was asked, and has proved the answer.
+    pub fn is_certified(&self) -> bool {
+        self.certificate.is_some_and(|certificate| certificate.holds())
+    }
+
+    /// Why the verifier, if it was asked, has not.
+    pub fn objection(&self) -> Option<Objection> {
+        self.certificate?.objection
+    }
 }

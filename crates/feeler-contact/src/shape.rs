@@ -7,6 +7,7 @@ use crate::wire::Wire;
 use feeler_bvh::internal::{Bounds, Leaf, Mask, Tree};
 use feeler_geom::internal::{Obb, Zone};
 use feeler_geom::{Aabb, DVec3, Pose};
+use feeler_verify::internal::Assembly;
 use std::any::Any;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -33,6 +34,8 @@ struct Data {
     parts: Vec<Part>,
     /// Over the parts, made when a query first needs it.
     tree: OnceLock<Tree>,
+    /// The same for the verifier.
+    plain: OnceLock<Option<Arc<Assembly>>>,
     /// Shared by a shape and all its deformations.
     lineage: u64,
     /// Changes with each deformation.
@@ -67,7 +70,7 @@ fn fresh_number() -> u64 {
 impl Shape {
     fn new(parts: Vec<Part>) -> Self {
         let number = fresh_number();
-        Self(Arc::new(Data { parts, tree: OnceLock::new(), lineage: number, revision: number }))
+        Self(Arc::new(Data { parts, tree: OnceLock::new(), plain: OnceLock::new(), lineage: number, revision: number }))
     }
 
     /// A single point.
@@ -137,6 +140,10 @@ impl Shape {
         self.0.tree.get_or_init(|| Tree::new(&self.parts().iter().map(leaf).collect::<Vec<_>>()))
     }
 
+    pub(crate) fn verifier_cache(&self) -> &OnceLock<Option<Arc<Assembly>>> {
+        &self.0.plain
+    }
+
     pub(crate) fn root(&self) -> u32 {
         self.tree().root().unwrap_or_default()
     }
@@ -195,7 +202,7 @@ pub fn body<T: Body>(shape: &Shape) -> Option<&T> {
 pub fn body_mut<T: Body + Clone>(shape: &mut Shape) -> Option<&mut T> {
     body::<T>(shape)?;
     let data = Arc::make_mut(&mut shape.0);
-    (data.revision, data.tree) = (fresh_number(), OnceLock::new());
+    (data.revision, data.tree, data.plain) = (fresh_number(), OnceLock::new(), OnceLock::new());
     let body = &mut data.parts[0].body;
     if Arc::get_mut(body).is_none() {
         *body = Arc::new((&**body as &dyn Any).downcast_ref::<T>()?.clone());

@@ -8,6 +8,7 @@ use feeler_bvh::internal::{Bounds, Children, Mask};
 use feeler_geom::internal::{Frame, Line, Obb, Zone};
 use feeler_geom::{Aabb, DVec2, DVec3, Pose};
 use feeler_lmd::internal::Geometry;
+use feeler_verify::internal::{Sketch, Triangle};
 
 /// Nodes 0 and 1 are the ends, 2 is the segment, and 3 is the root. A point has node 0 alone.
 #[derive(Clone, Debug)]
@@ -56,6 +57,18 @@ impl Body for Wire {
 
     fn boundary(&self) -> &dyn Boundary {
         self
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        let [start, end] = self.ends;
+        let triangles = vec![Triangle { corners: [start, end, end], bounds_material: false }];
+        Some(Sketch {
+            triangles,
+            seeds: vec![start],
+            radius: self.radius,
+            tolerance: self.tolerance(),
+            ..Sketch::default()
+        })
     }
 
     fn memory(&self) -> usize {

@@ -1,5 +1,6 @@
 //! A body grown by a radius, as parry's round shapes are.
 
+use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{
     Body, Boundary, Children, Located, Node, Projection, Scratch, ShellPoints, Star, bodies, shape_of,
 };
@@ -39,6 +40,10 @@ impl Body for Rounded {
 
     fn boundary(&self) -> &dyn Boundary {
         self
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        self.body().sketch().map(|core| Sketch { radius: core.radius + self.radius, ..core })
     }
 
     fn memory(&self) -> usize {

@@ -2,6 +2,7 @@
 //! contacts, it needs a boundary, which is built when first asked for.
 
 use feeler_brep::Solid;
+use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{
     Body, Boundary, Children, Engine, Findings, Known, Located, Nearest, Node, Projection, Request, Scratch,
     ShellPoints, Site, Star, Traversal, Wire, bodies, shape_of,
@@ -119,6 +120,11 @@ impl Body for ConvexBody {
 
     fn convex(&self) -> Option<&Convex> {
         Some(&self.convex)
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        let (seeds, radius) = (vec![self.convex.support(DVec3::X)], self.convex.margin());
+        Some(Sketch { convex: Some(self.convex.clone()), seeds, radius, ..Sketch::default() })
     }
 
     fn memory(&self) -> usize {

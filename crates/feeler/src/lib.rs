@@ -54,6 +54,7 @@ pub use feeler_brep::{Solid, SolidError, Tessellation, TessellationError};
 #[cfg(feature = "cable")]
 pub use feeler_cable::{self as cable, Cable, CableError};
 pub use feeler_contact::{BatchError, are_within, distances, is_within, touches};
+pub use feeler_contact::{Certificate, Objection};
 pub use feeler_contact::{
     Contact, ContactKind, Curvature, Feature, FeatureKind, Gap, Query, QueryError, Report, Shape, ShapeError, State,
     Tracker, Work, contacts, distance,

@@ -10,7 +10,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Times each case whose two shapes are files.
+/// Times each case whose two shapes are files. With a width to certify, B may also be a point.
 pub fn cases(place: &Path, options: &Options, record: &mut Record) -> Result<()> {
     let place = &std::path::absolute(place)?;
     let mut files = if place.is_dir() { entries(place)? } else { vec![place.clone()] };
@@ -21,22 +21,31 @@ pub fn cases(place: &Path, options: &Options, record: &mut Record) -> Result<()>
         for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
             let mut job: Value =
                 serde_json::from_str(line).with_context(|| format!("{}: line {number}", file.display()))?;
-            let (Some(a), Some(b)) = (job["a"].as_str(), job["b"].as_str()) else { continue };
+            let is_probe = options.certify.is_some() && job["b"]["point"].is_array();
+            if !(job["a"].is_string() && (job["b"].is_string() || is_probe)) {
+                continue;
+            }
             let id = job["id"].as_str().map_or_else(|| format!("{}:{number}", name_of(&file)), str::to_owned);
-            let [a, b] = [a, b].map(|name| json!(file.parent().unwrap_or(place).join(name)));
-            (job["a"], job["b"], job["id"]) = (a, b, json!(id));
+            for side in ["a", "b"] {
+                if let Some(name) = job[side].as_str() {
+                    job[side] = json!(file.parent().unwrap_or(place).join(name));
+                }
+            }
+            (job["id"], job["certify"]) = (json!(id), json!(options.certify));
             jobs.extend(id.contains(&options.only).then_some(job));
         }
     }
     ensure!(!jobs.is_empty(), "{} holds no such case between two files", place.display());
     let results = measure("cases", &jobs, options, record)?;
-    let columns = ["load", "query", "occt/load", "occt/query", "coal/query", "fcl/query"];
+    let columns = ["load", "query", "certify", "certify-again", "occt/load", "occt/query", "coal/query", "fcl/query"];
     print_table(&results, &columns, &["distance", "occt/distance"]);
     for (ours, theirs) in
         [("load", "occt/load"), ("query", "occt/query"), ("query", "coal/query"), ("query", "fcl/query")]
     {
         print_ratios(&results, ours, theirs);
     }
+    print_spread(&results, "certify");
+    print_spread(&results, "certify-again");
     Ok(())
 }
 
@@ -143,5 +152,14 @@ fn print_ratios(results: &[Value], ours: &str, theirs: &str) {
     if let Some((least, id)) = ratios.first() {
         let (count, median) = (ratios.len(), 0.5 * (ratios[(ratios.len() - 1) / 2].0 + ratios[ratios.len() / 2].0));
         println!("{theirs} over {ours}: median {median:.1}x of {count}, least {least:.1}x on {id}");
+    }
+}
+
+fn print_spread(results: &[Value], name: &str) {
+    let mut times: Vec<_> = results.iter().filter_map(|result| result["seconds"][name].as_f64()).collect();
+    times.sort_by(f64::total_cmp);
+    if let Some(last) = times.len().checked_sub(1) {
+        let [median, ninth, worst] = [last / 2, last * 9 / 10, last].map(|index| time(Some(times[index])));
+        println!("{name}: median {median} of {}, nine in ten within {ninth}, worst {worst}", times.len());
     }
 }

@@ -31,6 +31,9 @@ pub struct Options {
     /// Time loading and one cold distance for each line of a file of batch cases, or of each .jsonl file in a folder
     #[arg(long, value_name = "PATH")]
     cases: Option<PathBuf>,
+    /// Also time each of --cases certified to this width: the first time, and again
+    #[arg(long, value_name = "W", requires = "cases", conflicts_with = "peers")]
+    certify: Option<f64>,
     /// Time the frames of a sweep: a folder with a.*, b.* and path.csv, or a folder of such folders
     #[arg(long, value_name = "FOLDER")]
     sweeps: Option<PathBuf>,

@@ -19,6 +19,7 @@ use crate::carrier::{Curve, Surface};
 use crate::model::{Edge, Model};
 use crate::solid::model;
 use crate::trim::Place;
+use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{
     Body, Boundary, Bounds, Children, Geometry, Leaf, Located, Node, Piece, Scratch, ShellPoints, Site, Star, Tree,
     shape_of,
@@ -240,6 +241,10 @@ impl Body for SolidBody {
 
     fn boundary(&self) -> &dyn Boundary {
         self
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        Some(crate::sketch::sketch(&self.skin.solid))
     }
 
     fn memory(&self) -> usize {

@@ -1,12 +1,12 @@
 //! `feeler distance` and `feeler contacts`.
 
 use super::measure::{self, Size};
-use crate::args::{Common, ContactPair, Pair, length};
+use crate::args::{Common, ContactPair, Pair, certified, length};
 use crate::html::Page;
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
 use crate::output::json::Minima;
-use crate::output::{Out, Progress, Style, text};
+use crate::output::{Out, Progress, Style, text, warn};
 use crate::status::Status;
 use anyhow::Result;
 use feeler::{Contact, Feature, Query, Report, State};
@@ -33,7 +33,7 @@ pub fn contacts(args: &ContactsArgs, common: &Common, out: &mut Out) -> Result<S
 }
 
 fn run(pair: &Pair, query: Query, style: Style, common: &Common, out: &mut Out) -> Result<Status> {
-    let query = common.query(query.accuracy(pair.accuracy))?;
+    let query = common.query(certified(query.accuracy(pair.accuracy), pair.certify))?;
     let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b])).transpose()?;
     let sides = input::read_pair(pair, common)?;
     let [a, b] = &sides;
@@ -53,7 +53,9 @@ fn run(pair: &Pair, query: Query, style: Style, common: &Common, out: &mut Out) 
     if let Some(file) = html {
         Page::of_pair(&sides, &report, &query).save(&file)?;
     }
-    Ok(Status::of(false, report.complete && size.is_none_or(|size| size.is_complete())))
+    let objection = report.objection().inspect(|objection| warn(format_args!("not certified: {objection}")));
+    Ok(Status::of(false, report.complete && size.is_none_or(|size| size.is_complete()))
+        .unless_objected(objection.is_some()))
 }
 
 /// The volume that two closed meshes share, if they overlap.
@@ -85,6 +87,10 @@ fn print_table(
     let length = |value| text::with_unit(text::length(value), unit);
     let mut facts = vec![("distance", length(gap.distance)), ("state", gap.state.to_string())];
     facts.extend((!report.complete).then(|| ("incomplete", format!("at least {}", length(report.lower_bound)))));
+    facts.extend(report.certificate.map(|certificate| {
+        let verdict = if certificate.holds() { "yes," } else { "no, only" };
+        ("certified", format!("{verdict} at least {}", length(certificate.lower_bound)))
+    }));
     facts.extend(size.iter().flat_map(|size| size.facts(unit)));
     facts.extend(volume.map(|volume| ("volume", text::length(volume))));
     facts.push(("point A", format!("{} on {}", text::point(gap.point_a, 6), place(a, &gap.feature_a))));

@@ -3,12 +3,12 @@
 use super::between::{Between, Way};
 use super::measure::{self, Size};
 use super::pair::place;
-use crate::args::{Common, ContactPair, length};
+use crate::args::{Common, ContactPair, certified, length};
 use crate::html::{Page, Timeline};
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
 use crate::output::json::Minima;
-use crate::output::{Out, Progress, Style, text};
+use crate::output::{Out, Progress, Style, text, warn};
 use crate::status::Status;
 use crate::summary::Summary;
 use anyhow::{Result, ensure};
@@ -43,7 +43,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let Args { shared: ContactPair { options, pair }, path, min, .. } = args;
     let margins = options.margin_a.unwrap_or(0.0) + options.margin_b.unwrap_or(0.0);
     ensure!(margins == 0.0 || min.or(args.max_distance).is_some(), "a margin needs --max-distance or --min");
-    let query = common.query(options.query(args.max_distance).accuracy(pair.accuracy))?;
+    let query = common.query(certified(options.query(args.max_distance).accuracy(pair.accuracy), pair.certify))?;
     let (style, min) = (common.style(args.csv)?, min.map(|min| Limit { min, margins }));
     let continuous = args.continuous || (min.is_some() && !args.poses_only);
     let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b, path])).transpose()?;
@@ -136,7 +136,13 @@ impl Sweep<'_> {
         if let (Some(file), Some(timeline)) = (&self.html, timeline) {
             Page::of_sweep(&self.sides, timeline, &summary, least).save(file)?;
         }
-        Ok(Status::of(summary.failing > 0, summary.incomplete == 0))
+        if let Some((frame, objection)) = summary.first_objection {
+            warn(format_args!(
+                "{} not certified; at frame {frame} {objection}",
+                text::count(summary.uncertified, "frame")
+            ));
+        }
+        Ok(Status::of(summary.failing > 0, summary.incomplete == 0).unless_objected(summary.uncertified > 0))
     }
 
     fn has_contacts(&self) -> bool {
@@ -147,10 +153,11 @@ impl Sweep<'_> {
         match self.style {
             Style::Json => {}
             Style::Csv => out.line(format_args!(
-                "frame,distance,state,complete,ax,ay,az,bx,by,bz{}{}{}",
+                "frame,distance,state,complete,ax,ay,az,bx,by,bz{}{}{}{}",
                 if self.has_contacts() { ",contacts" } else { "" },
                 if self.continuous { ",first_contact,motion_complete" } else { "" },
-                if self.measure { measure::CSV_HEADER } else { "" }
+                if self.measure { measure::CSV_HEADER } else { "" },
+                if self.query.certify_width().is_some() { ",lower_bound,certified" } else { "" }
             )),
             Style::Table => row(out, ["frame", "distance", "state", if self.has_contacts() { "contacts" } else { "" }]),
         }
@@ -182,10 +189,16 @@ impl Sweep<'_> {
                 let points = [gap.point_a, gap.point_b].into_iter().flat_map(|point| point.to_array().map(text::exact));
                 let cells =
                     start.into_iter().chain(points).chain(contacts()).chain(way.into_iter().flat_map(Way::csv_cells));
-                out.csv_row(cells.chain(self.measure.then(|| Size::csv_cells(size.as_ref())).into_iter().flatten()))?;
+                let size = self.measure.then(|| Size::csv_cells(size.as_ref()));
+                let proof = report.certificate.map(|proof| [text::exact(proof.lower_bound), proof.holds().to_string()]);
+                out.csv_row(cells.chain(size.into_iter().flatten()).chain(proof.into_iter().flatten()))?;
             }
             Style::Table if frame.is_multiple_of(self.stride) || frame + 1 == self.poses.len() => {
-                let state = if *complete { text::state(gap.state) } else { "incomplete" };
+                let state = match (complete, report.objection()) {
+                    (false, _) => "incomplete",
+                    (true, Some(_)) => "uncertified",
+                    (true, None) => text::state(gap.state),
+                };
                 row(out, [&frame.to_string(), &text::length(gap.distance), state, &contacts().unwrap_or_default()]);
                 if let Some(size) = size {
                     let facts = size.facts(input::unit(self.sides.each_ref().map(|side| &side.model)));
@@ -208,11 +221,15 @@ impl Sweep<'_> {
         parts.extend(
             self.has_contacts().then(|| format!("up to {} in one", text::count(summary.most_contacts, "contact"))),
         );
+        parts.extend(self.query.certify_width().map(|width| match summary.uncertified {
+            0 => format!("all certified to {}", text::with_unit(width, unit)),
+            count => format!("{count} not certified"),
+        }));
         out.line(format_args!("\n{}", parts.join(", ")));
         between.inspect(|between| between.print_summary(out));
         if let Some(limit @ Limit { min, margins }) = self.min {
             let min = text::with_unit(min, unit) + if margins > 0.0 { " beyond the margins" } else { "" };
-            match (summary.failing, summary.incomplete) {
+            match (summary.failing, summary.incomplete + summary.uncertified) {
                 (0, 0) if self.continuous => out.line(format_args!("passed: the whole motion keeps {min}")),
                 (failing @ 1.., _) if self.continuous => {
                     let frames = text::count(failing, "frame");
@@ -224,7 +241,9 @@ impl Sweep<'_> {
                     out.line(format_args!("FAILED: {fault} at or on the way to {frames}"))
                 }
                 (0, 0) => out.line(format_args!("passed: every frame keeps {min}")),
-                (0, _) => out.line(format_args!("not proved: the incomplete frames may be closer than {min}")),
+                (0, _) => {
+                    out.line(format_args!("not proved: the incomplete or uncertified frames may be closer than {min}"))
+                }
                 (failing, _) => {
                     out.line(format_args!("FAILED: {} overlapping or under {min}", text::count(failing, "frame")))
                 }

@@ -2,7 +2,7 @@
 
 use super::stdout::Out;
 use super::text::is_unsafe;
-use feeler::{Contact, DVec3, Feature, FeatureKind, Gap, Report};
+use feeler::{Certificate, Contact, DVec3, Feature, FeatureKind, Gap, Report};
 use std::io::Write;
 
 /// Appends values to a buffer. Every value is followed by a comma, and a closing bracket takes the place of the last.
@@ -96,8 +96,22 @@ impl Json<'_> {
     pub fn report(&mut self, report: &Report, minima: Minima) {
         let parts = [report.gap.feature_a.part(), report.gap.feature_b.part()];
         self.gap(&report.gap, parts, report.complete, report.lower_bound);
+        if let Some(certificate) = &report.certificate {
+            self.certificate(certificate, report.complete);
+        }
         if minima != Minima::Omitted {
             self.key("minima").objects(&report.contacts, |json, contact| json.contact(contact, minima));
+        }
+    }
+
+    /// The members that follow those of [`Self::gap`], which has given the lower bound unless the search was `complete`.
+    pub fn certificate(&mut self, certificate: &Certificate, complete: bool) {
+        if complete {
+            self.member("lower_bound", certificate.lower_bound);
+        }
+        self.member("certified", certificate.holds());
+        if let Some(objection) = certificate.objection {
+            self.member("objection", objection.to_string());
         }
     }
 

@@ -3,6 +3,7 @@
 mod answers;
 mod bad_input;
 mod batch;
+mod certify;
 mod continuous;
 mod measure;
 mod outputs;

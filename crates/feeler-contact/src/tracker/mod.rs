@@ -12,11 +12,13 @@ mod tidy;
 pub(crate) mod within;
 
 use crate::body::{Known, Minimum, Request};
+use crate::certificate::certify;
 use crate::contact::Origin;
 use crate::query::check_length;
 use crate::{Contact, Curvature, Gap, Query, QueryError, Report, Shape, State, Work};
 use feeler_geom::Pose;
 use feeler_geom::internal::Frame;
+use feeler_verify::internal::Cells;
 use parts::PartSearch;
 
 /// Asks one query about two shapes again and again. It remembers which parts were far apart and by how much, so a small
@@ -35,6 +37,8 @@ pub struct Tracker {
     report: Option<Report>,
     in_report: bool,
     known: Vec<Known>,
+    /// What the verifier keeps, once it has been asked.
+    cells: Option<Box<Cells>>,
     standing: Option<sunk::Standing>,
     /// Made when the shapes first may overlap.
     probes: Option<Box<escape::Probes>>,
@@ -78,6 +82,7 @@ impl Tracker {
             report: None,
             in_report: false,
             known: Vec::new(),
+            cells: None,
             standing: None,
             probes: None,
         }
@@ -127,11 +132,13 @@ impl Tracker {
         self.in_report = true;
         let lower_bound =
             self.search.unsearched.map_or(gap.distance - self.query.accuracy, |far| far.min(gap.distance)).max(0.0);
+        let certificate = certify(&mut self.cells, self.shapes.each_ref(), [pose_a, pose_b], &self.query, &gap);
         Ok(self.report.insert(Report {
             gap,
             contacts,
             complete: self.search.unsearched.is_none(),
-            lower_bound,
+            lower_bound: certificate.map_or(lower_bound, |certificate| certificate.lower_bound),
+            certificate,
             work: self.search.work,
         }))
     }

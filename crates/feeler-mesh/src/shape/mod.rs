@@ -2,12 +2,14 @@
 
 mod boundary;
 pub(crate) mod element;
+mod sketch;
 pub(crate) mod star;
 pub(crate) mod thinned;
 
 use crate::Mesh;
 use crate::pair::{MeshEngine, self_engine};
 use feeler_contact::Shape;
+use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{Body, Boundary, Engine, body, body_mut, shape_of};
 use feeler_geom::internal::Obb;
 use feeler_geom::{Aabb, Pose};
@@ -86,6 +88,10 @@ impl Body for Mesh {
             Some(other) => Some(Box::new(MeshEngine::new(self, other))),
             None => self_engine(other),
         }
+    }
+
+    fn sketch(&self) -> Option<Sketch> {
+        Some(sketch::sketch(self))
     }
 
     fn memory(&self) -> usize {

@@ -8,6 +8,7 @@ use crate::build::shells::Patch;
 use crate::exact::pierce;
 use crate::topology::{Role, Surface};
 use crate::tree::Tree;
+use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{Body, Boundary, Engine, shape_of};
 use feeler_contact::{FeatureKind, Shape};
 use feeler_geom::internal::Obb;
@@ -112,6 +113,11 @@ impl Body for Thinned {
 
     fn engine(&self, other: &dyn Body) -> Option<Box<dyn Engine>> {
         self.0.engine(other)
+    }
+
+    /// Answers are checked against the whole mesh, which they are meant to hold for.
+    fn sketch(&self) -> Option<Sketch> {
+        self.0.surface.origin.as_ref().and_then(|origin| origin.whole()).unwrap_or(&self.0).sketch()
     }
 
     /// The whole mesh is shared, and does not count.

@@ -1,6 +1,6 @@
 //! One line of a batch.
 
-use crate::args::ContactOptions;
+use crate::args::{ContactOptions, certified};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use feeler::{Convex, ConvexError, DQuat, DVec3, Pose, Query};
 use serde::de::value::MapAccessDeserializer;
@@ -55,6 +55,7 @@ struct WrittenCase {
     angle: Option<f64>,
     max_depth: Option<f64>,
     conformal_points: Option<usize>,
+    certify: Option<f64>,
     max_contacts: Option<usize>,
     accuracy: Option<f64>,
     measure: Option<bool>,
@@ -132,7 +133,7 @@ impl WrittenCase {
         let b = self.b.check(self.part_b, self.scale_b).context("b")?;
         let pose_a = self.pose_a.unwrap_or_default().check().context("pose_a")?;
         let pose_b = self.pose_b.unwrap_or_default().check().context("pose_b")?;
-        let query = options.query(self.max_distance).accuracy(self.accuracy.unwrap_or(0.0));
+        let query = certified(options.query(self.max_distance).accuracy(self.accuracy.unwrap_or(0.0)), self.certify);
         Ok(Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure: self.measure == Some(true) })
     }
 }

@@ -8,7 +8,7 @@ use super::measure::Size;
 use super::pair::minima;
 use crate::args::Common;
 use crate::output::json::{self, Json};
-use crate::output::{Out, Progress, text};
+use crate::output::{Out, Progress, text, warn};
 use crate::status::Status;
 use anyhow::{Context, Result, bail, ensure};
 use case::{Case, Line};
@@ -114,7 +114,7 @@ impl<'a> Batch<'a> {
         let (mut printed, mut outcome) = (Vec::new(), Ok(Status::Done));
         json::line(&mut printed, |json| {
             json.member("id", &line.id);
-            let answered = line.case.as_ref().map_err(copy).and_then(|case| self.answer_case(case, json));
+            let answered = line.case.as_ref().map_err(copy).and_then(|case| self.answer_case(case, line.number, json));
             outcome = answered.map_err(|error| format!("{}: line {}: {error:#}", self.name.display(), line.number));
             if let Err(fault) = &outcome {
                 json.member("error", fault);
@@ -124,7 +124,7 @@ impl<'a> Batch<'a> {
     }
 
     /// Writes the members of the answer, or else nothing.
-    fn answer_case(&self, case: &Case, json: &mut Json) -> Result<Status> {
+    fn answer_case(&self, case: &Case, number: usize, json: &mut Json) -> Result<Status> {
         let Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure } = case;
         let query = self.common.query(*query)?;
         let (a, b) = (self.files.shape(a)?, self.files.shape(b)?);
@@ -132,6 +132,10 @@ impl<'a> Batch<'a> {
         let size = if *measure { Size::of(&report.gap, [&a, &b], [*pose_a, *pose_b], query)? } else { None };
         json.report(&report, minima(&query));
         size.inspect(|size| size.write_json(&report.gap, json));
-        Ok(Status::of(false, report.complete && size.is_none_or(|size| size.is_complete())))
+        let name = self.name.display();
+        let objection =
+            report.objection().inspect(|why| warn(format_args!("{name}: line {number}: not certified: {why}")));
+        Ok(Status::of(false, report.complete && size.is_none_or(|size| size.is_complete()))
+            .unless_objected(objection.is_some()))
     }
 }
