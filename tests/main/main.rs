@@ -7,6 +7,7 @@ mod brute_force;
 mod consistency;
 mod scenes;
 mod states;
+mod verifier;
 
 use feeler_contact::{Contact, ContactKind, Report, State};
 

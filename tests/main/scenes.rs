@@ -4,8 +4,9 @@ use crate::assert_same;
 use crate::consistency::without_each;
 use feeler_brep::internal::revolution;
 use feeler_contact::internal::with_culling;
-use feeler_contact::{Query, Shape, State, Tracker, Work};
+use feeler_contact::{Contact, Query, Shape, State, Tracker, Work};
 use feeler_geom::{DQuat, DVec2, DVec3, Pose};
+use feeler_tests::Oracle;
 
 /// Each scene's cut-off, and the steps that a mean frame may take: a fifth more than it does.
 const SCENES: [(&str, f64, u64); 6] = [
@@ -22,6 +23,8 @@ struct Scene {
     path: Vec<Pose>,
     /// Frames and their distances, from Open CASCADE and a multi-start Newton solver.
     expected: Vec<Vec<f64>>,
+    /// Frames, and the gap and both points of each minimum that the same solver has found there.
+    minima: Vec<Vec<f64>>,
 }
 
 fn scene(name: &str) -> Scene {
@@ -38,13 +41,15 @@ fn scene(name: &str) -> Scene {
         shapes: ["a.step", "b.step"].map(|part| feeler_step::read(file(part)).unwrap().shape()),
         path,
         expected: table("expected.csv"),
+        minima: table("minima.csv"),
     }
 }
 
 #[test]
 fn tracked_frames_are_right_and_take_little_work() {
     for (name, cutoff, allowed) in SCENES {
-        let (Scene { shapes: [a, b], path, expected }, query) = (scene(name), Query::within(cutoff).parallel(false));
+        let (Scene { shapes: [a, b], path, expected, .. }, query) =
+            (scene(name), Query::within(cutoff).parallel(false));
         let (mut tracker, mut work) = (Tracker::new(&a, &b, query), Work::default());
         for (frame, &pose) in path.iter().enumerate() {
             let report = tracker.update(Pose::IDENTITY, pose).unwrap();
@@ -57,6 +62,36 @@ fn tracked_frames_are_right_and_take_little_work() {
         }
         println!("{name}: {} steps a frame, of {work:?}", work.steps() / path.len() as u64);
         assert!(work.steps() <= allowed * path.len() as u64, "{name}: {work:?}");
+    }
+}
+
+/// The reference was sampled, so it may lack a few minima. The verifier vouches for those.
+#[test]
+fn contacts_and_their_normals_match_another_solver_and_the_verifier() {
+    for (name, cutoff, _) in SCENES {
+        let Scene { shapes: [a, b], path, minima, .. } = scene(name);
+        let (mut tracker, mut oracle) = (Tracker::new(&a, &b, Query::within(cutoff)), Oracle::new(&a, &b));
+        for known in minima.chunk_by(|one, next| one[0] == next[0]) {
+            let frame = known[0][0] as usize;
+            let report = tracker.update(Pose::IDENTITY, path[frame]).unwrap();
+
+            // A minimum in a flat valley is loosely placed, and its normal turns as it slides.
+            for row in known {
+                let [point_a, point_b] = [2, 5].map(|column| DVec3::from_slice(&row[column..]));
+                let is_same = |contact: &Contact| {
+                    let slid = contact.point_a.distance(point_a);
+                    let turned = contact.normal.distance((point_b - point_a).normalize());
+                    (contact.gap - row[1]).abs() < 1e-6 && slid < 0.5 && turned < 1e-4 + slid
+                };
+                assert!(report.contacts.iter().any(is_same), "{name} {frame}: missed {row:?}");
+            }
+
+            oracle.move_to(path[frame]);
+            assert_eq!(oracle.check_apart(&report.gap, 1e-4, 1_000_000), Ok(true), "{name} {frame}");
+            for contact in &report.contacts {
+                assert_eq!(oracle.check_contact(contact), Ok(()), "{name} {frame}");
+            }
+        }
     }
 }
 

@@ -5,6 +5,7 @@ mod fixtures;
 
 use anyhow::{Context, Result, ensure};
 use clap::Parser;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode, Stdio};
 
@@ -15,14 +16,29 @@ enum Task {
     Bench(bench::Options),
     /// Write the generated test data again
     Fixtures(fixtures::Options),
+    /// Hold the answers on random solids against the verifier
+    #[command(disable_help_flag = true)]
+    Hunt {
+        #[arg(allow_hyphen_values = true)]
+        arguments: Vec<OsString>,
+    },
 }
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Bench(options) => bench::run(&options),
         Task::Fixtures(options) => fixtures::run(&options),
+        Task::Hunt { arguments } => hunt(&arguments),
     };
     done.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// The hunt is a program of `tests/`, so that the other chores need not build the library. It keeps its assertions.
+fn hunt(arguments: &[OsString]) -> Result<()> {
+    let run = ["run", "--quiet", "--package", "feeler-tests", "--example", "hunt", "--"];
+    let status = cargo().args(run).args(arguments).status().context("cannot run cargo")?;
+    ensure!(status.success(), "the hunt ended with {status}");
+    Ok(())
 }
 
 /// The top of the repository.

@@ -1,0 +1,295 @@
+//! Cases that the hunt has found, as it printed them.
+
+#![allow(clippy::approx_constant)]
+
+use crate::recipe::{Finish::*, Form::*, Loft, Make::*, Outline::*, Prism, Recipe};
+use crate::trial::Case;
+
+#[track_caller]
+fn check(case: Case) {
+    assert_eq!(case.replay(), Ok(()));
+}
+
+#[test]
+fn a_fillet_along_an_axis_beside_a_mesh() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Bracket { width: 3.0, length: 15.0, corner: 0.75 },
+                        height: 17.0,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [-0.49999999999999994, -0.5000000000000001, -0.49999999999999983, -0.5],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 7.0, length: 14.0, corner: 7.0 },
+                        height: 17.06162460413502,
+                        finishes: [Fillet(6.824649841654008), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Facets,
+                axes: [0.5000000000000001, -0.4999999999999999, 0.5, -0.5],
+            },
+        ],
+        poses: vec![[
+            39.359597301981744,
+            -12.11572212573762,
+            -0.27954233429989017,
+            0.5086376076471854,
+            -0.38532278476930376,
+            -0.37839864642498466,
+            0.670543510898671,
+        ]],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_round_edge_beside_a_fillet_along_an_axis() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 2.0, length: 3.0, corner: 1.0 },
+                        height: 5.4626629898274714,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 4.0, length: 6.0, corner: 1.0 },
+                        height: 13.5,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.7071067811865475, 4.329780281177466e-17, 0.7071067811865476, 4.329780281177467e-17],
+            },
+        ],
+        poses: vec![[
+            5.840283487487318,
+            12.243870417836085,
+            10.500032110203321,
+            -0.5609855267969309,
+            0.43045933457687935,
+            0.43045933457687935,
+            -0.560985526796931,
+        ]],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_spline_beside_the_tip_of_a_spline_cone() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 6.5 },
+                        height: 15.0,
+                        finishes: [Chamfer(6.5, 6.0), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Nurbs,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism { outline: Circle { width: 7.0 }, height: 10.0, finishes: [Sharp, Sharp], band: None },
+                    feature: None,
+                    loft: Some(Loft { squash: 0.5, twist: 0.0, swell: 0.0, lean: 0.0 }),
+                },
+                make: Nurbs,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            5.7568703516296855,
+            4.7452914551850895,
+            -2.506518735271221,
+            0.0023617052751274846,
+            0.7141756150704918,
+            -0.00521808871732492,
+            -0.6999431296448421,
+        ]],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_dome_beside_the_tip_of_a_spline_cone() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 3.0 },
+                        height: 9.0,
+                        finishes: [Fillet(3.0), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 7.5 },
+                        height: 24.0,
+                        finishes: [Chamfer(7.5, 7.5), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Nurbs,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[-0.952246236614264, 0.3174154122047616, 0.1729035104990042, 0.0, 1.0, 0.0, 6.123233995736766e-17]],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_blade_on_the_corner_of_a_mesh() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle {
+                            width: 8.766924370273188,
+                            length: 17.533848740546375,
+                            corner: 8.766924370273188,
+                        },
+                        height: 19.5,
+                        finishes: [Chamfer(8.766924370273188, 7.800000000000001), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Facets,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Blade { width: 0.9242558613596661, angle: 0.1308996938995747 },
+                        height: 8.0,
+                        finishes: [Chamfer(0.23106396533991652, 3.2), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![
+            [
+                -9.5,
+                12.349307234688714,
+                -2.0,
+                0.48607503602131896,
+                0.35795545857413447,
+                0.5932343445023732,
+                -0.5326086382482867,
+            ],
+            [
+                -9.35495052312892,
+                8.916124310315105,
+                1.3262320420466538,
+                0.48607503602131896,
+                0.35795545857413447,
+                0.5932343445023732,
+                -0.5326086382482867,
+            ],
+        ],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_rod_on_the_tip_of_a_lofted_pyramid() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 0.5, length: 0.5, corner: 0.0 },
+                        height: 2.0,
+                        finishes: [Chamfer(0.5, 0.8), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: Some(Loft { squash: 0.5, twist: 0.3, swell: -0.3, lean: 0.25 }),
+                },
+                make: Nurbs,
+                axes: [8.659560562354933e-17, 1.232595164407831e-32, 0.7071067811865476, -0.7071067811865475],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism { outline: Circle { width: 5.0 }, height: 10.5, finishes: [Sharp, Sharp], band: None },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.5000000000000001, -0.49999999999999994, 0.5, -0.49999999999999983],
+            },
+        ],
+        poses: vec![
+            [
+                6.080122723858398,
+                10.167849679671027,
+                -0.3385423694526053,
+                -0.7739757370586189,
+                0.24927633164294444,
+                0.3391573618481331,
+                -0.47306992382883406,
+            ],
+            [
+                6.356491615455515,
+                9.458435167905835,
+                0.2486010853955125,
+                -0.7739757370586189,
+                0.24927633164294444,
+                0.3391573618481331,
+                -0.47306992382883406,
+            ],
+        ],
+        is_seated: false,
+    });
+}
