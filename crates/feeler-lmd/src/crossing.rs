@@ -40,11 +40,12 @@ impl<C: Fn(f64) -> Jet1> Walk<'_, '_, C> {
             let next = stations.get(index + 1);
             if gap.abs() <= tolerance {
                 let neighbours = stations[index.saturating_sub(1)..stations.len().min(index + 2)].iter();
-                report(pair, here, false, neighbours.filter_map(behind).next());
+                self.report(pair, here, false, neighbours.filter_map(behind).next());
                 // A stretch that lies in the face may have both its ends beyond the trim.
                 if let Some(next) = next.filter(|next| next.reading.gap.abs() <= tolerance) {
                     for share in [0.23, 0.61] {
-                        report(pair, &self.station(here.t + share * (next.t - here.t))?, false, None);
+                        let between = self.station(here.t + share * (next.t - here.t))?;
+ self.report(pair, &between, false, None);
                     }
                 }
             }
@@ -59,18 +60,18 @@ impl<C: Fn(f64) -> Jet1> Walk<'_, '_, C> {
                     self.station(t).map_or((0.0, 0.0), |at| (at.reading.gap, at.reading.normal.dot(at.jet.dt)))
                 });
                 let through = below.reading.gap < -tolerance && above.reading.gap > tolerance;
-                report(pair, &self.station(root)?, through, behind(below));
+                let root = self.station(root)?;
+ self.report(pair, &root, through, behind(below));
             }
         }
         Some(least)
     }
-}
 
-fn report(pair: &mut Pair<'_>, at: &Station, through: bool, behind: Option<feeler_geom::DVec3>) {
-    if at.reading.gap.abs() > pair.task.tolerance {
-        return;
+    fn report(&self, pair: &mut Pair<'_>, at: &Station, through: bool, behind: Option<feeler_geom::DVec3>) {
+        let (reading, tolerance) = (&at.reading, pair.task.tolerance);
+        let Some(foot) = self.field.foot_on_piece(reading, tolerance).filter(|_| reading.gap.abs() <= tolerance) else { return };
+        let (point, normal, tangent) = (at.jet.point, reading.normal, at.jet.dt.normalize_or_zero());
+        let found = Meeting { point, parameters: [DVec2::ZERO; 2], face: 0, normal, tangent, through, behind };
+        pair.meeting(Foot { point, parameters: DVec2::new(at.t, 0.0) }, foot, found);
     }
-    let (point, normal, tangent) = (at.jet.point, at.reading.normal, at.jet.dt.normalize_or_zero());
-    let found = Meeting { point, parameters: [DVec2::ZERO; 2], face: 0, normal, tangent, through, behind };
-    pair.meeting(Foot { point, parameters: DVec2::new(at.t, 0.0) }, at.reading.foot, found);
 }

@@ -3,7 +3,8 @@
 //! The criteria are read off the Bézier nets, so they hold for every point: the tangents turn little, the speed is
 //! nearly even, and the normals stay in a narrow cone.
 
-use crate::geometry::{Nodes, PLACES, Patch, Span, SpanCurve};
+use crate::enclosure::part::Expansion;
+use crate::geometry::{Patch, Span, SpanCurve};
 use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, angle, normal_cones};
 use feeler_geom::{Aabb, DVec2, DVec3};
 use feeler_nurbs::internal::{BezierCurve, BezierPatch, CurveSpans, Normals, SurfacePatches};
@@ -72,9 +73,15 @@ impl Span {
     /// The span over `range` of `curve`, with bounds that the caller has made.
     #[inline]
     pub fn new(curve: SpanCurve, range: [f64; 2], obb: Obb, spread: f64) -> Self {
-        let mut span = Self { curve, range, obb, spread, kink: 0.0, nodes: Default::default() };
-        span.nodes = [0, 1, 2].map(|node| span.jet(span.place(node)));
-        span
+        let expansion = match &curve {
+            SpanCurve::Spline(spline, span) => {
+                let (start, end) = (spline.breaks()[*span], spline.breaks()[span + 1]);
+                let bezier = spline.bezier(*span).part(range.map(|t| (t - start) / (end - start)));
+                Some(Expansion::new(&bezier.points, 1, range.map(|t| DVec2::new(t, 0.0))).into())
+            }
+            SpanCurve::Cubic(_) => None,
+        };
+        Self { curve, range, obb, spread, kink: 0.0, expansion }
     }
 }
 
@@ -101,8 +108,8 @@ pub fn cut_curve(curve: &NurbsCurve, range: [f64; 2]) -> Vec<Span> {
         }
     }
     for index in 1..spans.len() {
-        let kink =
-            angle(spans[index - 1].nodes[2].dt.normalize_or_zero(), spans[index].nodes[0].dt.normalize_or_zero());
+        let heading = |span: &Span, end: usize| span.jet(span.range[end]).dt.normalize_or_zero();
+        let kink = angle(heading(&spans[index - 1], 1), heading(&spans[index], 0));
         spans[index - 1..=index].iter_mut().for_each(|span| span.kink = span.kink.max(kink));
     }
     spans
@@ -191,7 +198,6 @@ impl Cutter<'_> {
                     .map(|chord| Obb::along(&Frame::from_z_and_x(points[0], mean, chord), points.iter().copied()));
                 let obb = if fits[0].area() <= fits[1].area() { fits[0] } else { fits[1] };
                 let spread = if zone.is_pointed() { zone.high.tan().min(BLUNT) } else { BLUNT };
-                let jets = PLACES.map(|place| self.surface.patch_jet(spans, low + place * (high - low)));
                 let patch = Patch {
                     surface: self.surface.clone(),
                     spans,
@@ -202,7 +208,7 @@ impl Cutter<'_> {
                     spread,
                     kink: 0.0,
                     creased: false,
-                    nodes: Nodes::new(jets).into(),
+                    expansion: Expansion::new(&bezier.points, columns, [low, high]).into(),
                 };
                 return self.cells.push(Cell { patch, normals: zone, pyramid });
             }

@@ -1,5 +1,6 @@
 //! The pieces that the solvers take: parts of curves and surfaces over a range of parameters, without trims.
 
+use crate::enclosure::part::Expansion;
 use feeler_geom::internal::{Canonical, Circle, Form, Jet1, Jet2, Line, Obb};
 use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
@@ -9,7 +10,6 @@ use std::sync::Arc;
 
 /// A piece of a boundary. Ranges increase.
 #[derive(Clone, Debug)]
-#[allow(clippy::large_enum_variant)] // A cable makes its spans in every frame, which must not allocate.
 pub enum Geometry {
     Point(DVec3),
     Segment(Line, [f64; 2]),
@@ -49,8 +49,8 @@ pub struct Span {
     pub spread: f64,
     /// The angle by which the curve may break at the ends of the part.
     pub kink: f64,
-    /// The jets at the start, the middle and the end.
-    pub(crate) nodes: [Jet1; 3],
+    /// The part of a spline as the solvers take it. A cubic is expanded when it is needed.
+    pub(crate) expansion: Option<Arc<Expansion>>,
 }
 
 /// One side of a part of one polynomial patch that is nearly a paraboloid.
@@ -70,39 +70,12 @@ pub struct Patch {
     pub kink: f64,
     /// Whether the surface breaks by more somewhere. Then only the part's own polynomial patch is followed.
     pub creased: bool,
-    pub(crate) nodes: Arc<Nodes>,
+    /// The part as the solvers take it, which both of its sides share.
+    pub(crate) expansion: Arc<Expansion>,
 }
-
-/// A patch's samples, which both of its sides share.
-#[derive(Debug)]
-pub(crate) struct Nodes {
-    /// The jets at [`PLACES`].
-    pub jets: [Jet2; 5],
-    /// The squared length of `du × dv` at the centre.
-    pub area_sq: f64,
-    /// For each jet, the one from which a point near it is projected. That is itself, but there is no step from a pole.
-    pub starts: [u8; 5],
-}
-
-impl Nodes {
-    pub fn new(jets: [Jet2; 5]) -> Self {
-        let areas_sq = jets.map(|jet| jet.du.cross(jet.dv).length_squared());
-        let starts = [0, 1, 2, 3, 4].map(|k| if areas_sq[usize::from(k)] > 1e-3 * areas_sq[4] { k } else { 4 });
-        Self { jets, area_sq: areas_sq[4], starts }
-    }
-}
-
-/// Where a patch is sampled, in its unit square: the corners, with u varying fastest, then the centre.
-pub(crate) const PLACES: [DVec2; 5] = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE, DVec2::splat(0.5)];
 
 /// A polynomial is trusted this far beyond its span, as a share of it. Farther out a parabola carries on.
 const OVERHANG: f64 = 0.2;
-
-/// Beyond a part, a curve is like the part's parabola while their tangents agree to this cosine, their points to this
-/// share of the way, and it breaks by no more than this angle.
-const ALIKE_COS: f64 = 0.95;
-const ALIKE_SHARE: f64 = 0.3;
-const SMOOTH_KINK: f64 = 1e-2;
 
 /// `value` clamped to the breaks, with the overhang of the first and last span.
 #[inline]
@@ -127,12 +100,6 @@ pub(crate) fn carried2(jet: &Jet2, step: DVec2) -> Jet2 {
 }
 
 impl Span {
-    /// The parameter of one of the stored jets.
-    #[inline]
-    pub(crate) fn place(&self, node: usize) -> f64 {
-        [self.range[0], 0.5 * (self.range[0] + self.range[1]), self.range[1]][node]
-    }
-
     /// The jet of the part's own polynomial.
     #[inline]
     pub fn jet(&self, t: f64) -> Jet1 {
@@ -146,41 +113,9 @@ impl Span {
             }
         }
     }
-
-    /// The jet of the whole curve, carried on smoothly beyond its ends. Where the curve breaks or turns away beyond the
-    /// part, a foot could run off to another branch and hide the part's own minima, so there a parabola stands in.
-    #[inline]
-    pub(crate) fn extended_jet(&self, t: f64) -> Jet1 {
-        let (near, jet);
-        if let SpanCurve::Spline(curve, _) = &self.curve {
-            near = within_overhang(curve.breaks(), t);
-            jet = curve.span_jet(curve.span_at(near), near);
-        } else {
-            near = within_overhang(&[0.0, 1.0], t);
-            jet = self.jet(near);
-        }
-        let real = carried1(&jet, t - near);
-        let Some(end) =
-            [(t < self.range[0]).then_some(0), (t > self.range[1]).then_some(2)].into_iter().flatten().next()
-        else {
-            return self.jet(t);
-        };
-        let from = &self.nodes[end];
-        let bend = from.dtt.reject_from_normalized(from.dt.normalize_or_zero());
-        let plain = carried1(&Jet1 { dtt: bend, ..*from }, t - self.place(end));
-        let alike = real.dt.dot(plain.dt) >= ALIKE_COS * real.dt.length() * plain.dt.length()
-            && real.point.distance(plain.point) <= ALIKE_SHARE * plain.point.distance(from.point);
-        if alike && self.kink <= SMOOTH_KINK { real } else { plain }
-    }
 }
 
 impl Patch {
-    /// The parameters of one of the stored jets.
-    #[inline]
-    pub(crate) fn place(&self, node: usize) -> DVec2 {
-        self.low + PLACES[node] * (self.high - self.low)
-    }
-
     /// The jet of the part's own polynomial.
     #[inline]
     pub fn jet(&self, uv: DVec2) -> Jet2 {
@@ -291,6 +226,12 @@ impl Geometry {
                 Jet2 { point: jet.point, du: jet.dt, duu: jet.dtt, ..Jet2::default() }
             }
         }
+    }
+
+    /// The same, but a patch gives its own polynomial, also at a side where the surface breaks.
+    #[inline]
+    pub(crate) fn own_jet(&self, uv: DVec2) -> Jet2 {
+        if let Self::Patch(patch) = self { patch.jet(uv) } else { self.jet(uv) }
     }
 
     /// The parameters of a point of the carrier, if it belongs to the piece within `tolerance`. A free-form piece

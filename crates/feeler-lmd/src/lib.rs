@@ -27,6 +27,7 @@ mod canonical;
 mod crossing;
 #[allow(missing_docs)]
 mod cut;
+mod enclosure;
 mod error;
 mod extremal;
 mod field;

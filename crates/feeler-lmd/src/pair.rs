@@ -94,7 +94,40 @@ pub fn solve(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task, sink:
     }
 }
 
+/// Gives what is found on the end of a span that span's parameter.
+struct AtEnd<'a> {
+    sink: &'a mut dyn Sink,
+    /// 0 for A's piece, and 1 for B's.
+    side: usize,
+    t: f64,
+}
+
+impl Sink for AtEnd<'_> {
+    fn critical(&mut self, found: &Critical) {
+        let mut found = *found;
+        found.parameters[self.side].x = self.t;
+        self.sink.critical(&found);
+    }
+
+    fn meeting(&mut self, _: &Meeting) {}
+}
+
 impl Pair<'_> {
+    /// The same pieces with their roles exchanged. `place` is the inverse of this pair's.
+    pub fn exchanged<'b>(&'b mut self, place: &'b Frame, task: &'b Task) -> Pair<'b> {
+        let Self { probe, target, probe_is_b, b_in_a, .. } = *self;
+        Pair { probe: target, target: probe, place, task, probe_is_b: !probe_is_b, b_in_a, sink: self.sink }
+    }
+
+    /// Hands on the minima between the point at `t` of a curve, which is the probe or the target, and the other piece.
+    pub fn solve_end(&mut self, of_probe: bool, t: f64) -> Outcome {
+        let (own, other) = if of_probe { (self.probe, self.target) } else { (self.target, self.probe) };
+        let (end, is_b) = (Geometry::Point(own.curve_jet(t).point), of_probe == self.probe_is_b);
+        let (a, b) = if is_b { (other, &end) } else { (&end, other) };
+        let (frames, task) = ([*self.b_in_a, self.b_in_a.inverse()], Task { crossings: false, ..*self.task });
+        solve(a, b, &frames, &task, &mut AtEnd { sink: self.sink, side: usize::from(is_b), t })
+    }
+
     /// Whether a minimum with this gap is of interest.
     #[inline]
     pub fn wants(&self, gap: f64) -> bool {

@@ -43,9 +43,6 @@ pub(crate) struct Scan {
 const MAX_DEPTH: u32 = 20;
 /// Halvings that are enough for any smooth function. Noise beyond the stated one must not cause a full tree.
 pub(crate) const PATIENT: u32 = 2000;
-/// Halvings for a caller that would rather cut its problem down than wait: beyond the sides of a target its field is
-/// only roughly consistent, and those parts are better dropped than resolved.
-pub(crate) const HASTY: u32 = 10;
 /// Newton doubles the digits, so a last step of this share of the interval leaves only rounding.
 const LAST_STEP: f64 = 1e-7;
 

@@ -1,148 +1,267 @@
-//! What five samples of the gap, at the corners and the centre of a cell, show of its shape.
-//!
-//! The cell is the unit square here. The Hessian is taken to stay within the hull of the sampled ones, spread by
-//! [`WIDENING`] about their mean and padded by what they fail to explain of the sampled gradients and values. From that
-//! enclosure follow a bound of the values, the proof that no critical point or no minimum is there, and the proof that
-//! there is at most one.
+//! What becomes of one cell: it is dropped, clipped, halved or modelled.
 
-use crate::geometry::PLACES;
-use feeler_geom::DVec2;
-use feeler_geom::internal::symmetric::{apply, eigenvalues, is_positive_definite, least_direction, solve};
+use super::clip::{Clipped, clip};
+use super::stage::Stage;
+use super::thresholds::{
+    FINE_FEET, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM, ROUGH_FEET, TARGET_WORTH_CLIPPING,
+};
+use super::{Cell, Open, Search, descent, far_of};
+use crate::canonical::Carrier;
+use crate::enclosure::graph::{Feet, Graph};
+use crate::enclosure::model::{Model, Placed};
+use crate::enclosure::nodes::{EIGHT, FOUR, Grid};
+use crate::enclosure::number::{Ball, Vector};
+use crate::enclosure::part::{Part, Slot, Tangents};
+use crate::enclosure::polynomial::{Rectangle, SQUARE, halves, place_in};
+use crate::enclosure::slopes::{Closed, Guessed};
+use crate::field::{Field, read_canonical};
+use crate::geometry::Geometry;
+use feeler_bvh::internal::Slack;
+use feeler_geom::internal::Frame;
+use feeler_geom::{DVec2, DVec3};
 
-/// The pieces are nearly quadratic, so the Hessian is nearly linear over a cell, and its extremes are at the corners.
-const WIDENING: f64 = 1.5;
-
-/// The value, gradient and Hessian (`[uu, uv, vv]`) at a point.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Shape {
-    pub value: f64,
-    pub gradient: DVec2,
-    pub hessian: [f64; 3],
+/// Which of a cell's two parts.
+#[derive(Clone, Copy)]
+pub(super) enum Side {
+    Probe,
+    Target,
 }
 
-impl Shape {
-    /// In parameters that are `size` times as large.
-    #[inline]
-    pub fn scaled(&self, size: DVec2) -> Self {
-        let [uu, uv, vv] = self.hessian;
-        Self {
-            value: self.value,
-            gradient: self.gradient * size,
-            hessian: [uu * size.x * size.x, uv * size.x * size.y, vv * size.y * size.y],
+fn longer_axis(lengths: DVec2) -> usize {
+    usize::from(lengths.y > lengths.x)
+}
+
+/// Where a part stands in the frame `seen_from`, given where its body stands.
+#[inline]
+fn relative(part: &Frame, seen_from: &Frame) -> Frame {
+    let [x, y, z] = [part.x, part.y, part.z].map(|axis| seen_from.local_vector(axis));
+    Frame { origin: seen_from.local_point(part.origin), x, y, z }
+}
+
+/// `part` of the square, as a rectangle of the parameters that `range` spans. A side that is not moved keeps its bits.
+pub(super) fn within(range: Rectangle, part: Rectangle) -> Rectangle {
+    part.map(|corner| place_in(range, corner.clamp(DVec2::NEG_ONE, DVec2::ONE)))
+}
+
+impl Search<'_, '_> {
+    pub(super) fn run(&mut self) {
+        let (pieces, mut model) = ([self.pair.probe, self.pair.target], Model::default());
+        let (mut for_probe, mut for_target) = (Slot::default(), Slot::default());
+        while let Some(cell) = self.waiting.pop() {
+            if self.gives_up() {
+                return;
+            }
+            self.evaluations += 1;
+            let probe = for_probe.part(pieces[0], cell.probe);
+            if let Field::Canonical(carrier) = self.field {
+                self.against_canonical(cell, probe, &carrier, &mut model);
+            } else {
+                self.against_free_form(cell, probe, for_target.part(pieces[1], cell.target), &mut model);
+            }
+        }
+    }
+
+    fn grid(&self, cell: &Cell) -> Grid {
+        match self.pair.probe {
+            Geometry::Patch(_) if cell.fine => Grid { rows: &EIGHT, columns: Some(&EIGHT) },
+            Geometry::Patch(_) => Grid { rows: &FOUR, columns: Some(&FOUR) },
+            _ => Grid { rows: &EIGHT, columns: None },
+        }
+    }
+
+    pub(super) fn halve(&mut self, cell: Cell, side: Side, axis: usize) {
+        match side {
+            Side::Probe => self.waiting.extend(halves(cell.probe, axis).map(|probe| Cell { probe, ..cell })),
+            Side::Target => self.waiting.extend(halves(cell.target, axis).map(|target| Cell { target, ..cell })),
+        }
+    }
+
+    /// Halves the probe's part, unless it is as good as a point.
+    pub(super) fn halve_probe(&mut self, cell: Cell, speeds: DVec2, axis: usize) {
+        if speeds[axis] <= self.point_size() && speeds[1 - axis] <= self.point_size() {
+            return descent::descend(self, &cell);
+        }
+        self.halve(cell, Side::Probe, if speeds[axis] <= self.point_size() { 1 - axis } else { axis });
+    }
+
+    fn against_canonical(&mut self, cell: Cell, probe: Part<'_>, carrier: &Carrier, model: &mut Model) {
+        let stands = self.pair.place.frame(&probe.frame);
+        let (closed, frame) = Closed::new(carrier, stands.origin);
+        let place = relative(&stands, &frame);
+        let (balls, _) = probe.placed(&place);
+
+        // The gap changes no faster than the point moves.
+        let near_crease = closed.is_near_crease(&balls.point);
+        let gaps = if near_crease {
+            Ball { mid: read_canonical(carrier, stands.origin).gap, radius: balls.point.radius().length() }.ends()
+        } else {
+            closed.field(balls.point).0.ends().map(|value| self.field.gap_of(value))
+        };
+        if self.drops_unwanted(cell.open, gaps, far_of(gaps)) {
+            return;
+        }
+
+        let placed = Placed { part: probe, place: &place, balls: &balls };
+        if near_crease {
+            let apart = far_of(gaps) > self.pair.task.tolerance || !cell.open.meetings();
+            if apart && self.is_sloped_at_crease(&closed, &balls) {
+                return self.record(far_of(gaps), Slack::NONE);
+            }
+        } else if model.fit_closed(placed, &closed, self.grid(&cell)) {
+            return Stage::new(self, cell, model, probe.speeds(), 0.0).run();
+        }
+        self.halve_probe(cell, probe.speeds(), longer_axis(probe.speeds()));
+    }
+
+    /// Whether the gap rises along some way over the part, whichever way round the axis each point lies.
+    fn is_sloped_at_crease(&self, closed: &Closed, probe: &Tangents<Ball>) -> bool {
+        let (point, [du, dv]) = (probe.point, probe.first);
+        let rho = Ball { mid: point.mid().truncate().length(), radius: point.radius().truncate().length() };
+        let gradient = closed.along(point, rho, [Ball { mid: 0.0, radius: 1.0 }; 2]).1;
+
+        // On a patch, the most promising way is the one that runs along the axis.
+        let (flat_u, flat_v) = (du.mid().truncate(), dv.mid().truncate());
+        let level = if flat_u.length_squared() > flat_v.length_squared() { flat_u } else { flat_v };
+        let upright = du.times(flat_v.dot(level)).minus(dv.times(flat_u.dot(level)));
+        [du, dv, upright].iter().any(|way| self.is_sloped(way, &gradient))
+    }
+
+    /// Whether the slope along `way` is more than level all over the cell.
+    fn is_sloped(&self, way: &Vector<Ball>, gradient: &Vector<Ball>) -> bool {
+        self.spare_slope(way, gradient) > 0.0
+    }
+
+    /// By how much, per unit of length.
+    fn spare_slope(&self, way: &Vector<Ball>, gradient: &Vector<Ball>) -> f64 {
+        let least = way.dot(*gradient).least();
+        if least > 0.0 { least / way.longest() - self.level_slope(gradient.longest(), 1.0) } else { 0.0 }
+    }
+
+    fn against_free_form(&mut self, mut cell: Cell, probe: Part<'_>, target: Part<'_>, model: &mut Model) {
+        let place = relative(&self.pair.place.frame(&probe.frame), &target.frame);
+        let (balls, bow) = probe.placed(&place);
+        let apart = balls.point.minus(target.jet.point);
+        let (far, tolerance) = (apart.shortest(), self.pair.task.tolerance);
+        if far > tolerance {
+            cell.open = Open { minima: cell.open.minima, ..Open::NOTHING };
+        }
+        if far > self.reach() || cell.open == Open::NOTHING {
+            return self.record(far, Slack::NONE);
+        }
+        let Some(graph) = &target.graph else { return self.without_feet(cell, (probe, &balls), target, true) };
+
+        // Only what lies in the sweep of the target's normals can hold a minimum or a meeting.
+        let (speeds, forgiven) = (probe.speeds(), tolerance + self.kink * apart.longest());
+        let narrowest = if target.is_surface() { target.speeds().min_element() } else { target.speeds().x };
+        let rim = if cell.fine { 0.0 } else { RIM * narrowest.min(speeds.max_element()) } + self.point_size();
+        match clip(&balls, bow, target, graph, [forgiven, rim]) {
+            Clipped::Beside(slack) => return self.record(far.max(slack), Slack::of_shift(slack)),
+            Clipped::To(parts) => {
+                let is_worth = |part: Rectangle, share: f64| (part[1] - part[0]).min_element() < 2.0 * share;
+                let worth = [is_worth(parts[0], PROBE_WORTH_CLIPPING), is_worth(parts[1], TARGET_WORTH_CLIPPING)];
+                if worth[0] || worth[1] {
+                    let [on_probe, on_target] = [0, 1].map(|k| if worth[k] { parts[k] } else { SQUARE });
+                    let (probe, target) = (within(cell.probe, on_probe), within(cell.target, on_target));
+                    self.record(far.max(rim), Slack::of_shift(rim));
+                    return self.waiting.push(Cell { probe, target, ..cell });
+                }
+            }
+        }
+
+        // A tangent of the probe that is never square to the target's normal.
+        if graph.surface && !cell.open.meetings() {
+            let spare = self.spare_slope(&balls.first[0], &graph.direction);
+            let spare = spare.max(self.spare_slope(&balls.first[1], &graph.direction));
+            if spare > 0.0 {
+                return self.record(far, Slack::of_turn(spare / graph.direction.longest()));
+            }
+        }
+
+        let feet = graph.feet(&apart);
+        let unique = feet.doubt < MODELLED_DOUBT;
+        if !unique {
+            return self.with_doubtful_feet(cell, (probe, &balls), target, (graph, &feet));
+        }
+        if feet.focus < 0.0 {
+            // Beyond a centre of curvature, a foot is a maximum along the target.
+            return self.record(far, Slack::NONE);
+        }
+
+        // The probe may overhang the target, as far as the target's polynomial carries on evenly.
+        let reaches = balls.first.map(|tangent| (feet.guess * tangential(tangent.mid(), graph)).abs());
+        let extent = ((feet.guess * tangential(place.origin, graph)).abs() + reaches[0] + reaches[1]).max_element();
+        let side = if let Geometry::Patch(patch) = self.pair.target { patch.side } else { 1.0 };
+        let guessed = Guessed { surface: graph.surface, scale: graph.scale, side };
+        let (placed, accuracy) = (Placed { part: probe, place: &place, balls: &balls }, if cell.fine { FINE_FEET } else { ROUGH_FEET });
+        if extent < MAX_EXTENT
+            && extent * feet.doubt < MODELLED_DOUBT
+            && model.fit_guessed(placed, target, (guessed, &feet), self.grid(&cell), accuracy)
+        {
+            return Stage::new(self, cell, model, speeds, forgiven).run();
+        }
+
+        // What overhangs most is halved. If that is little, it is the target that is too rough.
+        let overhangs = DVec2::from(reaches.map(DVec2::max_element));
+        if overhangs.element_sum() < PROBE_WORTH_CLIPPING && target.speeds()[target.roughest_axis()] > self.point_size() {
+            return self.halve(cell, Side::Target, target.roughest_axis());
+        }
+        self.halve_probe(cell, speeds, longer_axis(overhangs));
+    }
+
+    /// The target is a graph, but a point of the probe may have several feet on it.
+    fn with_doubtful_feet(
+        &mut self,
+        cell: Cell,
+        (probe, balls): (Part<'_>, &Tangents<Ball>),
+        target: Part<'_>,
+        (graph, feet): (&Graph, &Feet),
+    ) {
+        // If the probe's middle alone is in much less doubt, the probe spans too many gaps.
+        let middle = Vector::new(balls.point.mid(), DVec3::ZERO).minus(target.jet.point);
+        let focal = feet.focus.abs() < NEAR_FOCUS;
+        if !focal && graph.feet(&middle).doubt < 0.5 * feet.doubt {
+            let heights = balls.first.map(|tangent| tangent.longest() - tangential(tangent.mid(), graph).length());
+            return self.halve_probe(cell, probe.speeds(), longer_axis(heights.into()));
+        }
+        self.without_feet(cell, (probe, balls), target, focal);
+    }
+
+    /// Tests a cell by the line between the points alone. Halving does not mend a target that is `singular`.
+    fn without_feet(&mut self, mut cell: Cell, (probe, balls): (Part<'_>, &Tangents<Ball>), target: Part<'_>, singular: bool) {
+        // At a minimum, that line is square to every tangent.
+        let apart = balls.point.minus(target.jet.point);
+        let (far, tolerance) = (apart.shortest(), self.pair.task.tolerance);
+        let loose = Vector::new(apart.mid(), apart.radius() + tolerance);
+        if balls.first.iter().chain(&target.jet.first).any(|way| self.is_sloped(way, &loose)) {
+            return self.record(far, Slack::NONE);
+        }
+
+        // A patch that probes a curve cannot find it behind itself.
+        let sound = probe.is_surface() == target.is_surface() || far > tolerance.max(-self.pair.task.gaps[0]);
+        if let Some(list) = self.exchanged.as_mut().filter(|_| singular && sound && cell.open.minima && probe.graph.is_some()) {
+            list.push(Cell { open: Open { minima: true, ..Open::NOTHING }, ..cell });
+            cell.open.minima = false;
+            self.record(far, Slack::NONE);
+            return self.waiting.extend(cell.open.meetings().then_some(cell));
+        }
+
+        // The two parts shrink together, the target across its roughness.
+        let (speeds, lengths, axis) = (probe.speeds(), target.speeds(), target.roughest_axis());
+        if speeds.max_element() > (2.0 * lengths.max_element()).max(self.point_size()) {
+            self.halve(cell, Side::Probe, longer_axis(speeds));
+        } else if lengths[axis] > self.point_size() {
+            self.halve(cell, Side::Target, axis);
+        } else if target.graph.is_some() && lengths[1 - axis] > self.point_size() {
+            self.halve(cell, Side::Target, 1 - axis);
+        } else {
+            // What is left is a point, or a strip along a side at which the target stands still.
+            descent::descend(self, &cell);
         }
     }
 }
 
-pub(super) struct Cell {
-    pub samples: [Shape; 5],
-    mean: [f64; 3],
-    hull: [[f64; 3]; 5],
-    /// Along each half-diagonal, the change of the gradient that the Hessians at its ends do not explain.
-    surprises: [DVec2; 4],
-    /// The same for the values, as a slope.
-    value_surprise: f64,
-    /// What is added to the hull, in u and in v.
-    pad: DVec2,
-}
-
-impl Cell {
-    #[inline]
-    pub fn new(samples: [Shape; 5]) -> Self {
-        let mean = [0, 1, 2].map(|k| 0.2 * samples.iter().map(|sample| sample.hessian[k]).sum::<f64>());
-        let hull = samples.map(|sample| [0, 1, 2].map(|k| mean[k] + WIDENING * (sample.hessian[k] - mean[k])));
-        let (center, mut value_surprise) = (&samples[4], 0.0f64);
-        let surprises = [0, 1, 2, 3].map(|k| {
-            let (corner, step) = (&samples[k], PLACES[k] - PLACES[4]);
-            let (first, last) = (apply(center.hessian, step), apply(corner.hessian, step));
-            let rise = 0.5 * (center.gradient + corner.gradient).dot(step) + (first - last).dot(step) / 12.0;
-            value_surprise = value_surprise
-                .max((corner.value - center.value - rise).abs() - 64.0 * f64::EPSILON * center.value.abs());
-            corner.gradient - center.gradient - 0.5 * (first + last)
-        });
-        let pad = 2.0 * surprises.iter().fold(DVec2::ZERO, |most, surprise| most.max(surprise.abs()));
-        Self { samples, mean, hull, surprises, value_surprise: 4.0 * value_surprise, pad }
-    }
-
-    /// How far the slope along `direction` strays from the bilinear blend of its values at the corners.
-    #[inline]
-    pub fn bulge(&self, direction: DVec2) -> f64 {
-        let center = apply(self.samples[4].hessian, direction);
-        let change = self.samples[..4]
-            .iter()
-            .fold(DVec2::ZERO, |most, corner| most.max((apply(corner.hessian, direction) - center).abs()));
-        let surprise = self.surprises.iter().fold(0.0, |most, surprise| surprise.dot(direction).abs().max(most));
-        // An eighth of the second derivatives, which are at most twice the change over half the cell.
-        0.25 * WIDENING * change.element_sum() + surprise + self.value_surprise * direction.abs().max_element()
-    }
-
-    /// A lower bound of the size of the slope along `direction`, if it keeps its sign.
-    #[inline]
-    pub fn least_slope(&self, direction: DVec2) -> f64 {
-        let slopes = self.samples.iter().map(|sample| sample.gradient.dot(direction));
-        let (low, high) = slopes.fold((f64::MAX, f64::MIN), |(low, high), slope| (low.min(slope), high.max(slope)));
-        if low.max(-high) > 0.0 { low.max(-high) - self.bulge(direction) } else { 0.0 }
-    }
-
-    /// Directions along which the slope is likely to keep its sign: the axes, the gradient, and the rows of the inverse
-    /// Hessian, which make this Krawczyk's test.
-    #[inline]
-    pub fn trial_directions(&self) -> [DVec2; 5] {
-        let [uu, uv, vv] = self.mean;
-        [DVec2::X, DVec2::Y, DVec2::new(vv, -uv), DVec2::new(-uv, uu), self.samples[4].gradient]
-    }
-
-    /// Bounds of the second derivative along `direction`.
-    #[inline]
-    pub fn bend(&self, direction: DVec2) -> [f64; 2] {
-        let pad = self.pad.dot(direction.abs()) * direction.abs().max_element();
-        let bends = self.hull.iter().map(|hessian| apply(*hessian, direction).dot(direction));
-        bends.fold([f64::MAX, f64::MIN], |[low, high], bend| [low.min(bend - pad), high.max(bend + pad)])
-    }
-
-    /// Whether the gap bends down along some direction everywhere, so that there is no minimum.
-    pub fn is_concave_somehow(&self) -> bool {
-        eigenvalues(self.mean)[0] < 0.0 && self.bend(least_direction(self.mean))[1] < 0.0
-    }
-
-    /// Whether the Hessian is positive definite everywhere, so that there is at most one critical point.
-    pub fn is_convex(&self) -> bool {
-        let padded = |&[uu, uv, vv]: &[f64; 3]| [uu - 2.0 * self.pad.x, uv, vv - 2.0 * self.pad.y];
-        self.hull.iter().map(padded).all(is_positive_definite)
-    }
-
-    /// Newton's step from the centre.
-    pub fn newton_guess(&self) -> DVec2 {
-        PLACES[4] - solve(self.samples[4].hessian, self.samples[4].gradient)
-    }
-
-    /// Bounds of the values: each corner answers for its quarter, by Taylor's formula.
-    #[inline]
-    pub fn values(&self) -> [f64; 2] {
-        let (in_u, in_v) = (self.bend(DVec2::X), self.bend(DVec2::Y));
-        let twist = self.hull.iter().fold([f64::MAX, f64::MIN], |[low, high], h| [low.min(h[1]), high.max(h[1])]);
-        let least = |slope: f64, bend: f64| {
-            let at = if bend > 0.0 { (-slope / bend).clamp(0.0, 0.5) } else { 0.5 };
-            (at * (slope + 0.5 * bend * at)).min(0.0)
-        };
-        let bound = |sign: f64, side: usize| {
-            let quarters = (0..4).map(|k| {
-                let (corner, inward) = (&self.samples[k], 1.0 - 2.0 * PLACES[k]);
-                let mixed = (sign * inward.x * inward.y * twist[0]).min(sign * inward.x * inward.y * twist[1]).min(0.0);
-                let slope = sign * corner.gradient * inward;
-                sign * corner.value
-                    + least(slope.x, sign * in_u[side] + mixed)
-                    + least(slope.y, sign * in_v[side] + mixed)
-            });
-            sign * (quarters.fold(f64::MAX, f64::min) - self.value_surprise)
-        };
-        [bound(1.0, 0), bound(-1.0, 1)]
-    }
-
-    /// The axis along which the Hessian changes most.
-    pub fn roughest_axis(&self) -> usize {
-        let change = |a: usize, b: usize| {
-            (0..3).map(|k| (self.samples[a].hessian[k] - self.samples[b].hessian[k]).abs()).sum::<f64>()
-        };
-        usize::from(change(0, 2) + change(1, 3) + self.pad.y > change(0, 1) + change(2, 3) + self.pad.x)
-    }
+/// The part of a vector that lies along the target.
+#[inline]
+fn tangential(vector: DVec3, graph: &Graph) -> DVec2 {
+    DVec2::new(vector.x, if graph.surface { vector.y } else { 0.0 })
 }

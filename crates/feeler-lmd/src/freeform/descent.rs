@@ -1,9 +1,9 @@
 //! Damped Newton descent on the parameters of both pieces at once.
 //!
-//! It takes over on a small part of the probe where the target's field cannot be read: near a centre of curvature, or
-//! beside a pole.
+//! It settles a cell that is as good as a point, and in which the target's field is still not smooth: at a pole, a cusp,
+//! or the axis of a cone or torus.
 
-use super::Search;
+use super::{Cell, Search};
 use crate::geometry::Geometry;
 use crate::pair::{Foot, common_normal};
 use crate::task::Meeting;
@@ -31,14 +31,14 @@ fn solve_definite(mut matrix: [[f64; 4]; 4], mut right: [f64; 4]) -> Option<[f64
     Some(right)
 }
 
-/// Finds the closest points of the probe's `part` and the target, and hands them on.
-pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
+/// Finds the closest points of the cell's two parts, and hands them on.
+pub(super) fn descend(search: &mut Search<'_, '_>, cell: &Cell) {
     search.record(0.0, Slack::NONE);
     let (probe, target, place) = (search.pair.probe, search.pair.target, search.pair.place);
     if !matches!(target, Geometry::Span(_) | Geometry::Patch(_)) {
-        return on_canonical(search, 0.5 * (part[0] + part[1]));
+        return on_canonical(search, 0.5 * (cell.probe[0] + cell.probe[1]));
     }
-    let [low, high] = [0, 1].map(|end| [part[end].x, part[end].y, target.range()[end].x, target.range()[end].y]);
+    let [low, high] = [0, 1].map(|end| [cell.probe[end].x, cell.probe[end].y, cell.target[end].x, cell.target[end].y]);
     let jets = |x: [f64; 4]| [probe.jet(DVec2::new(x[0], x[1])).placed(place), target.jet(DVec2::new(x[2], x[3]))];
     let mut x = [0, 1, 2, 3].map(|i| 0.5 * (low[i] + high[i]));
     let (mut at, mut damping) = (jets(x), 1e-6);
@@ -89,7 +89,7 @@ pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
     let mut normal = common_normal(feet[1].point, feet[0].point, [at[0].du, at[1].du], tolerance);
     if let Geometry::Patch(patch) = target {
         normal = patch.surface.normal(feet[1].parameters).unwrap_or_default() * patch.side;
-        if search.pair.task.crossings && apart.length() <= tolerance {
+        if cell.open.meetings() && apart.length() <= tolerance {
             let tangent = at[0].du.normalize_or_zero();
             let found = Meeting {
                 point: feet[0].point,
@@ -110,7 +110,7 @@ pub(super) fn descend(search: &mut Search<'_, '_>, part: [DVec2; 2]) {
     let square = |tangent: &DVec3| tangent.dot(normal).abs() <= 1e3 * ALIGNED * tangent.length();
     let critical =
         facing && [at[0].du, at[0].dv, at[1].du, at[1].dv].iter().all(|tangent| across(tangent) && square(tangent));
-    if search.pair.task.minima {
+    if cell.open.minima {
         search.pair.critical(feet[0], feet[1], if critical { normal } else { DVec3::ZERO }, 0);
     }
 }

@@ -1,89 +1,189 @@
 //! Pairs with a free-form piece: the target's field is searched along a curve or over a patch.
 //!
-//! The probe is first cut down to where it faces the target, and until it is small enough for a few samples to show
-//! the field's shape. Near-conformal pairs cost no more than others, because it is the gap itself that is sampled, in
-//! which the two shapes have cancelled.
+//! A *cell* is a part of the probe with a part of the target. It is clipped to where the two face each other, and halved
+//! until the feet on the target are proved to be unique ([`cell`], [`clip`]). Then the gap and its slopes become
+//! polynomials with proved errors, in which the two shapes have cancelled, so that a tight fit costs little more than a
+//! loose one. The zeros of the slopes are isolated on those polynomials ([`line`], [`area`]). What their errors leave
+//! in doubt becomes a smaller cell, and Newton's method on the real geometry finishes each minimum ([`settle`]).
 
+mod area;
 mod cell;
-mod curve;
+mod clip;
+mod contour;
 mod descent;
-mod surface;
+mod floor;
+mod line;
+mod settle;
+mod stage;
+mod thresholds;
 
-use crate::field::{Field, Reading};
+use crate::enclosure::polynomial::Rectangle;
+use crate::field::Field;
 use crate::geometry::Geometry;
-use crate::pair::{Foot, Pair};
-use crate::task::Outcome;
+use crate::pair::Pair;
+use crate::task::{Outcome, Task};
 use feeler_bvh::internal::{Slack, Verdict};
-use feeler_geom::internal::Frame;
-use feeler_geom::{Aabb, DVec3};
+use smallvec::SmallVec;
+use thresholds::{LEAST_STEEPNESS, MAX_STEPS, POINT, SLIGHT_KINK};
 
-/// No pair of nearly quadratic pieces has needed a hundredth of this.
-const MAX_EVALUATIONS: u32 = 400_000;
+/// A part of each piece, by their parameters.
+#[derive(Clone, Copy, Debug)]
+struct Cell {
+    probe: Rectangle,
+    target: Rectangle,
+    open: Open,
+    /// Whether a rough model has left it in doubt.
+    fine: bool,
+}
+
+/// What is still to be found in a cell.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Open {
+    minima: bool,
+    /// Where a curve meets the target, or a patch grazes it.
+    touches: bool,
+    /// Where a patch passes through the target.
+    contours: bool,
+}
+
+impl Open {
+    const NOTHING: Self = Self { minima: false, touches: false, contours: false };
+
+    fn meetings(self) -> bool {
+        self.touches || self.contours
+    }
+}
 
 struct Search<'a, 'p> {
     pair: &'a mut Pair<'p>,
     field: Field<'p>,
+    /// The radius of the smaller free-form piece.
+    size: f64,
+    /// The angle by which the pieces may break at their sides, as far as that is forgiven.
+    kink: f64,
+    waiting: SmallVec<[Cell; 64]>,
+    /// Cells whose minima are left to a search with the roles exchanged. There is no list in that search.
+    exchanged: Option<SmallVec<[Cell; 16]>>,
+    steps: u32,
     evaluations: u32,
-    /// What holds for all parts of the probe so far.
+    /// What holds for all cells so far.
     verdict: Verdict,
-    /// How far the probe may move before the samples of the field say nothing more.
-    trust: f64,
     complete: bool,
 }
 
-/// What to do with a part of the probe.
-enum Fit {
-    /// Nothing: it is too far, or does not face the target.
-    Out,
-    /// Halve it. It is too long along this direction, or along any if that is zero.
-    Split(DVec3),
-    Sample,
+/// The angle by which a piece may break at its sides.
+fn kink(piece: &Geometry) -> f64 {
+    match piece {
+        Geometry::Span(span) => span.kink,
+        Geometry::Patch(patch) => patch.kink,
+        _ => 0.0,
+    }
 }
 
 pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
-    let verdict = Verdict { far: f64::INFINITY, idle: Slack::FOREVER, rest: f64::INFINITY };
-    let trust = match pair.target {
-        Geometry::Span(span) => span.obb.half.x,
-        Geometry::Patch(patch) => patch.obb.half.truncate().min_element(),
-        _ => f64::INFINITY,
-    };
-    let mut search = Search { field: Field::new(pair.target), pair, evaluations: 0, verdict, trust, complete: true };
-    match search.pair.probe {
-        Geometry::Patch(patch) => surface::search(&mut search, patch),
-        _ => curve::search(&mut search),
+    let (task, pieces) = (*pair.task, [pair.probe, pair.target]);
+    let touches = task.crossings && pair.target.dimension() == 2;
+    let open = Open { minima: task.minima, touches, contours: touches && pair.probe.dimension() == 2 };
+    let mut search = Search::new(pair);
+    search.exchanged = Some(SmallVec::new());
+    search.waiting.push(Cell { probe: pieces[0].range(), target: pieces[1].range(), open, fine: false });
+    search.run();
+
+    // Near a centre of curvature or a pole of the target, the probe has the better field.
+    if let Some(cells) = search.exchanged.as_ref().filter(|cells| !cells.is_empty()) {
+        let (place, task) = (search.pair.place.inverse(), Task { crossings: false, ..task });
+        let mut pair = search.pair.exchanged(&place, &task);
+        let mut second = Search::new(&mut pair);
+        second.waiting.extend(cells.iter().map(|cell| Cell { probe: cell.target, target: cell.probe, ..*cell }));
+        second.run();
+        search.evaluations += second.evaluations;
+        search.complete &= second.complete;
     }
-    let tolerance = search.pair.task.tolerance;
+
+    search.solve_kinks();
     let Verdict { far, idle, rest } = search.verdict;
-    let idle = if search.pair.probe_is_b { idle } else { idle.seen_from_b(search.pair.task.reach) };
-    let verdict = Verdict { far: (far - tolerance).max(0.0), idle, rest: rest - tolerance };
-    Outcome {
-        verdict: if search.complete { verdict } else { Verdict::OPEN },
-        evaluations: search.evaluations,
-        complete: search.complete,
-    }
+    let idle = if search.pair.probe_is_b { idle } else { idle.seen_from_b(task.reach) };
+    let verdict = Verdict { far: (far - task.tolerance).max(0.0), idle, rest: rest - task.tolerance };
+    let Search { evaluations, complete, .. } = search;
+    Outcome { verdict: if complete { verdict } else { Verdict::OPEN }, evaluations, complete }
 }
 
-impl Search<'_, '_> {
+impl<'a, 'p> Search<'a, 'p> {
+    #[inline]
+    fn new(pair: &'a mut Pair<'p>) -> Self {
+        let radius = |piece: &Geometry| match piece {
+            Geometry::Span(span) => span.obb.half.length(),
+            Geometry::Patch(patch) => patch.obb.half.length(),
+            _ => f64::INFINITY,
+        };
+        let slight = |piece: &Geometry| Some(kink(piece)).filter(|&kink| kink <= SLIGHT_KINK).unwrap_or(0.0);
+        Self {
+            field: Field::new(pair.target),
+            size: radius(pair.probe).min(radius(pair.target)),
+            kink: slight(pair.probe) + slight(pair.target),
+            pair,
+            waiting: SmallVec::new(),
+            exchanged: None,
+            steps: 0,
+            evaluations: 0,
+            verdict: Verdict { far: f64::INFINITY, idle: Slack::FOREVER, rest: f64::INFINITY },
+            complete: true,
+        }
+    }
+
+    /// Where a span breaks, the slope may jump over zero. Unless the slopes were too steep for that, its ends are solved.
+    fn solve_kinks(&mut self) {
+        let pieces = [self.pair.probe, self.pair.target];
+        let kinks = pieces.map(|piece| Some(kink(piece)).filter(|&kink| kink > SLIGHT_KINK).unwrap_or(0.0));
+        let angle = kinks[0] + kinks[1];
+        if angle == 0.0 || !self.pair.task.minima {
+            return;
+        }
+
+        let Slack { shift, turn } = self.verdict.idle;
+        self.verdict.idle = Slack { shift: shift - angle * self.reach(), turn: turn - angle };
+        if self.verdict.idle.holds() && self.verdict.rest > self.reach() {
+            return;
+        }
+        for side in (0..2).filter(|&side| kinks[side] > 0.0 && pieces[side].dimension() == 1) {
+            for end in pieces[side].range() {
+                let outcome = self.pair.solve_end(side == 0, end.x);
+                self.evaluations += outcome.evaluations;
+                self.complete &= outcome.complete;
+            }
+        }
+    }
+
     /// The largest distance that is of interest.
     fn reach(&self) -> f64 {
         let task = self.pair.task;
         if task.minima { task.gaps[1].max(-task.gaps[0]).max(task.tolerance) } else { task.tolerance }
     }
 
-    fn reads_roughly(&self) -> bool {
-        !matches!(self.field, Field::Canonical(_))
+    /// The size of a part that is as good as a point.
+    fn point_size(&self) -> f64 {
+        (POINT * self.size).max(self.pair.task.tolerance)
     }
 
-    fn out_of_steps(&mut self) -> bool {
-        self.complete &= self.evaluations <= MAX_EVALUATIONS;
+    /// The slope per unit of length that counts as zero, given the sizes of the field's gradient and Hessian.
+    fn level_slope(&self, steepness: f64, stiffness: f64) -> f64 {
+        let task = self.pair.task;
+        let least = if self.field.is_tube() { LEAST_STEEPNESS * self.size * stiffness } else { 0.0 };
+        task.flat_slope * (steepness + least) + self.kink * steepness
+    }
+
+    /// Counts a step, and says whether the search must give up.
+    fn gives_up(&mut self) -> bool {
+        self.steps += 1;
+        self.complete &= self.steps <= MAX_STEPS;
         !self.complete
     }
 
     /// Records a part that is `far` away, and holds no minimum while `idle` lasts.
     fn record(&mut self, far: f64, idle: Slack) {
         let task = self.pair.task;
-        let shift = if task.minima { self.trust } else { 0.0 };
-        let idle = idle.and(Slack::of_shift(if task.crossings { shift.min(far - task.tolerance) } else { shift }));
+        let uncrossed = if task.crossings { far - task.tolerance } else { f64::INFINITY };
+        let idle = idle.and(Slack::of_shift(if task.minima { uncrossed } else { 0.0 }));
         self.verdict.far = self.verdict.far.min(far);
         if idle.holds() && idle.shift > far - self.reach() {
             self.verdict.idle = self.verdict.idle.and(idle);
@@ -92,77 +192,26 @@ impl Search<'_, '_> {
         }
     }
 
-    /// The motion that can change the field's slope along a unit tangent by `slope`, given bounds of the size of its
-    /// gradient and Hessian at the samples. The Hessian may grow by half on the way.
-    fn motion_for(&self, slope: f64, steepness: f64, stiffness: f64) -> Slack {
-        if slope > 0.0 {
-            Slack { shift: 0.7 * slope / (1.5 * stiffness), turn: 0.3 * slope / steepness }
-        } else {
-            Slack::NONE
+    /// Records a part over which the gap lies within `gaps`, if none of them is of interest.
+    fn drops_unwanted(&mut self, open: Open, [low, high]: [f64; 2], far: f64) -> bool {
+        let task = self.pair.task;
+        let mut wanted = [f64::INFINITY, f64::NEG_INFINITY];
+        if open.minima {
+            // The field of an edge or a vertex has no sign.
+            wanted = if self.pair.target.dimension() == 2 { task.gaps } else { [f64::NEG_INFINITY, self.reach()] };
         }
+        if open.meetings() {
+            wanted = [wanted[0].min(-task.tolerance), wanted[1].max(task.tolerance)];
+        }
+        let unwanted = low > wanted[1] || high < wanted[0];
+        if unwanted {
+            self.record(far, Slack::of_shift(task.gaps[0].min(-task.tolerance) - high));
+        }
+        unwanted
     }
+}
 
-    /// The axes in which [`Self::fit`] wants the part's box.
-    fn axes(&self) -> &Frame {
-        match self.pair.target {
-            Geometry::Span(span) => &span.obb.frame,
-            Geometry::Patch(patch) => &patch.obb.frame,
-            _ => &Frame::IDENTITY,
-        }
-    }
-
-    /// Judges a part of the probe by its box.
-    fn fit(&mut self, part: &Aabb) -> Fit {
-        let (obb, spread, tangential) = match self.pair.target {
-            Geometry::Span(span) => (&span.obb, span.spread, DVec3::X),
-            Geometry::Patch(patch) => (&patch.obb, patch.spread, DVec3::new(1.0, 1.0, 0.0)),
-            _ => return self.fit_canonical(part),
-        };
-        let outside = (part.min - obb.half).max(-obb.half - part.max);
-        let far = outside.max(DVec3::ZERO).length();
-        let height = ((part.max.max(-part.min) + obb.half) * (1.0 - tangential)).length();
-        // The target's normals sweep this far beyond its box.
-        let sweep = spread * height.min(self.reach()) + self.pair.task.tolerance;
-        let beside = (outside * tangential).max_element();
-        if far > self.reach() || beside > sweep {
-            let idle = (beside - spread * height - self.pair.task.tolerance) / (1.0 + spread);
-            self.record(far, Slack::of_shift(idle));
-            return Fit::Out;
-        }
-        let excess = part.size() * tangential / (2.0 * obb.half + sweep);
-        match excess.max_element() > 2.5 {
-            true if excess.x > excess.y => Fit::Split(obb.frame.x),
-            true => Fit::Split(obb.frame.y),
-            false => Fit::Sample,
-        }
-    }
-
-    /// A closed-form field is smooth but on an axis, and changes no faster than the point moves.
-    fn fit_canonical(&mut self, part: &Aabb) -> Fit {
-        let (center, radius) = (part.center(), 0.5 * part.size().length());
-        if radius <= 0.6 * self.field.smooth_within(center) {
-            self.trust = self.trust.min(0.2 * self.field.smooth_within(center));
-            return Fit::Sample;
-        }
-        let far = self.field.at(center, &mut 0).map_or(0.0, |reading| reading.gap.abs()) - radius;
-        if far > self.reach() {
-            self.record(far, Slack::NONE);
-            return Fit::Out;
-        }
-        Fit::Split(DVec3::ZERO)
-    }
-
-    /// Hands on a minimum of the field along a probe that is a curve.
-    fn curve_minimum(&mut self, probe: Foot, tangent: DVec3, reading: &Reading, sample: u32) {
-        let normal = match self.pair.target.dimension() {
-            2 => reading.normal,
-            _ => crate::pair::common_normal(
-                reading.foot.point,
-                probe.point,
-                [tangent, reading.tangent()],
-                self.pair.task.tolerance,
-            ),
-        };
-        self.pair.critical(probe, reading.foot, normal, sample);
-    }
+/// A lower bound of the distance, given bounds of the gap.
+fn far_of([low, high]: [f64; 2]) -> f64 {
+    low.max(-high).max(0.0)
 }

@@ -1,0 +1,179 @@
+//! Finishes on the real geometry what a model has isolated, and hands it on.
+
+use super::thresholds::{CONTOUR_DEPTH, RESOLUTION};
+use super::{Open, Search};
+use crate::field::Reading;
+use crate::geometry::Geometry;
+use crate::pair::{Foot, common_normal};
+use crate::task::Meeting;
+use feeler_geom::internal::Jet2;
+use feeler_geom::internal::symmetric::{eigenvalues, least_direction};
+use feeler_geom::{DVec2, DVec3};
+
+/// The start is right to several digits, and each step doubles them.
+const MAX_STEPS: usize = 8;
+/// A step below this share of the piece is not worth its evaluation.
+const SETTLED: f64 = 1e-11;
+/// A curvature counts as none if it changes the slope over the piece's radius by no more than this many level slopes.
+const LEVEL_BEND: f64 = 8.0;
+/// The line between the points is along a normal if the sine between them is below this. Only beside a pole, where the
+/// parameters stand still, can a point be critical in them otherwise.
+const ALIGNED: f64 = 1e-4;
+
+/// The gap about a point of the probe, by unit lengths along its parameters.
+#[derive(Clone, Copy)]
+struct Local {
+    uv: DVec2,
+    jet: Jet2,
+    reading: Reading,
+    lengths: DVec2,
+    slopes: DVec2,
+    hessian: [f64; 3],
+    /// The slope and the curvature that count as zero.
+    level: [f64; 2],
+}
+
+impl Local {
+    /// Newton's step in the parameters, along those principal directions that curve. It always leads downhill.
+    fn step(&self) -> DVec2 {
+        let (bends, first) = (eigenvalues(self.hessian), least_direction(self.hessian));
+        let along = |(bend, way): (f64, DVec2)| match bend.abs() > self.level[1] {
+            true => way * (way.dot(self.slopes) / bend.abs()),
+            false => DVec2::ZERO,
+        };
+        -(along((bends[0], first)) + along((bends[1], first.perp()))) / self.lengths
+    }
+
+    fn is_minimum(&self) -> bool {
+        self.slopes.abs().max_element() <= RESOLUTION * self.level[0] && eigenvalues(self.hessian)[0] >= -2.0 * self.level[1]
+    }
+}
+
+impl Search<'_, '_> {
+    #[inline]
+    fn local(&mut self, uv: DVec2) -> Option<Local> {
+        self.evaluations += 1;
+        let (probe, surface) = (self.pair.probe, self.pair.probe.dimension() == 2);
+        let jet = probe.own_jet(uv).placed(self.pair.place);
+        let reading = self.field.at(jet.point, &mut self.evaluations)?;
+
+        let lengths = DVec2::new(jet.du.length(), if surface { jet.dv.length() } else { 1.0 });
+        let bend = |a: DVec3, b: DVec3, second: DVec3| reading.hessian(a, b) + reading.gradient.dot(second);
+        let along = bend(jet.du, jet.du, jet.duu) / (lengths.x * lengths.x);
+        let hessian = match surface {
+            true => [along, bend(jet.du, jet.dv, jet.duv) / (lengths.x * lengths.y), bend(jet.dv, jet.dv, jet.dvv) / (lengths.y * lengths.y)],
+            false => [along, 0.0, along],
+        };
+        let slopes = DVec2::new(reading.gradient.dot(jet.du), reading.gradient.dot(jet.dv)) / lengths;
+        let level = self.level_slope(reading.steepness, 1.0);
+        Some(Local { uv, jet, reading, lengths, slopes, hessian, level: [level, LEVEL_BEND * level / self.size] })
+    }
+
+    /// The foot of a reading, if it is on the target's piece.
+    fn foot(&self, reading: &Reading) -> Option<Foot> {
+        self.field.foot_on_piece(reading, self.pair.task.tolerance + self.kink * reading.gap.abs())
+    }
+
+    /// Hands on the minimum at or beside `start`, or that a patch grazes the target there.
+    pub(super) fn settle(&mut self, start: DVec2, open: Open) {
+        let Some(first) = self.local(start) else {
+            self.complete = false;
+            return;
+        };
+        if open.touches {
+            self.meet(&first, false, None);
+        }
+        if !open.minima {
+            return;
+        }
+
+        // Where the minimum is just beyond a side of either piece, the start stands for it if it is level enough.
+        for found in self.polish(&first).iter().chain([&first]).filter(|found| found.is_minimum()) {
+            if self.foot(&found.reading).is_some_and(|foot| self.minimum(found, foot)) {
+                return;
+            }
+        }
+
+        // The gap here is within the resolution of any minimum near by, so it still bounds the distance.
+        if let Some(foot) = self.foot(&first.reading) {
+            self.pair.critical(Foot { point: first.jet.point, parameters: first.uv }, foot, DVec3::ZERO, 0);
+        }
+    }
+
+    /// Newton's method within the probe's piece. There is no answer if the start is as good.
+    fn polish(&mut self, first: &Local) -> Option<Local> {
+        let ([low, high], mut last) = (self.pair.probe.range(), None::<Local>);
+        for _ in 0..MAX_STEPS {
+            let from = last.as_ref().unwrap_or(first);
+            let next = (from.uv + from.step()).max(low).min(high);
+            let moves = ((next - from.uv) * from.lengths).length() > SETTLED * self.size;
+            if !moves {
+                break;
+            }
+            last = Some(self.local(next)?);
+        }
+        last
+    }
+
+    /// Hands on a critical point, and says whether the line between the points is a normal there.
+    fn minimum(&mut self, found: &Local, foot: Foot) -> bool {
+        let (Local { jet, reading, .. }, tolerance) = (found, self.pair.task.tolerance);
+        let on_probe = Foot { point: jet.point, parameters: found.uv };
+        let sample = u32::from(eigenvalues(found.hessian)[0] <= found.level[1]);
+        let Geometry::Patch(patch) = self.pair.probe else {
+            let normal = match self.pair.target.dimension() {
+                2 => reading.normal,
+                _ => common_normal(foot.point, jet.point, [jet.du, reading.tangent()], tolerance),
+            };
+            self.pair.critical(on_probe, foot, normal, sample);
+            return true;
+        };
+
+        // Where an edge pierces the patch the distance is least, but the edge is not square to the normal.
+        let (outward, apart) = (jet.du.cross(jet.dv).normalize_or_zero() * patch.side, jet.point - foot.point);
+        let (facing, square) = match self.pair.target.dimension() {
+            2 => (reading.normal.dot(outward) < 0.0, true),
+            _ => (true, reading.tangent().dot(outward).abs() <= ALIGNED * reading.tangent().length()),
+        };
+        let aligned = square && apart.cross(outward).length() <= ALIGNED * apart.length() + tolerance;
+        if aligned && facing {
+            self.pair.critical(on_probe, foot, -outward, sample);
+        }
+        aligned
+    }
+
+    /// Hands on the point of a contour that is beside `start` along an axis. Across it, the gap is monotone between the
+    /// two `sides`.
+    pub(super) fn cross(&mut self, start: DVec2, axis: usize, sides: [DVec2; 2]) {
+        let (tolerance, mut uv) = (self.pair.task.tolerance, start);
+        let [low, high] = self.pair.probe.range();
+        for _ in 0..MAX_STEPS {
+            let Some(at) = self.local(uv) else { break };
+            if at.reading.gap.abs() <= tolerance {
+                let ends = sides.map(|side| self.local(side).map(|end| (end.reading.gap, end.jet.point)));
+                let behind = ends.iter().flatten().find(|end| end.0 < -tolerance).map(|end| end.1);
+                let through = behind.is_some() && ends.iter().flatten().any(|end| end.0 > tolerance);
+                return self.meet(&at, through, behind);
+            }
+
+            // A contour that is beyond the piece after all belongs to the next.
+            let rate = at.reading.normal.dot([at.jet.du, at.jet.dv][axis]);
+            let next = uv[axis] - (at.reading.gap + 0.5 * CONTOUR_DEPTH * tolerance) / rate;
+            if !(low[axis]..=high[axis]).contains(&next) {
+                return;
+            }
+            uv[axis] = next;
+        }
+        self.complete = false;
+    }
+
+    /// Hands on a point of a patch, if it is on the target.
+    fn meet(&mut self, at: &Local, through: bool, behind: Option<DVec3>) {
+        let Local { jet, reading, uv, .. } = at;
+        let Some(foot) = self.foot(reading).filter(|_| reading.gap.abs() <= self.pair.task.tolerance) else { return };
+        let outward = jet.du.cross(jet.dv).normalize_or_zero();
+        let tangent = reading.normal.reject_from_normalized(outward).normalize_or(jet.du.normalize_or_zero());
+        let found = Meeting { point: jet.point, parameters: [*uv; 2], face: 0, normal: reading.normal, tangent, through, behind };
+        self.pair.meeting(Foot { point: jet.point, parameters: *uv }, foot, found);
+    }
+}

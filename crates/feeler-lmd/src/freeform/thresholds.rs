@@ -1,0 +1,46 @@
+//! The thresholds of the free-form search. None of them decides what is proved, but for [`POINT`] and [`RESOLUTION`],
+//! which say when two minima count as one.
+
+/// A part smaller than this share of its piece is as good as a point, and descent settles it. Only a pole, a cusp or the
+/// axis of a cone or torus makes a part so small.
+pub(super) const POINT: f64 = 1e-5;
+/// A stretch in which the slope may vanish holds one minimum, once the gap varies over it by no more than a level gap
+/// does over this many radii of the piece.
+pub(super) const RESOLUTION: f64 = 16.0;
+
+/// No pair of nearly quadratic pieces has needed a tenth of this many steps.
+pub(super) const MAX_STEPS: u32 = 200_000;
+
+/// A clipped part keeps this share of its size as a rim, which is how far it can move before it is searched again.
+pub(super) const RIM: f64 = 0.3;
+/// The probe is expanded again once clipping leaves less than this share of it, and the target at the second.
+pub(super) const PROBE_WORTH_CLIPPING: f64 = 0.7;
+pub(super) const TARGET_WORTH_CLIPPING: f64 = 0.35;
+
+/// A cell is modelled once the doubt of its feet, out to where they reach, is expected to be below this.
+pub(super) const MODELLED_DOUBT: f64 = 0.6;
+/// The feet of a modelled cell reach no farther than this many half widths of the target's part.
+pub(super) const MAX_EXTENT: f64 = 4.0;
+/// Where `1 + gap × curvature` is smaller than this, the target is too near its focus, and the roles are exchanged.
+pub(super) const NEAR_FOCUS: f64 = 0.25;
+
+/// How near the guesses of the feet are, in half widths of the target's part: at first, and once that has left doubt.
+pub(super) const ROUGH_FEET: f64 = 1e-4;
+pub(super) const FINE_FEET: f64 = 1e-11;
+
+/// A polynomial that varies by no more than this many times its error shows nothing more when it is halved.
+pub(super) const DROWNED: f64 = 4.0;
+/// A polynomial counts as monotone while its derivative strays from that at the middle by less than this share.
+pub(super) const MONOTONE: f64 = 0.7;
+/// After so many halvings a part of a model is far below [`POINT`].
+pub(super) const MAX_HALVINGS: u32 = 44;
+
+/// A break between pieces of up to this angle is forgiven like rounding. At a larger one, the end of the span is solved
+/// as a point.
+pub(super) const SLIGHT_KINK: f64 = 2e-6;
+/// The gradient of a tube's field vanishes on its core. There, rounding is that of a gradient of this share of the piece.
+pub(super) const LEAST_STEEPNESS: f64 = 1e-3;
+
+/// Faces are followed where one is this share of the tolerance behind the other. Every deeper dip lies within such a
+/// contour, and mated faces have none.
+pub(super) const CONTOUR_DEPTH: f64 = 0.9;
