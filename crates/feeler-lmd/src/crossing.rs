@@ -45,7 +45,7 @@ impl<C: Fn(f64) -> Jet1> Walk<'_, '_, C> {
                 if let Some(next) = next.filter(|next| next.reading.gap.abs() <= tolerance) {
                     for share in [0.23, 0.61] {
                         let between = self.station(here.t + share * (next.t - here.t))?;
- self.report(pair, &between, false, None);
+                        self.report(pair, &between, false, None);
                     }
                 }
             }
@@ -61,7 +61,7 @@ impl<C: Fn(f64) -> Jet1> Walk<'_, '_, C> {
                 });
                 let through = below.reading.gap < -tolerance && above.reading.gap > tolerance;
                 let root = self.station(root)?;
- self.report(pair, &root, through, behind(below));
+                self.report(pair, &root, through, behind(below));
             }
         }
         Some(least)
@@ -69,7 +69,9 @@ impl<C: Fn(f64) -> Jet1> Walk<'_, '_, C> {
 
     fn report(&self, pair: &mut Pair<'_>, at: &Station, through: bool, behind: Option<feeler_geom::DVec3>) {
         let (reading, tolerance) = (&at.reading, pair.task.tolerance);
-        let Some(foot) = self.field.foot_on_piece(reading, tolerance).filter(|_| reading.gap.abs() <= tolerance) else { return };
+        let Some(foot) = self.field.foot_on_piece(reading, tolerance).filter(|_| reading.gap.abs() <= tolerance) else {
+            return;
+        };
         let (point, normal, tangent) = (at.jet.point, reading.normal, at.jet.dt.normalize_or_zero());
         let found = Meeting { point, parameters: [DVec2::ZERO; 2], face: 0, normal, tangent, through, behind };
         pair.meeting(Foot { point, parameters: DVec2::new(at.t, 0.0) }, foot, found);

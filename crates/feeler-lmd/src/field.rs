@@ -186,7 +186,12 @@ pub(crate) fn read_canonical(carrier: &Carrier, point: DVec3) -> Reading {
     }
 }
 
-fn read_span(span: &Span, (t, last): (&mut f64, &mut Option<Jet1>), point: DVec3, evaluations: &mut u32) -> Option<Reading> {
+fn read_span(
+    span: &Span,
+    (t, last): (&mut f64, &mut Option<Jet1>),
+    point: DVec3,
+    evaluations: &mut u32,
+) -> Option<Reading> {
     let stiffness = |jet: &Jet1| jet.dt.length_squared() - (point - jet.point).dot(jet.dtt);
     let width = span.range[1] - span.range[0];
     for _ in 0..MAX_STEPS {
@@ -211,7 +216,12 @@ fn metrics(jet: &Jet2, apart: DVec3) -> [[f64; 3]; 2] {
     [first, [first[0] - apart.dot(jet.duu), first[1] - apart.dot(jet.duv), first[2] - apart.dot(jet.dvv)]]
 }
 
-fn read_patch(patch: &Patch, (uv, last): (&mut DVec2, &mut Option<Jet2>), point: DVec3, evaluations: &mut u32) -> Option<Reading> {
+fn read_patch(
+    patch: &Patch,
+    (uv, last): (&mut DVec2, &mut Option<Jet2>),
+    point: DVec3,
+    evaluations: &mut u32,
+) -> Option<Reading> {
     let size = patch.high - patch.low;
     for _ in 0..MAX_STEPS {
         *evaluations += u32::from(last.is_none());
@@ -220,7 +230,10 @@ fn read_patch(patch: &Patch, (uv, last): (&mut DVec2, &mut Option<Jet2>), point:
         // Newton's step, or Gauss's where that would not lead downhill.
         let apart = point - jet.point;
         let [first, bent] = metrics(jet, apart);
-        let step = solve(if is_positive_definite(bent) { bent } else { first }, DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)));
+        let step = solve(
+            if is_positive_definite(bent) { bent } else { first },
+            DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)),
+        );
         let share = Some(step / size).filter(|share| share.is_finite())?.abs().max_element();
         if share <= LAST_STEP {
             return patch_reading(patch, &carried2(jet, step), *uv + step, point);

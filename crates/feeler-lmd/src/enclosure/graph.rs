@@ -34,11 +34,12 @@ pub(crate) struct Graph {
 pub(crate) struct Feet {
     /// The inverse of its middle, which turns a point's tangential coordinates into a guess of its foot.
     pub guess: DMat2,
-    /// The spectral radius of `|guess| × the Jacobian's radii`. Below 1, a point has at most one foot.
+    /// The spectral radius of `spread`. Below 1, a point has at most one foot.
     pub doubt: f64,
     /// The least of `1 + gap × curvature` at the middle. It is zero at a centre of curvature, and negative beyond.
     pub focus: f64,
-    spread: DMat2,
+    /// `|guess|` times the Jacobian's radii.
+    pub spread: DMat2,
 }
 
 impl Graph {

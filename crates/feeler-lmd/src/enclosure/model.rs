@@ -159,7 +159,14 @@ impl Model {
         self.is_finite()
     }
 
-    fn bound_surface(&mut self, probe: Placed<'_>, graph: &Graph, tangents: [Vector<Ball>; 2], miss: DVec2, drift: DVec2) {
+    fn bound_surface(
+        &mut self,
+        probe: Placed<'_>,
+        graph: &Graph,
+        tangents: [Vector<Ball>; 2],
+        miss: DVec2,
+        drift: DVec2,
+    ) {
         let (errors, speeds, steepness) = (&mut self.errors, probe.part.speeds(), graph.direction.longest());
         for axis in 0..2 {
             let rates = DVec2::from(graph.turns.map(|turn| probe.balls.first[axis].dot(turn).most()));

@@ -15,6 +15,9 @@ pub(crate) type Term = Values<4>;
 /// A term below this share of a piece's coordinates is rounding.
 const NEGLIGIBLE: f64 = 4.0 * f64::EPSILON;
 
+/// A side of a patch that is shorter than this share of it is a pole. Files write its control points a little apart.
+const COLLAPSED: f64 = 1e-6;
+
 /// A point with its derivatives. The second ones are by uu, uv and vv.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Jet<N> {
@@ -81,6 +84,8 @@ pub(crate) struct Summary {
     pub bow: DVec3,
     /// There is none where the tangents turn too far, or vanish.
     pub graph: Option<Graph>,
+    /// For each parameter, whether the side at its lower and at its upper end is a single point.
+    poles: [[bool; 2]; 2],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -127,7 +132,7 @@ impl Summary {
         let weight = Ball { mid: 1.0, radius: sums[0][3] - 1.0 };
         let bow = (sums[0].xyz() - linear + linear * weight.radius) * weight.reciprocal().most();
         let graph = Graph::new(&jet, columns > 1);
-        Self { range, frame: given.frame(&own), columns, rational, jet, bow, graph }
+        Self { range, frame: given.frame(&own), columns, rational, jet, bow, graph, poles: [[false; 2]; 2] }
     }
 
     #[inline]
@@ -147,6 +152,12 @@ impl Summary {
         let first = self.jet.first.map(|tangent| tangent.turned(place));
         let bow = place.x.abs() * self.bow.x + place.y.abs() * self.bow.y + place.z.abs() * self.bow.z;
         (Tangents { point: Vector::new(place.origin, first[0].mid().abs() + first[1].mid().abs() + bow), first }, bow)
+    }
+
+    /// Each tangent is a multiple of a member of its ball here. Round a pole the tangent itself shrinks to nothing, but it
+    /// is the integral of the twist from there.
+    pub fn ways(&self) -> [Vector<Ball>; 2] {
+        [0, 1].map(|axis| if self.poles[1 - axis].contains(&true) { self.jet.second[1] } else { self.jet.first[axis] })
     }
 
     /// The parameter whose halving evens out the tangents most.
@@ -205,7 +216,11 @@ impl Part<'_> {
     /// The jets at eight places, from the first `used` rows and columns.
     #[inline(always)]
     pub fn jets<S: Simd>(&self, at: [f64x8<S>; 2], used: [usize; 2]) -> Jet<f64x8<S>> {
-        let jet = Jet::new([self.lane::<_, false>(0, at, used), self.lane::<_, false>(1, at, used), self.lane::<_, false>(2, at, used)]);
+        let jet = Jet::new([
+            self.lane::<_, false>(0, at, used),
+            self.lane::<_, false>(1, at, used),
+            self.lane::<_, false>(2, at, used),
+        ]);
         if self.rational { jet.divided(self.lane::<_, false>(3, at, used)) } else { jet }
     }
 
@@ -285,10 +300,22 @@ impl Expansion {
         let size = terms.iter().map(|term| term.xyz().length()).fold(0.0, f64::max);
         let matters = |term: &Term| term.xyz().length() + term[3].abs() * size > NEGLIGIBLE * (size + origin.length());
         let used = terms.iter().enumerate().filter(|(_, term)| matters(term));
-        let [rows, kept] =
-            used.fold([2, columns.min(2)], |[i, j], (index, _)| [i.max(index / columns + 1), j.max(index % columns + 1)]);
-        let mut terms: Box<[Term]> = terms.chunks_exact(columns).take(rows).flat_map(|row| &row[..kept]).copied().collect();
-        Self { summary: Summary::new(range, &Frame { origin, ..Frame::IDENTITY }, &mut terms, kept), terms }
+        let [rows, kept] = used
+            .fold([2, columns.min(2)], |[i, j], (index, _)| [i.max(index / columns + 1), j.max(index % columns + 1)]);
+        let mut terms: Box<[Term]> =
+            terms.chunks_exact(columns).take(rows).flat_map(|row| &row[..kept]).copied().collect();
+        let summary = Summary::new(range, &Frame { origin, ..Frame::IDENTITY }, &mut terms, kept);
+
+        let is_point = |first: usize, stride: usize, count: usize| {
+            let point = |k: usize| points[first + k * stride].truncate() / points[first + k * stride].w;
+            columns > 1 && (1..count).all(|k| point(k).distance(point(0)) <= COLLAPSED * summary.speeds().max_element())
+        };
+        let rows = points.len() / columns;
+        let poles = [
+            [0, (rows - 1) * columns].map(|first| is_point(first, 1, columns)),
+            [0, columns - 1].map(|first| is_point(first, columns, rows)),
+        ];
+        Self { summary: Summary { poles, ..summary }, terms }
     }
 
     #[inline]
@@ -330,7 +357,8 @@ fn expand(piece: &Geometry, whole: Option<&Expansion>, range: Rectangle, terms: 
     if let Some(Expansion { summary, terms: all }) = whole {
         terms.extend_from_slice(all);
         narrow(terms, summary.columns, local_range(summary.range, range));
-        return Summary::new(range, &summary.frame, terms, summary.columns);
+        let poles = [0, 1].map(|k| [0, 1].map(|end| summary.poles[k][end] && range[end][k] == summary.range[end][k]));
+        return Summary { poles, ..Summary::new(range, &summary.frame, terms, summary.columns) };
     }
 
     let (middle, half) = (0.5 * (range[0].x + range[1].x), 0.5 * (range[1].x - range[0].x));
@@ -357,5 +385,8 @@ fn expand(piece: &Geometry, whole: Option<&Expansion>, range: Rectangle, terms: 
 /// Where `inner` lies in the square that stands for `outer`. An axis of no extent is left whole.
 fn local_range(outer: Rectangle, inner: Rectangle) -> Rectangle {
     let whole = outer[0].cmpeq(inner[0]) & outer[1].cmpeq(inner[1]);
-    [DVec2::select(whole, DVec2::NEG_ONE, local_in(outer, inner[0])), DVec2::select(whole, DVec2::ONE, local_in(outer, inner[1]))]
+    [
+        DVec2::select(whole, DVec2::NEG_ONE, local_in(outer, inner[0])),
+        DVec2::select(whole, DVec2::ONE, local_in(outer, inner[1])),
+    ]
 }

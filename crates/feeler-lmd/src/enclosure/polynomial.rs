@@ -172,7 +172,8 @@ pub(crate) fn lowest<const N: usize>(terms: &[Values<N>], columns: usize, lane: 
 
     // The quadratic is least on a side, or where its gradient vanishes.
     let (v, uv, vv) = (term(0, 1), term(1, 1), term(0, 2));
-    let sides = [-1.0, 1.0].map(|s| parabola(c + v * s + vv, u + uv * s, uu).min(parabola(c + u * s + uu, v + uv * s, vv)));
+    let sides =
+        [-1.0, 1.0].map(|s| parabola(c + v * s + vv, u + uv * s, uu).min(parabola(c + u * s + uu, v + uv * s, vv)));
     let (determinant, at) = (4.0 * uu * vv - uv * uv, DVec2::new(uv * v - 2.0 * vv * u, uv * u - 2.0 * uu * v));
     let inside = uu > 0.0 && at.abs().max_element() < determinant;
     let least = if inside { c + 0.5 * (u * at.x + v * at.y) / determinant } else { sides[0].min(sides[1]) };

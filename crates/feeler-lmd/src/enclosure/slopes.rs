@@ -32,7 +32,8 @@ const AXIS_CLEARANCE: f64 = 0.45;
 impl Closed {
     /// The target as seen from a point, and its frame.
     pub fn new(carrier: &Carrier, towards: DVec3) -> (Self, Frame) {
-        let (side, about) = (1f64.copysign(carrier.radius), |origin, z| Frame::from_z_and_x(origin, z, towards - origin));
+        let (side, about) =
+            (1f64.copysign(carrier.radius), |origin, z| Frame::from_z_and_x(origin, z, towards - origin));
         let (form, side, frame) = match &carrier.core {
             Core::Plane(frame) => (Form::Plane, 1.0, *frame),
             Core::Point(origin) => (Form::Point, side, about(*origin, (towards - origin).normalize_or(DVec3::Z))),

@@ -167,7 +167,8 @@ fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
         let place = over(rng, gap, size);
         let (balls, _) = part.placed(&place);
         let Some(graph) = target.graph else { continue };
-        let (feet, placed) = (graph.feet(&balls.point.minus(target.jet.point)), Placed { part, place: &place, balls: &balls });
+        let (feet, placed) =
+            (graph.feet(&balls.point.minus(target.jet.point)), Placed { part, place: &place, balls: &balls });
         let guessed = Guessed { surface: graph.surface, scale: graph.scale, side: 1.0 };
         if !model.fit_guessed(placed, target, (guessed, &feet), grid(part, round % 4 == 0), [1e-3, 1e-10][round % 2]) {
             continue;
@@ -184,7 +185,11 @@ fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
             // The model's slopes are the true ones times the length of the graph's direction, squared for a curve.
             let foot = local_in(target.range, reading.foot.parameters);
             let [_, along, across, ..] = exact(&other, target, foot);
-            let factor = if graph.surface { along.cross(across).length() * graph.scale } else { (along * graph.scale).length_squared() };
+            let factor = if graph.surface {
+                along.cross(across).length() * graph.scale
+            } else {
+                (along * graph.scale).length_squared()
+            };
             let [u, v] = [du, dv].map(|way| reading.gradient.dot(body.vector(way)) * factor);
             let errors = model.errors.now + model.errors.shift * shift;
             for (lane, expected) in [(0, u), (1, v), (FOOT, foot.x), (FOOT + 1, foot.y)] {

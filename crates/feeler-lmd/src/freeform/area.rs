@@ -26,7 +26,13 @@ impl Stage<'_, '_, '_> {
     }
 
     /// Searches a part of the cell, over which the model has these terms, range and gaps.
-    pub(super) fn area_of(&mut self, part: Rectangle, halvings: u32, terms: &[Lanes], (range, gaps): (&Range<8>, [f64; 2])) {
+    pub(super) fn area_of(
+        &mut self,
+        part: Rectangle,
+        halvings: u32,
+        terms: &[Lanes],
+        (range, gaps): (&Range<8>, [f64; 2]),
+    ) {
         let (margins, columns, far) = (self.margins, self.model.columns, far_of(gaps));
         let open = Open { contours: false, ..self.cell.open };
         if let Some(exclusion) = margins.exclusion(range, &[0, 1]) {
@@ -46,8 +52,7 @@ impl Stage<'_, '_, '_> {
                 return self.refine(part, open);
             }
             let (place, lanes) = Self::best_place(terms, columns, SQUARE);
-            let start = self.aim(place_in(part, place), &lanes);
-            return self.search.settle(start, open);
+            return self.settle(part, (place_in(part, place), &lanes), open);
         }
 
         // The steadiest slope that stands clear of its error is solved for a parameter.
@@ -79,7 +84,8 @@ impl Stage<'_, '_, '_> {
 
         // The determinant of the Hessian is the product of the pivot's rate and of the other slope's along the floor.
         let orientation = if own_axis { rate.signum() } else { -rate.signum() };
-        let line = Line { terms: floor.terms, margins: floor.margins, slope: 1 - pivot.lane, orientation, far: Some(far) };
+        let line =
+            Line { terms: floor.terms, margins: floor.margins, slope: 1 - pivot.lane, orientation, far: Some(far) };
         let mut scan = Scan::default();
         self.scan(&line, [-1.0, 1.0], 0, &mut scan);
 
@@ -94,9 +100,13 @@ impl Stage<'_, '_, '_> {
             }
 
             let [low, high] = line.over(range).1.ball(SOLVED).ends();
-            let corners = [pivot.place(range[0], (low - width).clamp(-1.0, 1.0)), pivot.place(range[1], (high + width).clamp(-1.0, 1.0))];
+            let corners = [
+                pivot.place(range[0], (low - width).clamp(-1.0, 1.0)),
+                pivot.place(range[1], (high + width).clamp(-1.0, 1.0)),
+            ];
             let found = corners.map(|corner| place_in(part, corner));
-            let slopes = if pivot.lane == 0 { DVec2::new(threshold, steepest) } else { DVec2::new(steepest, threshold) };
+            let slopes =
+                if pivot.lane == 0 { DVec2::new(threshold, steepest) } else { DVec2::new(steepest, threshold) };
             if !self.is_resolved(found, slopes) {
                 self.refine(found, open);
                 continue;
@@ -105,8 +115,8 @@ impl Stage<'_, '_, '_> {
             open.minima &= !(is_crest || is_ridge);
             if open != Open::NOTHING {
                 let (along, lanes) = Self::best_place(&line.terms, 1, strip(range));
-                let start = self.aim(place_in(part, pivot.place(along.x, lanes[SOLVED].clamp(-1.0, 1.0))), &lanes);
-                self.search.settle(start, open);
+                let place = place_in(part, pivot.place(along.x, lanes[SOLVED].clamp(-1.0, 1.0)));
+                self.settle(found, (place, &lanes), open);
             }
         }
         Some(())

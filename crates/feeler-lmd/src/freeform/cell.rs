@@ -3,7 +3,8 @@
 use super::clip::{Clipped, clip};
 use super::stage::Stage;
 use super::thresholds::{
-    FINE_FEET, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM, ROUGH_FEET, TARGET_WORTH_CLIPPING,
+    FINE_FEET, LONG_PROBE, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM, ROUGH_FEET,
+    TARGET_WORTH_CLIPPING,
 };
 use super::{Cell, Open, Search, descent, far_of};
 use crate::canonical::Carrier;
@@ -140,6 +141,7 @@ impl Search<'_, '_> {
     fn against_free_form(&mut self, mut cell: Cell, probe: Part<'_>, target: Part<'_>, model: &mut Model) {
         let place = relative(&self.pair.place.frame(&probe.frame), &target.frame);
         let (balls, bow) = probe.placed(&place);
+        let placed = Placed { part: probe, place: &place, balls: &balls };
         let apart = balls.point.minus(target.jet.point);
         let (far, tolerance) = (apart.shortest(), self.pair.task.tolerance);
         if far > tolerance {
@@ -148,13 +150,14 @@ impl Search<'_, '_> {
         if far > self.reach() || cell.open == Open::NOTHING {
             return self.record(far, Slack::NONE);
         }
-        let Some(graph) = &target.graph else { return self.without_feet(cell, (probe, &balls), target, true) };
+        let Some(graph) = &target.graph else { return self.without_feet(cell, placed, target, true) };
 
         // Only what lies in the sweep of the target's normals can hold a minimum or a meeting.
         let (speeds, forgiven) = (probe.speeds(), tolerance + self.kink * apart.longest());
         let narrowest = if target.is_surface() { target.speeds().min_element() } else { target.speeds().x };
         let rim = if cell.fine { 0.0 } else { RIM * narrowest.min(speeds.max_element()) } + self.point_size();
-        match clip(&balls, bow, target, graph, [forgiven, rim]) {
+        let feet = graph.feet(&apart);
+        match clip(&balls, bow, target, (graph, &feet), [forgiven, rim]) {
             Clipped::Beside(slack) => return self.record(far.max(slack), Slack::of_shift(slack)),
             Clipped::To(parts) => {
                 let is_worth = |part: Rectangle, share: f64| (part[1] - part[0]).min_element() < 2.0 * share;
@@ -177,10 +180,9 @@ impl Search<'_, '_> {
             }
         }
 
-        let feet = graph.feet(&apart);
         let unique = feet.doubt < MODELLED_DOUBT;
         if !unique {
-            return self.with_doubtful_feet(cell, (probe, &balls), target, (graph, &feet));
+            return self.with_doubtful_feet(cell, placed, target, (graph, &feet));
         }
         if feet.focus < 0.0 {
             // Beyond a centre of curvature, a foot is a maximum along the target.
@@ -192,7 +194,7 @@ impl Search<'_, '_> {
         let extent = ((feet.guess * tangential(place.origin, graph)).abs() + reaches[0] + reaches[1]).max_element();
         let side = if let Geometry::Patch(patch) = self.pair.target { patch.side } else { 1.0 };
         let guessed = Guessed { surface: graph.surface, scale: graph.scale, side };
-        let (placed, accuracy) = (Placed { part: probe, place: &place, balls: &balls }, if cell.fine { FINE_FEET } else { ROUGH_FEET });
+        let accuracy = if cell.fine { FINE_FEET } else { ROUGH_FEET };
         if extent < MAX_EXTENT
             && extent * feet.doubt < MODELLED_DOUBT
             && model.fit_guessed(placed, target, (guessed, &feet), self.grid(&cell), accuracy)
@@ -200,22 +202,18 @@ impl Search<'_, '_> {
             return Stage::new(self, cell, model, speeds, forgiven).run();
         }
 
-        // What overhangs most is halved. If that is little, it is the target that is too rough.
+        // A probe that is much longer than the target is halved. Otherwise the doubt is what stands in the way.
         let overhangs = DVec2::from(reaches.map(DVec2::max_element));
-        if overhangs.element_sum() < PROBE_WORTH_CLIPPING && target.speeds()[target.roughest_axis()] > self.point_size() {
-            return self.halve(cell, Side::Target, target.roughest_axis());
+        if overhangs.element_sum() > LONG_PROBE {
+            return self.halve_probe(cell, speeds, longer_axis(overhangs));
         }
-        self.halve_probe(cell, speeds, longer_axis(overhangs));
+        self.with_doubtful_feet(cell, placed, target, (graph, &feet));
     }
 
     /// The target is a graph, but a point of the probe may have several feet on it.
-    fn with_doubtful_feet(
-        &mut self,
-        cell: Cell,
-        (probe, balls): (Part<'_>, &Tangents<Ball>),
-        target: Part<'_>,
-        (graph, feet): (&Graph, &Feet),
-    ) {
+    fn with_doubtful_feet(&mut self, cell: Cell, placed: Placed<'_>, target: Part<'_>, (graph, feet): (&Graph, &Feet)) {
+        let Placed { part: probe, balls, .. } = placed;
+
         // If the probe's middle alone is in much less doubt, the probe spans too many gaps.
         let middle = Vector::new(balls.point.mid(), DVec3::ZERO).minus(target.jet.point);
         let focal = feet.focus.abs() < NEAR_FOCUS;
@@ -223,22 +221,27 @@ impl Search<'_, '_> {
             let heights = balls.first.map(|tangent| tangent.longest() - tangential(tangent.mid(), graph).length());
             return self.halve_probe(cell, probe.speeds(), longer_axis(heights.into()));
         }
-        self.without_feet(cell, (probe, balls), target, focal);
+        self.without_feet(cell, placed, target, focal);
     }
 
     /// Tests a cell by the line between the points alone. Halving does not mend a target that is `singular`.
-    fn without_feet(&mut self, mut cell: Cell, (probe, balls): (Part<'_>, &Tangents<Ball>), target: Part<'_>, singular: bool) {
+    fn without_feet(&mut self, mut cell: Cell, placed: Placed<'_>, target: Part<'_>, singular: bool) {
+        let Placed { part: probe, place, balls } = placed;
+
         // At a minimum, that line is square to every tangent.
         let apart = balls.point.minus(target.jet.point);
         let (far, tolerance) = (apart.shortest(), self.pair.task.tolerance);
         let loose = Vector::new(apart.mid(), apart.radius() + tolerance);
-        if balls.first.iter().chain(&target.jet.first).any(|way| self.is_sloped(way, &loose)) {
+        let ways = [probe.ways().map(|way| way.turned(place)), target.ways()];
+        if ways.as_flattened().iter().any(|way| self.is_sloped(way, &loose)) {
             return self.record(far, Slack::NONE);
         }
 
         // A patch that probes a curve cannot find it behind itself.
         let sound = probe.is_surface() == target.is_surface() || far > tolerance.max(-self.pair.task.gaps[0]);
-        if let Some(list) = self.exchanged.as_mut().filter(|_| singular && sound && cell.open.minima && probe.graph.is_some()) {
+        if let Some(list) =
+            self.exchanged.as_mut().filter(|_| singular && sound && cell.open.minima && probe.graph.is_some())
+        {
             list.push(Cell { open: Open { minima: true, ..Open::NOTHING }, ..cell });
             cell.open.minima = false;
             self.record(far, Slack::NONE);

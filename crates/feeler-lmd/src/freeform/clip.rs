@@ -2,9 +2,9 @@
 //!
 //! At a foot the [misalignment](crate::enclosure::graph) is zero. Along any direction it is a linear function of the
 //! four parameters, give or take the bows of both parts and the sweep of the target's normals. That confines each
-//! parameter to an interval.
+//! parameter to an interval. Over a wide gap the Jacobian does so better, since it knows how the normals fan out.
 
-use crate::enclosure::graph::Graph;
+use crate::enclosure::graph::{Feet, Graph};
 use crate::enclosure::number::Ball;
 use crate::enclosure::part::{Part, Tangents};
 use crate::enclosure::polynomial::Rectangle;
@@ -21,31 +21,47 @@ pub(super) enum Clipped {
 /// The probe is in the target's frame, and strays from its tangents by `bow`. A foot counts within `forgiven` of the
 /// target, and what is cut away has none until the probe has shifted by `rim`.
 #[inline]
-pub(super) fn clip(probe: &Tangents<Ball>, bow: DVec3, target: Part<'_>, graph: &Graph, [forgiven, rim]: [f64; 2]) -> Clipped {
+pub(super) fn clip(
+    probe: &Tangents<Ball>,
+    bow: DVec3,
+    target: Part<'_>,
+    (graph, feet): (&Graph, &Feet),
+    [forgiven, rim]: [f64; 2],
+) -> Clipped {
     let tangents = [probe.first[0].mid(), probe.first[1].mid(), -target.jet.first[0].mid(), -target.jet.first[1].mid()];
     let tangents = tangents.map(DVec3::truncate);
     let (along_x, along_y) = (DVec4::from(tangents.map(|way| way.x)), DVec4::from(tangents.map(|way| way.y)));
     let slop = (bow + target.bow).truncate() + graph.sweep(&probe.point.minus(target.jet.point));
     let (middle, secant) = (probe.point.mid().truncate(), graph.secant());
 
+    // Along `direction`, the misalignment is `rates · parameters` more than at the middle, give or take `slop`.
+    let (mut low, mut high, mut beside) = (DVec4::NEG_ONE, DVec4::ONE, 0.0);
+    let mut confine = |direction: DVec2, rates: DVec4, slop: f64| {
+        let (offset, unit) = (middle.dot(direction), direction.length() * secant);
+        let span = rates.abs().element_sum() + slop + forgiven * unit;
+        beside = ((offset.abs() - span) / unit).max(beside);
+
+        // Each parameter must make up what the others cannot. A rate of zero gives NaN or infinity, which cut nothing.
+        let inverse = rates.recip();
+        let (centre, radius) = (-offset * inverse, (span + rim * unit) * inverse.abs() - 1.0);
+        low = DVec4::select((centre - radius).cmpgt(low), centre - radius, low);
+        high = DVec4::select((centre + radius).cmplt(high), centre + radius, high);
+    };
+
     // Square to one tangent, its parameter drops out. A curve has only its own direction.
     let mut directions = tangents.map(DVec2::perp);
     if probe.first[1].mid() == DVec3::ZERO {
         directions[1] = tangents[0];
     }
-    let directions = if graph.surface { &directions[..] } else { &[DVec2::X] };
+    for &direction in if graph.surface { &directions[..] } else { &[DVec2::X] } {
+        confine(direction, along_x * direction.x + along_y * direction.y, slop.dot(direction.abs()));
+    }
 
-    let (mut low, mut high, mut beside) = (DVec4::NEG_ONE, DVec4::ONE, 0.0);
-    for direction in directions {
-        let (rates, offset) = (along_x * direction.x + along_y * direction.y, middle.dot(*direction));
-        let unit = direction.length() * secant;
-        let span = rates.abs().element_sum() + slop.dot(direction.abs()) + forgiven * unit;
-        beside = ((offset.abs() - span) / unit).max(beside);
-
-        // Each parameter must make up what the others cannot. A rate of zero gives NaN or infinity, which cut nothing.
-        let (centre, radius) = (-offset / rates, (span + rim * unit - rates.abs()) / rates.abs());
-        low = DVec4::select((centre - radius).cmpgt(low), centre - radius, low);
-        high = DVec4::select((centre + radius).cmplt(high), centre + radius, high);
+    // A row of the inverse Jacobian gives one parameter of the foot, as in Krawczyk's test.
+    for axis in 0..1 + usize::from(graph.surface) {
+        let (row, own) = (feet.guess.row(axis), DVec2::AXES[axis]);
+        let rates = DVec4::new(row.dot(tangents[0]), row.dot(tangents[1]), -own.x, -own.y);
+        confine(row, rates, bow.truncate().dot(row.abs()) + feet.spread.row(axis).element_sum());
     }
 
     if beside > 0.0 {

@@ -14,7 +14,7 @@ use feeler_geom::DVec2;
 
 /// A piece of contour that is on the target for less than this many halvings of its part is left to its neighbours.
 const MAX_TRACE_HALVINGS: u32 = 8;
-/// A contour counts as found where the model's error is below this share of the tolerance.
+/// A contour counts as found where the model's error is below this share of the tolerance, or of the resolution.
 const SHARP: f64 = 0.05;
 
 impl Stage<'_, '_, '_> {
@@ -36,7 +36,8 @@ impl Stage<'_, '_, '_> {
         let mut pivots = [0, 1].map(|axis| Pivot { lane: VALUE, axis });
         pivots.sort_unstable_by(|a, b| b.rate(&terms, columns).abs().total_cmp(&a.rate(&terms, columns).abs()));
         for pivot in pivots {
-            let sloped = range.ball(pivot.axis).least() > margins.error[pivot.axis] && pivot.wobble(&terms, columns, &sums) < MONOTONE;
+            let sloped = range.ball(pivot.axis).least() > margins.error[pivot.axis]
+                && pivot.wobble(&terms, columns, &sums) < MONOTONE;
             if let Some(floor) = sloped.then(|| pivot.floor(&terms, columns, &margins)).flatten() {
                 return self.trace(part, (pivot, &floor), [-1.0, 1.0], 0);
             }
@@ -57,7 +58,7 @@ impl Stage<'_, '_, '_> {
     }
 
     fn is_sharp(&self) -> bool {
-        self.margins.error[VALUE] <= SHARP * self.search.pair.task.tolerance * self.model.steepness
+        self.margins.error[VALUE] <= SHARP * self.resolution.max(self.search.pair.task.tolerance * self.model.steepness)
     }
 
     /// The gap is as near to the contour's all over the part as the model can tell.
@@ -66,8 +67,7 @@ impl Stage<'_, '_, '_> {
             return self.refine(part, Open { contours: true, ..Open::NOTHING });
         }
         let (place, lanes) = Self::best_place(terms, self.model.columns, SQUARE);
-        let start = self.aim(place_in(part, place), &lanes);
-        self.search.settle(start, Open { touches: true, ..Open::NOTHING });
+        self.settle(part, (place_in(part, place), &lanes), Open { touches: true, ..Open::NOTHING });
     }
 
     /// Whether the polynomial keeps clear of zero along the floor of its own valley or ridge, which is its extreme
@@ -79,7 +79,8 @@ impl Stage<'_, '_, '_> {
             terms[index][SPARE] = if next < columns { next as f64 * terms[index + stride][VALUE] } else { 0.0 };
         }
 
-        let (pivot, exact) = (Pivot { lane: SPARE, axis }, Margins { error: Lanes::ZERO, noise: Lanes::ZERO, ..self.margins });
+        let (pivot, exact) =
+            (Pivot { lane: SPARE, axis }, Margins { error: Lanes::ZERO, noise: Lanes::ZERO, ..self.margins });
         let floor = pivot.floor(terms, columns, &exact)?;
         let value = Range::of(&floor.terms, 1).ball(VALUE) * pivot.rate(terms, columns).signum();
         let (spare, error) = (value.ends()[0] - floor.margins.error[VALUE], self.margins.error[VALUE]);
@@ -99,7 +100,9 @@ impl Stage<'_, '_, '_> {
         if inside && (halvings > 0 || CONFINED.iter().all(|&lane| balls.ball(lane).most() <= 1.0)) {
             let sides = [-1.0, 1.0].map(|side| place_in(self.cell.probe, place_in(part, pivot.place(middle, side))));
             let start = self.aim(place_in(part, pivot.place(middle, terms[0][SOLVED])), &terms[0]);
-            self.search.cross(start, pivot.axis, sides);
+            if self.search.cross(start, pivot.axis, sides).is_none() {
+                self.descend(part, Open { contours: true, ..Open::NOTHING });
+            }
         } else if halvings < MAX_TRACE_HALVINGS {
             self.trace(part, (pivot, floor), [range[0], middle], halvings + 1);
             self.trace(part, (pivot, floor), [middle, range[1]], halvings + 1);

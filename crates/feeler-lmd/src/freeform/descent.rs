@@ -12,6 +12,8 @@ use feeler_geom::internal::Jet2;
 use feeler_geom::{DVec2, DVec3};
 
 const MAX_STEPS: usize = 60;
+/// Under this much damping a step is a small share of the gradient's. If that leads no lower, only rounding is left.
+const MAX_DAMPING: f64 = 1e3;
 /// The sine below which the line between the points counts as normal to a tangent.
 const ALIGNED: f64 = 1e-7;
 
@@ -44,6 +46,9 @@ pub(super) fn descend(search: &mut Search<'_, '_>, cell: &Cell) {
     let (mut at, mut damping) = (jets(x), 1e-6);
     let scales = [at[0].du, at[0].dv, at[1].du, at[1].dv].map(DVec3::length_squared);
     for _ in 0..MAX_STEPS {
+        if damping > MAX_DAMPING {
+            break;
+        }
         search.evaluations += 2;
         let ([a, b], apart) = (at, at[0].point - at[1].point);
         let tangents = [a.du, a.dv, -b.du, -b.dv];

@@ -14,7 +14,7 @@ use fearless_simd::{Level, dispatch};
 use feeler_geom::DVec2;
 
 /// A floor is followed this far from the middle of its part, in half widths.
-const MAX_EXTENT: f64 = 3.0;
+const MAX_FLOOR_EXTENT: f64 = 3.0;
 /// From a linear guess, in a polynomial that is monotone, these leave less than the cubic does.
 const NEWTON_STEPS: usize = 3;
 
@@ -39,9 +39,14 @@ impl Pivot {
 
     /// The share by which that derivative may stray along the floor, roughly. `sums` are the majorants of the terms.
     pub fn wobble(self, terms: &[Lanes], columns: usize, sums: &[Lanes; 6]) -> f64 {
-        let (rate, other) = (self.rate(terms, columns).abs(), Self { axis: 1 - self.axis, ..self }.rate(terms, columns));
+        let (rate, other) =
+            (self.rate(terms, columns).abs(), Self { axis: 1 - self.axis, ..self }.rate(terms, columns));
         let extent = (terms[0][self.lane].abs() + other.abs()) / rate;
-        if extent < MAX_EXTENT { (sums[1 + self.axis][self.lane] / rate - 1.0) * extent.max(1.0) } else { f64::INFINITY }
+        if extent < MAX_FLOOR_EXTENT {
+            (sums[1 + self.axis][self.lane] / rate - 1.0) * extent.max(1.0)
+        } else {
+            f64::INFINITY
+        }
     }
 
     /// The place in the square of a point of the floor.
@@ -57,7 +62,7 @@ impl Pivot {
         let extent = curve.iter().map(|term| term.abs()).sum::<f64>();
         let linear = terms[strides[0]];
         let wobbles = majorants(terms, columns, self.place(1.0, extent.max(1.0)))[1 + axis] - linear.abs();
-        let regular = extent < MAX_EXTENT && wobbles[lane] < MONOTONE * linear[lane].abs();
+        let regular = extent < MAX_FLOOR_EXTENT && wobbles[lane] < MONOTONE * linear[lane].abs();
         if !regular {
             return None;
         }
@@ -75,7 +80,10 @@ impl Pivot {
         along.iter_mut().for_each(|term| *term = *term - multiples * term[lane]);
         let Margins { error, noise, shift, turn } = *margins;
         let error = carried(error + dropped) + second_order * missed;
-        Some(Floor { terms: along, margins: Margins { error, noise: carried(noise), shift: carried(shift), turn: carried(turn) } })
+        Some(Floor {
+            terms: along,
+            margins: Margins { error, noise: carried(noise), shift: carried(shift), turn: carried(turn) },
+        })
     }
 
     /// The cubic through the lane's zeros at four nodes. Nothing rests on how good it is.
@@ -105,7 +113,13 @@ impl Pivot {
 
 /// The polynomials along a curve, by Horner's rule, and bounds of the high powers that were dropped.
 #[inline(always)]
-fn substitute(terms: &[Lanes], order: usize, strides: [usize; 2], curve: [f64; 4], extent: f64) -> ([Lanes; MAX_ORDER], Lanes) {
+fn substitute(
+    terms: &[Lanes],
+    order: usize,
+    strides: [usize; 2],
+    curve: [f64; 4],
+    extent: f64,
+) -> ([Lanes; MAX_ORDER], Lanes) {
     let (mut sum, mut dropped) = ([Lanes::ZERO; MAX_ORDER], Lanes::ZERO);
     for i in (0..order).rev() {
         let mut product = [Lanes::ZERO; MAX_ORDER + 3];
@@ -114,7 +128,8 @@ fn substitute(terms: &[Lanes], order: usize, strides: [usize; 2], curve: [f64; 4
                 product[power + k] = product[power + k] + sum[power] * curve[k];
             }
         }
-        dropped = dropped * extent + product[MAX_ORDER].abs() + product[MAX_ORDER + 1].abs() + product[MAX_ORDER + 2].abs();
+        dropped =
+            dropped * extent + product[MAX_ORDER].abs() + product[MAX_ORDER + 1].abs() + product[MAX_ORDER + 2].abs();
         sum.copy_from_slice(&product[..MAX_ORDER]);
         for j in 0..order {
             sum[j] = sum[j] + terms[i * strides[0] + j * strides[1]];

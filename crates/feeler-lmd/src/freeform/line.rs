@@ -90,8 +90,7 @@ impl Stage<'_, '_, '_> {
             let (place, lanes) = Self::best_place(&terms, 1, strip(range));
             stations.push(place.x);
             if open.minima && !is_crest {
-                let start = self.aim(place, &lanes);
-                self.search.settle(start, Open { minima: true, ..Open::NOTHING });
+                self.settle(strip(range), (place, &lanes), Open { minima: true, ..Open::NOTHING });
             }
         }
         if open.touches {
@@ -136,7 +135,11 @@ impl Stage<'_, '_, '_> {
         let drowned = balls.radius[lane] <= DROWNED * margins.error[lane] + margins.noise[lane];
         if drowned || halvings == MAX_HALVINGS {
             self.search.record(far, Slack::NONE);
-            return scan.add(Stretch { range, steepest: balls.ball(lane).most() + margins.error[lane], is_crest: false });
+            return scan.add(Stretch {
+                range,
+                steepest: balls.ball(lane).most() + margins.error[lane],
+                is_crest: false,
+            });
         }
 
         let rates = majorants(&terms, 1, DVec2::ONE)[1];
@@ -155,7 +158,8 @@ impl Stage<'_, '_, '_> {
         }
         let least_rate = rate.abs() - wobble;
         let half = (threshold + left) / least_rate;
-        let around = |half: f64| [root - half, root + half].map(|at| place_in(strip(range), DVec2::X * at.clamp(-1.0, 1.0)).x);
+        let around =
+            |half: f64| [root - half, root + half].map(|at| place_in(strip(range), DVec2::X * at.clamp(-1.0, 1.0)).x);
         let (near, near_balls) = line.over(around(half));
 
         // A root that is beside the target is excluded half-way there, and the slope excludes the rest.
@@ -173,7 +177,11 @@ impl Stage<'_, '_, '_> {
             return scan.turning.extend(around(half));
         }
         self.search.record(far, Slack::NONE);
-        scan.add(Stretch { range: around(half), steepest: near_balls.ball(lane).most() + margins.error[lane], is_crest });
+        scan.add(Stretch {
+            range: around(half),
+            steepest: near_balls.ball(lane).most() + margins.error[lane],
+            is_crest,
+        });
     }
 
     fn drop_excluded(
@@ -211,7 +219,8 @@ impl Stage<'_, '_, '_> {
 
 /// Where one lane of a monotone polynomial is nearest to zero, and its size there.
 fn nearest_to_zero(terms: &[Lanes], lane: usize) -> (f64, f64) {
-    let at = |t: f64| terms.iter().rev().fold((0.0, 0.0), |(value, rate), term| (value * t + term[lane], rate * t + value));
+    let at =
+        |t: f64| terms.iter().rev().fold((0.0, 0.0), |(value, rate), term| (value * t + term[lane], rate * t + value));
     let above = 1f64.copysign(terms[1][lane]);
     let (lowest, highest) = (at(-above).0, at(above).0);
     if lowest >= 0.0 {

@@ -36,6 +36,8 @@ struct Cell {
     fine: bool,
 }
 
+type Cells = SmallVec<[Cell; 64]>;
+
 /// What is still to be found in a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Open {
@@ -61,9 +63,9 @@ struct Search<'a, 'p> {
     size: f64,
     /// The angle by which the pieces may break at their sides, as far as that is forgiven.
     kink: f64,
-    waiting: SmallVec<[Cell; 64]>,
+    waiting: &'a mut Cells,
     /// Cells whose minima are left to a search with the roles exchanged. There is no list in that search.
-    exchanged: Option<SmallVec<[Cell; 16]>>,
+    exchanged: Option<&'a mut Cells>,
     steps: u32,
     evaluations: u32,
     /// What holds for all cells so far.
@@ -84,16 +86,16 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     let (task, pieces) = (*pair.task, [pair.probe, pair.target]);
     let touches = task.crossings && pair.target.dimension() == 2;
     let open = Open { minima: task.minima, touches, contours: touches && pair.probe.dimension() == 2 };
-    let mut search = Search::new(pair);
-    search.exchanged = Some(SmallVec::new());
+    let (mut waiting, mut exchanged) = (Cells::new(), Cells::new());
+    let mut search = Search::new(pair, &mut waiting, Some(&mut exchanged));
     search.waiting.push(Cell { probe: pieces[0].range(), target: pieces[1].range(), open, fine: false });
     search.run();
 
     // Near a centre of curvature or a pole of the target, the probe has the better field.
-    if let Some(cells) = search.exchanged.as_ref().filter(|cells| !cells.is_empty()) {
+    if let Some(cells) = search.exchanged.as_ref().filter(|cells| search.complete && !cells.is_empty()) {
         let (place, task) = (search.pair.place.inverse(), Task { crossings: false, ..task });
         let mut pair = search.pair.exchanged(&place, &task);
-        let mut second = Search::new(&mut pair);
+        let mut second = Search::new(&mut pair, search.waiting, None);
         second.waiting.extend(cells.iter().map(|cell| Cell { probe: cell.target, target: cell.probe, ..*cell }));
         second.run();
         search.evaluations += second.evaluations;
@@ -110,7 +112,7 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
 
 impl<'a, 'p> Search<'a, 'p> {
     #[inline]
-    fn new(pair: &'a mut Pair<'p>) -> Self {
+    fn new(pair: &'a mut Pair<'p>, waiting: &'a mut Cells, exchanged: Option<&'a mut Cells>) -> Self {
         let radius = |piece: &Geometry| match piece {
             Geometry::Span(span) => span.obb.half.length(),
             Geometry::Patch(patch) => patch.obb.half.length(),
@@ -122,8 +124,8 @@ impl<'a, 'p> Search<'a, 'p> {
             size: radius(pair.probe).min(radius(pair.target)),
             kink: slight(pair.probe) + slight(pair.target),
             pair,
-            waiting: SmallVec::new(),
-            exchanged: None,
+            waiting,
+            exchanged,
             steps: 0,
             evaluations: 0,
             verdict: Verdict { far: f64::INFINITY, idle: Slack::FOREVER, rest: f64::INFINITY },

@@ -45,7 +45,8 @@ impl Local {
     }
 
     fn is_minimum(&self) -> bool {
-        self.slopes.abs().max_element() <= RESOLUTION * self.level[0] && eigenvalues(self.hessian)[0] >= -2.0 * self.level[1]
+        self.slopes.abs().max_element() <= RESOLUTION * self.level[0]
+            && eigenvalues(self.hessian)[0] >= -2.0 * self.level[1]
     }
 }
 
@@ -61,7 +62,11 @@ impl Search<'_, '_> {
         let bend = |a: DVec3, b: DVec3, second: DVec3| reading.hessian(a, b) + reading.gradient.dot(second);
         let along = bend(jet.du, jet.du, jet.duu) / (lengths.x * lengths.x);
         let hessian = match surface {
-            true => [along, bend(jet.du, jet.dv, jet.duv) / (lengths.x * lengths.y), bend(jet.dv, jet.dv, jet.dvv) / (lengths.y * lengths.y)],
+            true => [
+                along,
+                bend(jet.du, jet.dv, jet.duv) / (lengths.x * lengths.y),
+                bend(jet.dv, jet.dv, jet.dvv) / (lengths.y * lengths.y),
+            ],
             false => [along, 0.0, along],
         };
         let slopes = DVec2::new(reading.gradient.dot(jet.du), reading.gradient.dot(jet.dv)) / lengths;
@@ -74,23 +79,21 @@ impl Search<'_, '_> {
         self.field.foot_on_piece(reading, self.pair.task.tolerance + self.kink * reading.gap.abs())
     }
 
-    /// Hands on the minimum at or beside `start`, or that a patch grazes the target there.
-    pub(super) fn settle(&mut self, start: DVec2, open: Open) {
-        let Some(first) = self.local(start) else {
-            self.complete = false;
-            return;
-        };
+    /// Hands on the minimum at or beside `start`, or that a patch grazes the target there. It fails if the start has no
+    /// foot.
+    pub(super) fn settle(&mut self, start: DVec2, open: Open) -> Option<()> {
+        let first = self.local(start)?;
         if open.touches {
             self.meet(&first, false, None);
         }
         if !open.minima {
-            return;
+            return Some(());
         }
 
         // Where the minimum is just beyond a side of either piece, the start stands for it if it is level enough.
         for found in self.polish(&first).iter().chain([&first]).filter(|found| found.is_minimum()) {
             if self.foot(&found.reading).is_some_and(|foot| self.minimum(found, foot)) {
-                return;
+                return Some(());
             }
         }
 
@@ -98,6 +101,7 @@ impl Search<'_, '_> {
         if let Some(foot) = self.foot(&first.reading) {
             self.pair.critical(Foot { point: first.jet.point, parameters: first.uv }, foot, DVec3::ZERO, 0);
         }
+        Some(())
     }
 
     /// Newton's method within the probe's piece. There is no answer if the start is as good.
@@ -144,27 +148,28 @@ impl Search<'_, '_> {
 
     /// Hands on the point of a contour that is beside `start` along an axis. Across it, the gap is monotone between the
     /// two `sides`.
-    pub(super) fn cross(&mut self, start: DVec2, axis: usize, sides: [DVec2; 2]) {
+    pub(super) fn cross(&mut self, start: DVec2, axis: usize, sides: [DVec2; 2]) -> Option<()> {
         let (tolerance, mut uv) = (self.pair.task.tolerance, start);
         let [low, high] = self.pair.probe.range();
         for _ in 0..MAX_STEPS {
-            let Some(at) = self.local(uv) else { break };
+            let at = self.local(uv)?;
             if at.reading.gap.abs() <= tolerance {
                 let ends = sides.map(|side| self.local(side).map(|end| (end.reading.gap, end.jet.point)));
                 let behind = ends.iter().flatten().find(|end| end.0 < -tolerance).map(|end| end.1);
                 let through = behind.is_some() && ends.iter().flatten().any(|end| end.0 > tolerance);
-                return self.meet(&at, through, behind);
+                self.meet(&at, through, behind);
+                return Some(());
             }
 
             // A contour that is beyond the piece after all belongs to the next.
             let rate = at.reading.normal.dot([at.jet.du, at.jet.dv][axis]);
             let next = uv[axis] - (at.reading.gap + 0.5 * CONTOUR_DEPTH * tolerance) / rate;
             if !(low[axis]..=high[axis]).contains(&next) {
-                return;
+                return Some(());
             }
             uv[axis] = next;
         }
-        self.complete = false;
+        None
     }
 
     /// Hands on a point of a patch, if it is on the target.
@@ -173,7 +178,15 @@ impl Search<'_, '_> {
         let Some(foot) = self.foot(reading).filter(|_| reading.gap.abs() <= self.pair.task.tolerance) else { return };
         let outward = jet.du.cross(jet.dv).normalize_or_zero();
         let tangent = reading.normal.reject_from_normalized(outward).normalize_or(jet.du.normalize_or_zero());
-        let found = Meeting { point: jet.point, parameters: [*uv; 2], face: 0, normal: reading.normal, tangent, through, behind };
+        let found = Meeting {
+            point: jet.point,
+            parameters: [*uv; 2],
+            face: 0,
+            normal: reading.normal,
+            tangent,
+            through,
+            behind,
+        };
         self.pair.meeting(Foot { point: jet.point, parameters: *uv }, foot, found);
     }
 }

@@ -2,7 +2,7 @@
 
 use super::cell::{Side, within};
 use super::thresholds::{CONTOUR_DEPTH, RESOLUTION};
-use super::{Cell, Open, Search, far_of};
+use super::{Cell, Open, Search, descent, far_of};
 use crate::enclosure::model::{FOOT, Lanes, Model, SOLVED, Terms, VALUE};
 use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, lowest, narrow, place_in, value};
 use feeler_bvh::internal::Slack;
@@ -145,7 +145,8 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
 
     /// Leaves a part of the cell to a finer model.
     pub fn refine(&mut self, part: Rectangle, open: Open) {
-        let (cell, axis) = (Cell { probe: within(self.cell.probe, part), open, fine: true, ..self.cell }, self.model.roughest_axis);
+        let (cell, axis) =
+            (Cell { probe: within(self.cell.probe, part), open, fine: true, ..self.cell }, self.model.roughest_axis);
         let lengths = 0.5 * (part[1] - part[0]) * self.speeds;
         if !self.cell.fine || part[1][axis] - part[0][axis] < 1.0 && (part[1] - part[0]).max_element() < 2.0 {
             self.search.waiting.push(cell);
@@ -172,6 +173,19 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
             }
         }
         (best.1, best.2)
+    }
+
+    /// Hands on what a resolved part of the cell holds, starting from a place in it at which the model has these lanes.
+    pub fn settle(&mut self, part: Rectangle, (place, lanes): (DVec2, &Lanes), open: Open) {
+        let start = self.aim(place, lanes);
+        if self.search.settle(start, open).is_none() {
+            self.descend(part, open);
+        }
+    }
+
+    /// Beside a pole, a start that is off the target may have no foot. Descent on both parts at once needs none.
+    pub fn descend(&mut self, part: Rectangle, open: Open) {
+        descent::descend(self.search, &Cell { probe: within(self.cell.probe, part), open, ..self.cell });
     }
 
     /// The probe's parameters at a place of the cell. The field is told where to look for its foot.

@@ -12,20 +12,22 @@ pub(super) const RESOLUTION: f64 = 16.0;
 pub(super) const MAX_STEPS: u32 = 200_000;
 
 /// A clipped part keeps this share of its size as a rim, which is how far it can move before it is searched again.
-pub(super) const RIM: f64 = 0.3;
+pub(super) const RIM: f64 = 0.5;
 /// The probe is expanded again once clipping leaves less than this share of it, and the target at the second.
 pub(super) const PROBE_WORTH_CLIPPING: f64 = 0.7;
-pub(super) const TARGET_WORTH_CLIPPING: f64 = 0.35;
+pub(super) const TARGET_WORTH_CLIPPING: f64 = 0.2;
 
 /// A cell is modelled once the doubt of its feet, out to where they reach, is expected to be below this.
 pub(super) const MODELLED_DOUBT: f64 = 0.6;
 /// The feet of a modelled cell reach no farther than this many half widths of the target's part.
 pub(super) const MAX_EXTENT: f64 = 4.0;
+/// A probe whose feet span more than this many widths of the target's part is halved before the target is.
+pub(super) const LONG_PROBE: f64 = 1.3;
 /// Where `1 + gap × curvature` is smaller than this, the target is too near its focus, and the roles are exchanged.
 pub(super) const NEAR_FOCUS: f64 = 0.25;
 
 /// How near the guesses of the feet are, in half widths of the target's part: at first, and once that has left doubt.
-pub(super) const ROUGH_FEET: f64 = 1e-4;
+pub(super) const ROUGH_FEET: f64 = 5e-4;
 pub(super) const FINE_FEET: f64 = 1e-11;
 
 /// A polynomial that varies by no more than this many times its error shows nothing more when it is halved.

@@ -7,6 +7,7 @@ use crate::error::{SplineError, check_point, check_reach};
 use crate::projection::minima::is_minimum;
 use crate::spline::Spline;
 use crate::spline::sealed::FromUv;
+use crate::task::FLAT_SLOPE;
 use feeler_geom::internal::Frame;
 use feeler_geom::{DVec3, Pose};
 use pieces::Pieces;
@@ -116,7 +117,7 @@ pub(crate) fn closest(search: &mut Search<'_>, known: Option<Found>) -> Result<F
 fn distinct(search: &Search<'_>) -> Vec<(Found, bool)> {
     let mut minima: Vec<(Found, bool)> = Vec::new();
     for (index, found) in search.found.iter().enumerate() {
-        let level = 1e-9 * found.distance.min(search.size) + 4.0 * search.tolerance;
+        let level = FLAT_SLOPE * search.size + 4.0 * search.tolerance;
         let radius = 30.0 * (search.tolerance * search.size).sqrt();
         let equals = || minima.iter().rev().take_while(|(other, _)| other.distance >= found.distance - level);
         if equals().any(|(other, _)| (0..2).all(|k| other.points[k].distance(found.points[k]) <= radius)) {
