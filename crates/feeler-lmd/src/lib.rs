@@ -37,7 +37,6 @@ mod geometry;
 #[allow(missing_docs)]
 mod pair;
 mod projection;
-mod sampled;
 mod seeds;
 mod spline;
 mod spline_pair;

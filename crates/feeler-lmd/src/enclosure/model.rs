@@ -59,8 +59,8 @@ pub(crate) struct Model {
     pub stretch: f64,
     /// The shift up to which the errors hold.
     pub trust: f64,
-    /// The parameter whose interpolation adds most to the slopes' errors.
-    pub roughest_axis: usize,
+    /// What the interpolation along each parameter adds to the slopes' errors.
+    pub tails: DVec2,
     /// How many vectors of points were evaluated.
     pub evaluations: u32,
 }
@@ -76,7 +76,7 @@ impl Default for Model {
             stiffness: 0.0,
             stretch: 1.0,
             trust: f64::INFINITY,
-            roughest_axis: 0,
+            tails: DVec2::ZERO,
             evaluations: 0,
         }
     }
@@ -234,7 +234,7 @@ impl Model {
             self.errors.now[lanes[k]] = errors.element_sum();
             of_slopes += if k < 2 { errors } else { DVec2::ZERO };
         }
-        self.roughest_axis = usize::from(of_slopes.y > of_slopes.x);
+        self.tails = of_slopes;
     }
 
     #[inline(always)]

@@ -29,7 +29,7 @@ const CURVE_RADII: [f64; 8] = [1.5, 2.0, 3.0, 4.5, 7.0, 11.0, 18.0, 32.0];
 const SURFACE_RADII: [f64; 8] = [2.0, 4.0, 8.0, 20.0, 2.0, 4.0, 8.0, 20.0];
 
 pub(crate) static FOUR: Rule = Rule::new(&[0.923_879_532_511_286_7, 0.382_683_432_365_089_8], 1.85);
-pub(crate) static EIGHT: Rule = Rule::new(
+static EIGHT: Rule = Rule::new(
     &[0.980_785_280_403_230_4, 0.831_469_612_302_545_2, 0.555_570_233_019_602_2, 0.195_090_322_016_128_28],
     2.29,
 );
@@ -88,12 +88,18 @@ const fn tail(count: usize, radius: f64) -> f64 {
 /// The nodes of a curve or a square, in rows like the terms of a polynomial.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Grid {
-    pub rows: &'static Rule,
+    rows: &'static Rule,
     /// There are none on a curve.
-    pub columns: Option<&'static Rule>,
+    columns: Option<&'static Rule>,
 }
 
 impl Grid {
+    /// A curve has eight nodes, which cost no more than four. A square has eight along each axis that is `dense`.
+    #[inline]
+    pub fn new(surface: bool, dense: [bool; 2]) -> Self {
+        let rule = |dense: bool| if dense { &EIGHT } else { &FOUR };
+        Self { rows: rule(dense[0] || !surface), columns: surface.then_some(rule(dense[1])) }
+    }
     #[inline(always)]
     pub fn column_count(&self) -> usize {
         match self.columns {

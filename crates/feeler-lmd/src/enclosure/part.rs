@@ -82,7 +82,7 @@ pub(crate) struct Summary {
     pub jet: Jet<Ball>,
     /// How far the part strays from its tangent line or plane.
     pub bow: DVec3,
-    /// There is none where the tangents turn too far, or vanish.
+    /// There is none where the tangents turn too far or vanish, or if the part was only made to probe.
     pub graph: Option<Graph>,
     /// For each parameter, whether the side at its lower and at its upper end is a single point.
     poles: [[bool; 2]; 2],
@@ -131,8 +131,12 @@ impl Summary {
         let linear = jet.first[0].mid().abs() + jet.first[1].mid().abs();
         let weight = Ball { mid: 1.0, radius: sums[0][3] - 1.0 };
         let bow = (sums[0].xyz() - linear + linear * weight.radius) * weight.reciprocal().most();
-        let graph = Graph::new(&jet, columns > 1);
-        Self { range, frame: given.frame(&own), columns, rational, jet, bow, graph, poles: [[false; 2]; 2] }
+        Self { range, frame: given.frame(&own), columns, rational, jet, bow, graph: None, poles: [[false; 2]; 2] }
+    }
+
+    #[inline]
+    pub fn as_graph(&self) -> Option<Graph> {
+        Graph::new(&self.jet, self.is_surface())
     }
 
     #[inline]
@@ -315,13 +319,20 @@ impl Expansion {
             [0, (rows - 1) * columns].map(|first| is_point(first, 1, columns)),
             [0, columns - 1].map(|first| is_point(first, columns, rows)),
         ];
-        Self { summary: Summary { poles, ..summary }, terms }
+        Self { summary: Summary { poles, graph: summary.as_graph(), ..summary }, terms }
     }
 
     #[inline]
     pub(crate) fn part(&self) -> Part<'_> {
         Part { summary: &self.summary, terms: &self.terms }
     }
+}
+
+/// Which of a pair's two pieces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Role {
+    Probe,
+    Target,
 }
 
 /// Room for a part that is made during a search. Only a piece of more terms than degree 10 by 10 has needs the heap.
@@ -334,7 +345,7 @@ pub(crate) struct Slot {
 impl Slot {
     /// The part of a curve or patch over `range`. It is only made if the slot holds another.
     #[inline]
-    pub fn part<'a>(&'a mut self, piece: &'a Geometry, range: Rectangle) -> Part<'a> {
+    pub fn part<'a>(&'a mut self, piece: &'a Geometry, range: Rectangle, role: Role) -> Part<'a> {
         let whole = match piece {
             Geometry::Patch(patch) => Some(&*patch.expansion),
             Geometry::Span(span) => span.expansion.as_deref(),
@@ -346,8 +357,13 @@ impl Slot {
         if self.summary.as_ref().is_some_and(|summary| summary.range != range) {
             self.summary = None;
         }
-        let terms = &mut self.terms;
-        let summary = self.summary.get_or_insert_with(|| expand(piece, whole, range, terms));
+        if self.summary.is_none() {
+            let summary = self.summary.insert(expand(piece, whole, range, &mut self.terms));
+            if role == Role::Target {
+                summary.graph = summary.as_graph();
+            }
+        }
+        let summary = self.summary.as_ref().expect("it was just made");
         Part { summary, terms: &self.terms }
     }
 }

@@ -1,9 +1,9 @@
 //! Models against the field, which shares no code with them, at places that are no nodes.
 
 use super::model::{FOOT, Model, Placed, VALUE};
-use super::nodes::{EIGHT, FOUR, Grid};
+use super::nodes::Grid;
 use super::number::{Ball, Values, Vector};
-use super::part::{Part, Slot};
+use super::part::{Part, Role, Slot};
 use super::polynomial::{Range, Rectangle, local_in, lowest, narrow, place_in, value};
 use super::slopes::{Closed, Guessed};
 use crate::canonical::Carrier;
@@ -70,7 +70,7 @@ fn parts_hold_their_points_and_derivatives() {
     let rng = &mut Rng::new(1);
     for round in 0..300 {
         let (piece, mut slot) = (probe(rng, round), Slot::default());
-        let part = slot.part(&piece, some_part(rng, &piece));
+        let part = slot.part(&piece, some_part(rng, &piece), Role::Probe);
         for _ in 0..30 {
             let place = some_place(rng);
             let [point, derivatives @ ..] = exact(&piece, part, place);
@@ -103,9 +103,8 @@ fn polynomials_keep_their_values_and_bounds_when_narrowed() {
     }
 }
 
-fn grid(part: Part<'_>, fine: bool) -> Grid {
-    let rule = if fine || !part.is_surface() { &EIGHT } else { &FOUR };
-    Grid { rows: rule, columns: part.is_surface().then_some(rule) }
+fn grid(rng: &mut Rng, part: Part<'_>) -> Grid {
+    Grid::new(part.is_surface(), [rng.below(2) == 0, rng.below(2) == 0])
 }
 
 /// Where a part stands over the origin of a frame, roughly parallel to it. Every other time it is square to the axes.
@@ -130,13 +129,13 @@ fn models_of_canonical_targets_are_within_their_errors() {
         let side = [1.0, -1.0][rng.below(2)];
         let target = Geometry::Face(Face { surface, side, low: DVec2::ZERO, high: DVec2::ONE });
         let (piece, mut slot, mut model) = (probe(rng, round / 5), Slot::default(), Model::default());
-        let part = slot.part(&piece, some_part(rng, &piece));
+        let part = slot.part(&piece, some_part(rng, &piece), Role::Probe);
         let stands = Frame { origin: surface.point(DVec2::ONE) + rng.in_cube(0.3), ..rng.pose(1.0).into() };
         let (closed, frame) = Closed::new(&Carrier::new(&target), stands.origin);
         let place = frame.inverse().frame(&stands);
         let (balls, _) = part.placed(&place);
         let placed = Placed { part, place: &place, balls: &balls };
-        if closed.is_near_crease(&balls.point) || !model.fit_closed(placed, &closed, grid(part, round % 2 == 0)) {
+        if closed.is_near_crease(&balls.point) || !model.fit_closed(placed, &closed, grid(rng, part)) {
             continue;
         }
 
@@ -162,7 +161,8 @@ fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
         let (piece, other) = (probe(rng, round), piece(rng, round % 7 > 1));
         let (mut slots, mut model) = ([Slot::default(), Slot::default()], Model::default());
         let [first, second] = &mut slots;
-        let (part, target) = (first.part(&piece, some_part(rng, &piece)), second.part(&other, other.range()));
+        let (part, target) =
+            (first.part(&piece, some_part(rng, &piece), Role::Probe), second.part(&other, other.range(), Role::Target));
         let (gap, size) = (rng.range(-0.1, 0.1), target.speeds().x);
         let place = over(rng, gap, size);
         let (balls, _) = part.placed(&place);
@@ -170,7 +170,7 @@ fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
         let (feet, placed) =
             (graph.feet(&balls.point.minus(target.jet.point)), Placed { part, place: &place, balls: &balls });
         let guessed = Guessed { surface: graph.surface, scale: graph.scale, side: 1.0 };
-        if !model.fit_guessed(placed, target, (guessed, &feet), grid(part, round % 4 == 0), [1e-3, 1e-10][round % 2]) {
+        if !model.fit_guessed(placed, target, (guessed, &feet), grid(rng, part), [1e-3, 1e-10][round % 2]) {
             continue;
         }
 

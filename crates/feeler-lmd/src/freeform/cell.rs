@@ -10,9 +10,9 @@ use super::{Cell, Open, Search, descent, far_of};
 use crate::canonical::Carrier;
 use crate::enclosure::graph::{Feet, Graph};
 use crate::enclosure::model::{Model, Placed};
-use crate::enclosure::nodes::{EIGHT, FOUR, Grid};
+use crate::enclosure::nodes::Grid;
 use crate::enclosure::number::{Ball, Vector};
-use crate::enclosure::part::{Part, Slot, Tangents};
+use crate::enclosure::part::{Part, Role, Slot, Tangents};
 use crate::enclosure::polynomial::{Rectangle, SQUARE, halves, place_in};
 use crate::enclosure::slopes::{Closed, Guessed};
 use crate::field::{Field, read_canonical};
@@ -20,13 +20,6 @@ use crate::geometry::Geometry;
 use feeler_bvh::internal::Slack;
 use feeler_geom::internal::Frame;
 use feeler_geom::{DVec2, DVec3};
-
-/// Which of a cell's two parts.
-#[derive(Clone, Copy)]
-pub(super) enum Side {
-    Probe,
-    Target,
-}
 
 fn longer_axis(lengths: DVec2) -> usize {
     usize::from(lengths.y > lengths.x)
@@ -53,27 +46,19 @@ impl Search<'_, '_> {
                 return;
             }
             self.evaluations += 1;
-            let probe = for_probe.part(pieces[0], cell.probe);
+            let probe = for_probe.part(pieces[0], cell.probe, Role::Probe);
             if let Field::Canonical(carrier) = self.field {
                 self.against_canonical(cell, probe, &carrier, &mut model);
             } else {
-                self.against_free_form(cell, probe, for_target.part(pieces[1], cell.target), &mut model);
+                self.against_free_form(cell, probe, for_target.part(pieces[1], cell.target, Role::Target), &mut model);
             }
         }
     }
 
-    fn grid(&self, cell: &Cell) -> Grid {
-        match self.pair.probe {
-            Geometry::Patch(_) if cell.fine => Grid { rows: &EIGHT, columns: Some(&EIGHT) },
-            Geometry::Patch(_) => Grid { rows: &FOUR, columns: Some(&FOUR) },
-            _ => Grid { rows: &EIGHT, columns: None },
-        }
-    }
-
-    pub(super) fn halve(&mut self, cell: Cell, side: Side, axis: usize) {
-        match side {
-            Side::Probe => self.waiting.extend(halves(cell.probe, axis).map(|probe| Cell { probe, ..cell })),
-            Side::Target => self.waiting.extend(halves(cell.target, axis).map(|target| Cell { target, ..cell })),
+    pub(super) fn halve(&mut self, cell: Cell, role: Role, axis: usize) {
+        match role {
+            Role::Probe => self.waiting.extend(halves(cell.probe, axis).map(|probe| Cell { probe, ..cell })),
+            Role::Target => self.waiting.extend(halves(cell.target, axis).map(|target| Cell { target, ..cell })),
         }
     }
 
@@ -82,7 +67,7 @@ impl Search<'_, '_> {
         if speeds[axis] <= self.point_size() && speeds[1 - axis] <= self.point_size() {
             return descent::descend(self, &cell);
         }
-        self.halve(cell, Side::Probe, if speeds[axis] <= self.point_size() { 1 - axis } else { axis });
+        self.halve(cell, Role::Probe, if speeds[axis] <= self.point_size() { 1 - axis } else { axis });
     }
 
     fn against_canonical(&mut self, cell: Cell, probe: Part<'_>, carrier: &Carrier, model: &mut Model) {
@@ -108,7 +93,7 @@ impl Search<'_, '_> {
             if apart && self.is_sloped_at_crease(&closed, &balls) {
                 return self.record(far_of(gaps), Slack::NONE);
             }
-        } else if model.fit_closed(placed, &closed, self.grid(&cell)) {
+        } else if model.fit_closed(placed, &closed, Grid::new(probe.is_surface(), cell.dense)) {
             return Stage::new(self, cell, model, probe.speeds(), 0.0).run();
         }
         self.halve_probe(cell, probe.speeds(), longer_axis(probe.speeds()));
@@ -197,7 +182,7 @@ impl Search<'_, '_> {
         let accuracy = if cell.fine { FINE_FEET } else { ROUGH_FEET };
         if extent < MAX_EXTENT
             && extent * feet.doubt < MODELLED_DOUBT
-            && model.fit_guessed(placed, target, (guessed, &feet), self.grid(&cell), accuracy)
+            && model.fit_guessed(placed, target, (guessed, &feet), Grid::new(probe.is_surface(), cell.dense), accuracy)
         {
             return Stage::new(self, cell, model, speeds, forgiven).run();
         }
@@ -240,7 +225,7 @@ impl Search<'_, '_> {
         // A patch that probes a curve cannot find it behind itself.
         let sound = probe.is_surface() == target.is_surface() || far > tolerance.max(-self.pair.task.gaps[0]);
         if let Some(list) =
-            self.exchanged.as_mut().filter(|_| singular && sound && cell.open.minima && probe.graph.is_some())
+            self.exchanged.as_mut().filter(|_| singular && sound && cell.open.minima && probe.as_graph().is_some())
         {
             list.push(Cell { open: Open { minima: true, ..Open::NOTHING }, ..cell });
             cell.open.minima = false;
@@ -251,11 +236,11 @@ impl Search<'_, '_> {
         // The two parts shrink together, the target across its roughness.
         let (speeds, lengths, axis) = (probe.speeds(), target.speeds(), target.roughest_axis());
         if speeds.max_element() > (2.0 * lengths.max_element()).max(self.point_size()) {
-            self.halve(cell, Side::Probe, longer_axis(speeds));
+            self.halve(cell, Role::Probe, longer_axis(speeds));
         } else if lengths[axis] > self.point_size() {
-            self.halve(cell, Side::Target, axis);
+            self.halve(cell, Role::Target, axis);
         } else if target.graph.is_some() && lengths[1 - axis] > self.point_size() {
-            self.halve(cell, Side::Target, 1 - axis);
+            self.halve(cell, Role::Target, 1 - axis);
         } else {
             // What is left is a point, or a strip along a side at which the target stands still.
             descent::descend(self, &cell);

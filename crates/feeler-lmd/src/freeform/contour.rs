@@ -73,10 +73,11 @@ impl Stage<'_, '_, '_> {
     /// Whether the polynomial keeps clear of zero along the floor of its own valley or ridge, which is its extreme
     /// across. It is false if only the model's error is in the way, and there is no answer otherwise.
     fn is_clear_of_fold(&self, terms: &mut [Lanes], axis: usize) -> Option<bool> {
-        let (columns, stride) = (self.model.columns, [self.model.columns, 1][axis]);
+        let columns = self.model.columns;
+        let (order, stride) = [(terms.len() / columns, columns), (columns, 1)][axis];
         for index in 0..terms.len() {
-            let next = index / stride % columns + 1;
-            terms[index][SPARE] = if next < columns { next as f64 * terms[index + stride][VALUE] } else { 0.0 };
+            let next = index / stride % order + 1;
+            terms[index][SPARE] = if next < order { next as f64 * terms[index + stride][VALUE] } else { 0.0 };
         }
 
         let (pivot, exact) =

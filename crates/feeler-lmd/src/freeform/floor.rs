@@ -57,8 +57,10 @@ impl Pivot {
     /// There is no floor unless the lane is monotone all the way out to it.
     pub fn floor(self, terms: &[Lanes], columns: usize, margins: &Margins) -> Option<Floor> {
         let Self { lane, axis } = self;
-        let strides = if axis == 0 { [columns, 1] } else { [1, columns] };
-        let curve = self.zeros(terms, columns, strides);
+        let rows = terms.len() / columns;
+        let (orders, strides) =
+            if axis == 0 { ([rows, columns], [columns, 1]) } else { ([columns, rows], [1, columns]) };
+        let curve = self.zeros(terms, orders, strides);
         let extent = curve.iter().map(|term| term.abs()).sum::<f64>();
         let linear = terms[strides[0]];
         let wobbles = majorants(terms, columns, self.place(1.0, extent.max(1.0)))[1 + axis] - linear.abs();
@@ -67,7 +69,7 @@ impl Pivot {
             return None;
         }
 
-        let (mut along, dropped) = dispatch!(Level::new(), _ => substitute(terms, columns, strides, curve, extent));
+        let (mut along, dropped) = dispatch!(Level::new(), _ => substitute(terms, orders, strides, curve, extent));
         let mut multiples = linear * (1.0 / linear[lane]);
         multiples[SOLVED] = 1.0 / linear[lane];
         along.iter_mut().zip(curve).for_each(|(term, solved)| term[SOLVED] = solved);
@@ -87,10 +89,10 @@ impl Pivot {
     }
 
     /// The cubic through the lane's zeros at four nodes. Nothing rests on how good it is.
-    fn zeros(self, terms: &[Lanes], order: usize, strides: [usize; 2]) -> [f64; 4] {
+    fn zeros(self, terms: &[Lanes], orders: [usize; 2], strides: [usize; 2]) -> [f64; 4] {
         let mut across = [[0.0; 4]; MAX_ORDER];
-        for (i, sums) in across[..order].iter_mut().enumerate() {
-            for j in (0..order).rev() {
+        for (i, sums) in across[..orders[0]].iter_mut().enumerate() {
+            for j in (0..orders[1]).rev() {
                 let term = terms[i * strides[0] + j * strides[1]][self.lane];
                 (0..4).for_each(|node| sums[node] = sums[node] * FOUR.nodes[node] + term);
             }
@@ -99,7 +101,7 @@ impl Pivot {
         let mut zeros = [0, 1, 2, 3].map(|node| -across[0][node] / across[1][node]);
         for _ in 0..NEWTON_STEPS {
             let (mut values, mut rates) = ([0.0; 4], [0.0; 4]);
-            for sums in across[..order].iter().rev() {
+            for sums in across[..orders[0]].iter().rev() {
                 for node in 0..4 {
                     rates[node] = rates[node] * zeros[node] + values[node];
                     values[node] = values[node] * zeros[node] + sums[node];
@@ -115,13 +117,13 @@ impl Pivot {
 #[inline(always)]
 fn substitute(
     terms: &[Lanes],
-    order: usize,
+    orders: [usize; 2],
     strides: [usize; 2],
     curve: [f64; 4],
     extent: f64,
 ) -> ([Lanes; MAX_ORDER], Lanes) {
     let (mut sum, mut dropped) = ([Lanes::ZERO; MAX_ORDER], Lanes::ZERO);
-    for i in (0..order).rev() {
+    for i in (0..orders[0]).rev() {
         let mut product = [Lanes::ZERO; MAX_ORDER + 3];
         for power in 0..MAX_ORDER {
             for k in 0..4 {
@@ -131,7 +133,7 @@ fn substitute(
         dropped =
             dropped * extent + product[MAX_ORDER].abs() + product[MAX_ORDER + 1].abs() + product[MAX_ORDER + 2].abs();
         sum.copy_from_slice(&product[..MAX_ORDER]);
-        for j in 0..order {
+        for j in 0..orders[1] {
             sum[j] = sum[j] + terms[i * strides[0] + j * strides[1]];
         }
     }

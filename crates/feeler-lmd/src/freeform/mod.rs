@@ -34,6 +34,8 @@ struct Cell {
     open: Open,
     /// Whether a rough model has left it in doubt.
     fine: bool,
+    /// Along which of the probe's parameters it needs more nodes.
+    dense: [bool; 2],
 }
 
 type Cells = SmallVec<[Cell; 64]>;
@@ -88,7 +90,13 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     let open = Open { minima: task.minima, touches, contours: touches && pair.probe.dimension() == 2 };
     let (mut waiting, mut exchanged) = (Cells::new(), Cells::new());
     let mut search = Search::new(pair, &mut waiting, Some(&mut exchanged));
-    search.waiting.push(Cell { probe: pieces[0].range(), target: pieces[1].range(), open, fine: false });
+    search.waiting.push(Cell {
+        probe: pieces[0].range(),
+        target: pieces[1].range(),
+        open,
+        fine: false,
+        dense: [false; 2],
+    });
     search.run();
 
     // Near a centre of curvature or a pole of the target, the probe has the better field.

@@ -20,6 +20,9 @@ const LEVEL_BEND: f64 = 8.0;
 /// parameters stand still, can a point be critical in them otherwise.
 const ALIGNED: f64 = 1e-4;
 
+/// As a share of a curve's usual speed.
+const STANDING_STILL: f64 = 1e-4;
+
 /// The gap about a point of the probe, by unit lengths along its parameters.
 #[derive(Clone, Copy)]
 struct Local {
@@ -58,7 +61,10 @@ impl Search<'_, '_> {
         let jet = probe.own_jet(uv).placed(self.pair.place);
         let reading = self.field.at(jet.point, &mut self.evaluations)?;
 
-        let lengths = DVec2::new(jet.du.length(), if surface { jet.dv.length() } else { 1.0 });
+        let lengths = match surface {
+            true => DVec2::new(jet.du.length(), jet.dv.length()),
+            false => DVec2::new(jet.du.length().max(self.least_speed()), 1.0),
+        };
         let bend = |a: DVec3, b: DVec3, second: DVec3| reading.hessian(a, b) + reading.gradient.dot(second);
         let along = bend(jet.du, jet.du, jet.duu) / (lengths.x * lengths.x);
         let hessian = match surface {
@@ -72,6 +78,13 @@ impl Search<'_, '_> {
         let slopes = DVec2::new(reading.gradient.dot(jet.du), reading.gradient.dot(jet.dv)) / lengths;
         let level = self.level_slope(reading.steepness, 1.0);
         Some(Local { uv, jet, reading, lengths, slopes, hessian, level: [level, LEVEL_BEND * level / self.size] })
+    }
+
+    /// A curve that is slower than this stands still, as at a cusp. It has no tangent there, and any direction from it may
+    /// be a normal.
+    fn least_speed(&self) -> f64 {
+        let [start, end] = self.pair.probe.range();
+        if let Geometry::Span(_) = self.pair.probe { STANDING_STILL * self.size / (end.x - start.x) } else { 0.0 }
     }
 
     /// The foot of a reading, if it is on the target's piece.
@@ -125,9 +138,10 @@ impl Search<'_, '_> {
         let on_probe = Foot { point: jet.point, parameters: found.uv };
         let sample = u32::from(eigenvalues(found.hessian)[0] <= found.level[1]);
         let Geometry::Patch(patch) = self.pair.probe else {
+            let tangent = if jet.du.length() > self.least_speed() { jet.du } else { DVec3::ZERO };
             let normal = match self.pair.target.dimension() {
                 2 => reading.normal,
-                _ => common_normal(foot.point, jet.point, [jet.du, reading.tangent()], tolerance),
+                _ => common_normal(foot.point, jet.point, [tangent, reading.tangent()], tolerance),
             };
             self.pair.critical(on_probe, foot, normal, sample);
             return true;

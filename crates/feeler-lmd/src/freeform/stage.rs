@@ -1,9 +1,10 @@
 //! A modelled cell, and what the searches along a line and over an area of it share.
 
-use super::cell::{Side, within};
-use super::thresholds::{CONTOUR_DEPTH, RESOLUTION};
+use super::cell::within;
+use super::thresholds::{CONTOUR_DEPTH, REFINEMENT, RESOLUTION};
 use super::{Cell, Open, Search, descent, far_of};
 use crate::enclosure::model::{FOOT, Lanes, Model, SOLVED, Terms, VALUE};
+use crate::enclosure::part::Role;
 use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, lowest, narrow, place_in, value};
 use feeler_bvh::internal::Slack;
 use feeler_geom::DVec2;
@@ -145,15 +146,23 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
 
     /// Leaves a part of the cell to a finer model.
     pub fn refine(&mut self, part: Rectangle, open: Open) {
-        let (cell, axis) =
-            (Cell { probe: within(self.cell.probe, part), open, fine: true, ..self.cell }, self.model.roughest_axis);
-        let lengths = 0.5 * (part[1] - part[0]) * self.speeds;
-        if !self.cell.fine || part[1][axis] - part[0][axis] < 1.0 && (part[1] - part[0]).max_element() < 2.0 {
+        let (shares, tails) = (0.5 * (part[1] - part[0]), self.model.tails);
+        let mut cell = Cell { probe: within(self.cell.probe, part), open, fine: true, ..self.cell };
+
+        // The error of four nodes shrinks with the fourth power of the part. Where that is too little, there are eight.
+        let enough = (tails.element_sum() * REFINEMENT).max(self.margins.noise[0].min(self.margins.noise[1]));
+        for axis in (0..2).filter(|_| self.model.columns > 1) {
+            cell.dense[axis] |= tails[axis] * shares[axis].powi(4) > enough;
+        }
+
+        // Where nothing else would change, the part is halved.
+        let (axis, lengths) = (usize::from(tails.y > tails.x), shares * self.speeds);
+        if !self.cell.fine || cell.dense != self.cell.dense || shares[axis] < 0.5 {
             self.search.waiting.push(cell);
-        } else if lengths[axis] > self.search.point_size() && part[1][axis] - part[0][axis] >= 1.0 {
-            self.search.halve(cell, Side::Probe, axis);
+        } else if lengths[axis] > self.search.point_size() {
+            self.search.halve(cell, Role::Probe, axis);
         } else {
-            self.search.halve_probe(cell, lengths, usize::from(lengths.y > lengths.x));
+            self.search.halve_probe(cell, lengths, 1 - axis);
         }
     }
 

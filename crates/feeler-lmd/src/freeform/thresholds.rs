@@ -30,6 +30,9 @@ pub(super) const NEAR_FOCUS: f64 = 0.25;
 pub(super) const ROUGH_FEET: f64 = 5e-4;
 pub(super) const FINE_FEET: f64 = 1e-11;
 
+/// A finer model aims at this share of the last one's error.
+pub(super) const REFINEMENT: f64 = 0.02;
+
 /// A polynomial that varies by no more than this many times its error shows nothing more when it is halved.
 pub(super) const DROWNED: f64 = 4.0;
 /// A polynomial counts as monotone while its derivative strays from that at the middle by less than this share.
