@@ -3,10 +3,8 @@
 use crate::HapticError;
 use crate::error::not_negative;
 use feeler_contact::{Impact, Motion, Pose, Query, Shape, Tracker, Twist};
-use std::fs::{self, File};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::Path;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The default for [`Recorder::roll_back_length`], as a share of the held shape's size.
 const ROLL_BACK: f64 = 0.02;
@@ -129,14 +127,6 @@ impl Recorder {
 
     /// The same into a file, which is written whole or not at all.
     pub fn save(&self, file: impl AsRef<Path>) -> io::Result<()> {
-        static DRAFTS: AtomicU64 = AtomicU64::new(0);
-        // The target of a link is replaced, and not the link.
-        let file = fs::canonicalize(&file).unwrap_or_else(|_| file.as_ref().to_owned());
-        let number = DRAFTS.fetch_add(1, Ordering::Relaxed);
-        let draft = file.with_file_name(format!(".feeler-{}-{number}.tmp", std::process::id()));
-        let opened = File::create_new(&draft)?;
-        let written = self.write_to(BufWriter::new(&opened)).and_then(|()| opened.sync_all());
-        drop(opened);
-        written.and_then(|()| fs::rename(&draft, &file)).inspect_err(|_| drop(fs::remove_file(&draft)))
+        feeler_io::write_whole(file.as_ref(), |out| self.write_to(out))
     }
 }
