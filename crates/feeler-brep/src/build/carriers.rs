@@ -110,8 +110,9 @@ impl Draft {
     /// Puts each face on the sheet of its surface where its edges lie, and the poles of spheres away from edges.
     pub fn fit_surfaces(&mut self) {
         let (edges, resolution) = (&self.edges, self.resolution);
+        let tolerance = resolution.max(self.uncertainty.min(MAX_UNCERTAINTY * self.size));
         self.faces.par_iter_mut().with_min_len(16).for_each(|face| match &face.surface {
-            Surface::Canonical(canonical) => fit_canonical(*canonical, face, edges),
+            Surface::Canonical(canonical) => fit_canonical(*canonical, face, edges, tolerance),
             Surface::Spline(spline) => {
                 if let Some(plane) = recognise::plane(spline, resolution) {
                     face.surface = Surface::Canonical(plane);
@@ -153,7 +154,8 @@ impl Draft {
     }
 }
 
-fn fit_canonical(mut canonical: Canonical, face: &mut DraftFace, edges: &[Edge]) {
+/// No point of the surface moves by more than `tolerance`, unless the face's own edges show the file to be that far off.
+fn fit_canonical(mut canonical: Canonical, face: &mut DraftFace, edges: &[Edge], tolerance: f64) {
     let frame = canonical.frame;
     let own = || face.loops.iter().flatten().map(|used| &edges[used.edge]);
     let misfit = |form: Form| {
@@ -173,12 +175,16 @@ fn fit_canonical(mut canonical: Canonical, face: &mut DraftFace, edges: &[Edge])
         // Where the radius of the parametrisation is negative, `du × dv` points at the core.
         Form::Torus { major, minor } => {
             let other = Form::Torus { major: -major, minor };
-            let only_other = major <= -minor * (1.0 - HORN);
+            let only_other = major <= tolerance - minor;
             turned = only_other
-                || (major < minor * (1.0 - HORN) && misfit(other) < 0.25 * misfit(canonical.form) - 1e-9 * minor);
+                || (major < minor - tolerance && misfit(other) < 0.25 * misfit(canonical.form) - 1e-9 * minor);
             let major = if turned { -major } else { major };
-            let at_centre = |edge: &Edge| edge.nearest(frame.origin).1 <= 10.0 * HORN * minor;
-            let horn = (major - minor).abs() <= HORN * minor && (own().next().is_none() || own().any(at_centre));
+
+            // A torus whose radii differ misses its centre by that difference. If an edge gets there all the same, the
+            // radii are rounded values of one.
+            let miss = (major - minor).abs();
+            let at_centre = |edge: &Edge| edge.nearest(frame.origin).1 <= 0.5 * miss;
+            let horn = miss <= tolerance || (miss <= HORN * minor && own().any(at_centre));
             Form::Torus { major: if horn { minor } else { major }, minor }
         }
         form => form,
@@ -194,8 +200,10 @@ fn fit_canonical(mut canonical: Canonical, face: &mut DraftFace, edges: &[Edge])
     face.surface = Surface::Canonical(canonical);
 }
 
-/// Radii that differ by less than this part are rounded values of one, if the face reaches the centre of the torus.
+/// Radii that differ by more than this part are not rounded values of one.
 const HORN: f64 = 1e-5;
+/// The uncertainty that a file declares counts up to this part of the solid's size, as it does in queries.
+const MAX_UNCERTAINTY: f64 = 1e-6;
 
 /// A frame for a sphere whose poles are well away from the edges.
 fn clear_frame(frame: Frame, borders: &[&Edge]) -> Frame {

@@ -39,8 +39,11 @@ pub(super) struct Draft {
     pub size: f64,
     pub resolution: f64,
     pub warnings: Vec<String>,
-    options: BuildOptions,
+    pub options: BuildOptions,
 }
+
+/// A loop that has a whole circle between two seams is short. Longer ones are not searched for that.
+const MAX_SEAMED_LOOP: usize = 64;
 
 /// A place to split an edge: its parameter, and the vertex that stands there.
 pub(super) type Cut = (f64, usize);
@@ -93,14 +96,19 @@ impl Draft {
         // For each edge that is used, whether it can be the whole of a closed curve although it has two vertices.
         let mut alone: Vec<Option<bool>> = vec![None; raw.edges.len()];
         for uses in faces.iter().flat_map(|(_, face)| edge_loops(face)) {
-            let with_seam =
-                uses.len() <= 8 && (1..uses.len()).any(|i| uses[..i].iter().any(|other| other.edge == uses[i].edge));
-            uses.iter().for_each(|used| *alone[used.edge].get_or_insert(false) |= uses.len() == 1 || with_seam);
+            // Such an edge is all of its loop, or stands between two seams. Any other has arcs beside it.
+            let is_seam =
+                |slot: usize| uses.iter().filter(|other| other.edge == uses[slot % uses.len()].edge).count() > 1;
+            for (slot, used) in uses.iter().enumerate() {
+                let between_seams =
+                    uses.len() <= MAX_SEAMED_LOOP && is_seam(slot + 1) && is_seam(slot + uses.len() - 1);
+                *alone[used.edge].get_or_insert(false) |= uses.len() == 1 || between_seams;
+            }
         }
         let used_edges = raw.edges.iter().zip(&alone).filter(|(_, alone)| alone.is_some());
         let mut bound = used_edges.fold(Aabb::EMPTY, |bound, (edge, _)| bound.union(&draft.rough_box(edge)));
         for (_, face) in faces.iter().filter(|(_, face)| edge_loops(face).all(|uses| uses.len() <= 2)) {
-            bound = bound.union(&carriers::box_if_alone(&face.surface, faces.len() <= 2));
+            bound = bound.union(&carriers::box_if_alone(&face.surface, faces.len() <= 2 || face.loops.is_empty()));
         }
         draft.set_scale(&bound);
         let chains = draft.add_edges(&raw.edges, &alone);

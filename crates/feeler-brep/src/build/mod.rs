@@ -1,6 +1,7 @@
 //! From a description to a checked model: edges, then the closing of loops and shells, then trims, then orientation.
 
 mod carriers;
+mod close;
 mod draft;
 mod edges;
 mod orient;
@@ -27,6 +28,7 @@ pub(crate) fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model,
     let mut draft = Draft::new(raw, options)?;
     draft.close_loops()?;
     draft.sew();
+    draft.close_shells()?;
     draft.fit_surfaces();
     draft.cut_at_pinches()?;
     draft.split_at_poles();

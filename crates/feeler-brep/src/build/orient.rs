@@ -6,7 +6,7 @@ use crate::extent::{Extent, Site};
 use crate::model::{Edge, EdgeUse, Model, Shell};
 use crate::raw::ShellKind;
 use crate::tessellate::{Tessellation, tessellate};
-use crate::trim::{Outline, Parts};
+use crate::trim::{Outline, Parts, Place};
 use feeler_geom::{Aabb, DQuat, DVec3, Pose};
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
@@ -33,11 +33,31 @@ impl Model {
     }
 }
 
+/// Whether a face holds its own seams, which lie within it by definition. Nothing if it has none that tell.
+fn holds_its_seams(model: &Model, index: usize) -> Option<bool> {
+    let face = &model.faces[index];
+    let seams = (0..face.uses.len()).filter(|&slot| face.trim.rims[slot].is_seam);
+    let mut told = seams.filter_map(|slot| {
+        let uv = face.trim.edge_uv(slot, lerp(model.edges[face.uses[slot].edge].range, 0.5));
+        Some(face.trim.classify(uv, face.surface.point(uv))).filter(|&place| place != Place::Border)
+    });
+    let first = told.next()?;
+    told.all(|other| other == first).then_some(first == Place::Inside)
+}
+
 /// Two faces agree if they lie on opposite sides of their edge. Where some do not, the fewer are changed.
 ///
-/// A face on a sphere or a torus may be wrong in its normal or in the part of the surface that its bounds chose. Its
-/// normal is right unless it folds back flat on most of its neighbours; the rest follows from that.
+/// A face on a sphere or a torus may be wrong in its normal or in the part of the surface that its bounds chose. A seam
+/// tells the part. Without one, its normal is right unless it folds back flat on most of its neighbours; the rest follows from that.
 pub(super) fn agree_with_neighbours(model: &mut Model, outlines: &[Outline]) {
+    let mut may_swap: Vec<bool> = model.faces.iter().map(|face| face.trim.has_complement()).collect();
+    for (index, outline) in outlines.iter().enumerate() {
+        if let Some(holds) = may_swap[index].then(|| holds_its_seams(model, index)).flatten() {
+            model.alter(index, false, (!holds).then_some(outline));
+            may_swap[index] = false;
+        }
+    }
+
     let shared = |edge: &&Edge| matches!(edge.uses[..], [a, b] if a.face != b.face && model.faces[a.face].shell == model.faces[b.face].shell);
     let mut links: Vec<&Edge> = model.edges.iter().filter(shared).collect();
     let differ = |edge: &Edge| edge.uses[0].face_on_left == edge.uses[1].face_on_left;
@@ -58,7 +78,7 @@ pub(super) fn agree_with_neighbours(model: &mut Model, outlines: &[Outline]) {
         .collect();
     let closed = |model: &Model, index: usize| model.shells[model.faces[index].shell].closed;
     let (free, bound): (Vec<usize>, Vec<usize>) =
-        (0..model.faces.len()).partition(|&index| model.faces[index].trim.has_complement() && closed(model, index));
+        (0..model.faces.len()).partition(|&index| may_swap[index] && closed(model, index));
     for index in bound.into_iter().filter(|&index| wrong[index]) {
         model.alter(index, true, None);
     }

@@ -87,13 +87,18 @@ impl Draft {
         let reach = (10.0 * self.uncertainty).clamp(1e-4 * self.size, 1e-3 * self.size);
         let mut sewn = Vec::new();
         for shell in torn {
-            if self.shells[shell].1 != ShellKind::Open {
-                self.weld_free_ends(shell, reach);
-                self.split_at_free_ends(shell, reach);
-                sewn.extend(self.merge_free_edges(shell, reach).then_some(self.shells[shell].0));
+            if self.shells[shell].1 != ShellKind::Open && self.sew_shell(shell, reach) {
+                sewn.push(self.shells[shell].0);
             }
         }
         note(&mut self.warnings, "shell", sewn, "faces did not share their edges, and were sewn together");
+    }
+
+    /// Gives whether any free edges lay within `reach` of each other.
+    pub fn sew_shell(&mut self, shell: usize, reach: f64) -> bool {
+        self.weld_free_ends(shell, reach);
+        self.split_at_free_ends(shell, reach);
+        self.merge_free_edges(shell, reach)
     }
 
     fn weld_free_ends(&mut self, shell: usize, reach: f64) {

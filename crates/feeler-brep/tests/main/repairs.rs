@@ -109,11 +109,11 @@ fn a_loop_that_ends_at_a_copy_of_its_vertex_is_closed() {
 }
 
 #[test]
-fn a_shell_with_a_face_missing_is_a_sheet() {
+fn a_shell_with_a_flat_face_missing_keeps_its_inside() {
     let mut raw = pin();
     raw.shells[0].faces.pop();
     let solid = built(raw).unwrap();
-    assert!(!solid.is_closed() && solid.warnings()[0].contains("shell #1: declared closed but has a free edge"));
+    assert!(solid.is_closed() && solid.warnings()[0].contains("shell #1: a flat face was missing"));
 }
 
 #[test]
