@@ -3,6 +3,7 @@
 use feeler_brep::Solid;
 use feeler_contact::Shape;
 use feeler_geom::{Aabb, Pose};
+use feeler_io::SelectError;
 use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -21,6 +22,7 @@ pub struct Assembly {
 #[derive(Debug)]
 pub(crate) struct Header {
     pub unit: String,
+    pub declares_unit: bool,
     pub schema: String,
     pub tolerance: Option<f64>,
     pub warnings: Vec<String>,
@@ -36,33 +38,6 @@ pub struct Instance {
     pub(crate) solid: Solid,
     pub(crate) solid_index: usize,
 }
-
-/// Why a path selects nothing in an [`Assembly`].
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[non_exhaustive]
-pub enum SelectError {
-    /// No part or sub-assembly has the path.
-    #[error("no part has the path {path:?}; some that exist are {examples:?}")]
-    #[non_exhaustive]
-    NotFound {
-        /// The path that was asked for.
-        path: String,
-        /// A few paths that exist, the likeliest first.
-        examples: Vec<String>,
-    },
-    /// The path leaves out its first steps, and what is left fits in several places.
-    #[error("the path {path:?} fits several parts, such as {examples:?}")]
-    #[non_exhaustive]
-    Ambiguous {
-        /// The path that was asked for.
-        path: String,
-        /// A few of the paths that it fits.
-        examples: Vec<String>,
-    },
-}
-
-/// How many paths an error offers.
-const EXAMPLES: usize = 4;
 
 impl Instance {
     /// Where it is in the tree, such as `gearbox/cover/bolt:3`. No other instance has the same path.
@@ -93,7 +68,7 @@ impl Instance {
         self.solid_index
     }
 
-    /// The number of the body's entity in the file.
+    /// The number of the body's entity in the file that holds it.
     pub fn entity(&self) -> u64 {
         self.entity
     }
@@ -131,41 +106,7 @@ impl Assembly {
     /// The part or sub-assembly at a path, with its paths and poses unchanged. The first steps of the path may be left
     /// out where the rest fits in one place only.
     pub fn select(&self, path: &str) -> Result<Self, SelectError> {
-        let wanted = path.trim_matches('/');
-        // The start of an instance's path that ends with the wanted steps.
-        let fit = |instance: &'_ Instance, anywhere: bool| {
-            let starts =
-                [0].into_iter().chain(instance.path.match_indices('/').map(|(at, _)| at + 1).filter(|_| anywhere));
-            let ends_step = |rest: &str| rest.is_empty() || rest.starts_with('/');
-            let mut fitting =
-                starts.filter(|&start| instance.path[start..].strip_prefix(wanted).is_some_and(ends_step));
-            fitting.next().map(|start| start + wanted.len())
-        };
-        for anywhere in [false, true] {
-            let found: Vec<_> =
-                self.instances.iter().filter_map(|one| Some((one, &one.path[..fit(one, anywhere)?]))).collect();
-            let mut places: Vec<&str> = found.iter().map(|found| found.1).collect();
-            places.dedup();
-            match places.len() {
-                0 => {}
-                1 => {
-                    return Ok(Self::new(
-                        found.into_iter().map(|found| found.0.clone()).collect(),
-                        self.header.clone(),
-                    ));
-                }
-                _ => {
-                    let examples = places.into_iter().take(EXAMPLES).map(str::to_owned).collect();
-                    return Err(SelectError::Ambiguous { path: path.to_owned(), examples });
-                }
-            }
-        }
-        let last_step = wanted.rsplit('/').next().unwrap_or_default().to_lowercase();
-        let (alike, others): (Vec<&str>, Vec<&str>) =
-            self.instances.iter().map(Instance::path).partition(|path| path.to_lowercase().contains(&last_step));
-        let examples =
-            (if alike.is_empty() { others } else { alike }).into_iter().take(EXAMPLES).map(str::to_owned).collect();
-        Err(SelectError::NotFound { path: path.to_owned(), examples })
+        Ok(Self::new(feeler_io::select(&self.instances, Instance::path, path)?, self.header.clone()))
     }
 
     /// All instances as one shape for queries, whose features tell the path of their instance. Each distinct solid is
@@ -185,6 +126,11 @@ impl Assembly {
     /// The unit of length that the file gives its first body, such as `millimetre` or `inch`.
     pub fn unit(&self) -> &str {
         &self.header.unit
+    }
+
+    /// Whether the file states its unit of length. If not, [`Reader::assumed_unit`](crate::Reader::assumed_unit) held.
+    pub fn declares_unit(&self) -> bool {
+        self.header.declares_unit
     }
 
     /// The schema that the file names, such as `CONFIG_CONTROL_DESIGN` (AP203) or `AUTOMOTIVE_DESIGN` (AP214).

@@ -8,29 +8,34 @@ pub(crate) type Result<T> = std::result::Result<T, StepError>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The file could not be opened or read.
+    /// The file could not be opened, read or unpacked.
     Io,
     /// The text is no STEP file, is cut short, or breaks the grammar of ISO 10303-21.
     Syntax,
     /// An entity is missing, or its values contradict its definition.
     Invalid,
-    /// An entity is of a kind that this reader cannot turn into geometry.
+    /// An entity is of a kind that this reader cannot turn into geometry, or a part's file is missing.
     Unsupported,
     /// A face cannot be built. [`Reader::skip_bad_faces`](crate::Reader::skip_bad_faces) leaves such faces out.
     Face,
     /// The file is beyond a limit of size or nesting, or an assembly contains itself.
     Limit,
+    /// A component has no placement. [`Reader::assume_origin`](crate::Reader::assume_origin) gives it one.
+    Placement,
     /// The file holds neither solids nor surfaces.
     NoGeometry,
 }
 
-/// Why a file cannot be read. The message names the line and the entity, where there is one, but not the file.
+/// Why a file cannot be read. The message names the line and the entity, where there is one. It names
+/// a file only if the fault is in one that the assembly links to.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StepError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
     kind: ErrorKind,
+    /// The linked file that holds the fault.
+    file: Option<String>,
     line: Option<usize>,
     entity: Option<(u64, String)>,
     cause: String,
@@ -54,11 +59,17 @@ impl StepError {
 
     #[cold]
     pub(crate) fn new(kind: ErrorKind, cause: impl fmt::Display) -> Self {
-        Self(Box::new(Details { kind, line: None, entity: None, cause: cause.to_string() }))
+        Self(Box::new(Details { kind, file: None, line: None, entity: None, cause: cause.to_string() }))
     }
 
     pub(crate) fn at_line(mut self, line: usize) -> Self {
         self.0.line = Some(line);
+        self
+    }
+
+    /// Names the linked file that holds the fault, unless one is named already.
+    pub(crate) fn in_file(mut self, name: Option<&str>) -> Self {
+        self.0.file = self.0.file.or(name.map(str::to_owned));
         self
     }
 
@@ -79,6 +90,9 @@ impl StepError {
 
 impl fmt::Display for StepError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(file) = &self.0.file {
+            write!(f, "in {file:?}: ")?;
+        }
         if let Some(line) = self.0.line {
             write!(f, "line {line}: ")?;
         }
@@ -88,6 +102,13 @@ impl fmt::Display for StepError {
             None => {}
         }
         f.write_str(&self.0.cause)
+    }
+}
+
+impl From<std::io::Error> for StepError {
+    fn from(error: std::io::Error) -> Self {
+        let is_limit = error.kind() == std::io::ErrorKind::FileTooLarge;
+        Self::new(if is_limit { ErrorKind::Limit } else { ErrorKind::Io }, error)
     }
 }
 

@@ -25,6 +25,7 @@ mod assembly;
 mod error;
 mod geometry;
 mod limits;
+mod linked;
 mod notes;
 mod part21;
 mod reader;
@@ -32,9 +33,10 @@ mod structure;
 mod topology;
 mod units;
 
-pub use assembly::{Assembly, Instance, SelectError};
+pub use assembly::{Assembly, Instance};
 pub use error::{ErrorKind, StepError};
 pub use feeler_brep::{DVec3, Pose, Shape, Solid};
+pub use feeler_io::SelectError;
 pub use reader::Reader;
 
 /// Reads the file at a path, as [`Reader::new`] would.

@@ -1,6 +1,6 @@
 //! How large and how deeply nested a file may be. `docs/step.md` lists the same figures.
 
-/// Bytes of a file. Offsets into the text are 32 bits wide.
+/// Bytes of a file, and of all the files of one assembly. Offsets into the text are 32 bits wide.
 pub(crate) const MAX_FILE_BYTES: usize = 2 << 30;
 /// Entities of a file. A gigabyte of an ordinary export holds about 15 million.
 pub(crate) const MAX_ENTITIES: usize = 50_000_000;
@@ -8,14 +8,10 @@ pub(crate) const MAX_ENTITIES: usize = 50_000_000;
 pub(crate) const MAX_BRACKET_DEPTH: usize = 64;
 /// Curves, surfaces, shells or units defined by way of one another. This also ends circular definitions.
 pub(crate) const MAX_DEFINITION_DEPTH: usize = 32;
-/// Levels of sub-assemblies.
-pub(crate) const MAX_ASSEMBLY_DEPTH: usize = 128;
-/// Placed bodies.
-pub(crate) const MAX_INSTANCES: u64 = 2_000_000;
-/// Bytes in the paths of all instances together.
-pub(crate) const MAX_PATH_BYTES: u64 = 1 << 30;
-/// Characters kept of one name.
-pub(crate) const MAX_NAME_CHARS: usize = 200;
+/// Files, each of which holds a part of the one before.
+pub(crate) const MAX_LINK_DEPTH: usize = 32;
+/// The files of one assembly.
+pub(crate) const MAX_FILES: usize = 100_000;
 /// Curves that one edge or boundary may expand to. Composite curves that nest could describe billions.
 pub(crate) const MAX_SEGMENTS: usize = 100_000;
 /// Distinct pairs of a body and a scale or mirror image beyond the first of each body. Each is built anew.

@@ -10,7 +10,11 @@ pub(crate) struct Notes(BTreeMap<Cow<'static, str>, BTreeSet<u64>>);
 
 impl Notes {
     pub fn add(&mut self, remark: impl Into<Cow<'static, str>>, entity: Entity) {
-        self.0.entry(remark.into()).or_default().insert(entity.number());
+        let remark = match entity.file().name() {
+            Some(file) => format!("in {file:?}: {}", remark.into()).into(),
+            None => remark.into(),
+        };
+        self.0.entry(remark).or_default().insert(entity.number());
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,16 +3,18 @@
 use crate::assembly::{Assembly, Header, Instance};
 use crate::error::{ErrorKind, Result, StepError};
 use crate::limits::{MAX_FILE_BYTES, MAX_LENGTH, MAX_VARIANTS};
+use crate::linked;
 use crate::notes::Notes;
 use crate::part21::{File, Names};
-use crate::structure::{self, Body, Graph, Placed};
+use crate::structure::{self, Body, Graph, Link};
 use crate::topology::{self, Options};
 use feeler_brep::internal::{BuildOptions, build};
 use feeler_brep::{Entity, Solid, SolidError};
 use feeler_geom::Pose;
+use feeler_io::Document;
+use feeler_io::tree::{self, Placed, Target, Tree};
 use rayon::prelude::*;
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -26,9 +28,17 @@ const MAX_LISTED: usize = 100;
 /// assembly.warnings().iter().for_each(|warning| eprintln!("{warning}"));
 /// # Ok::<(), feeler_step::StepError>(())
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Reader {
-    skip_bad_faces: bool,
+    pub(crate) skip_bad_faces: bool,
+    pub(crate) assume_origin: bool,
+    pub(crate) assumed_unit: f64,
+}
+
+impl Default for Reader {
+    fn default() -> Self {
+        Self { skip_bad_faces: false, assume_origin: false, assumed_unit: 1.0 }
+    }
 }
 
 /// A body at one scale, which is negative for its mirror image.
@@ -60,43 +70,59 @@ impl Reader {
         Self::default()
     }
 
-    /// Leaves out, with a warning each, the faces that cannot be built and the bodies that cannot be read. A solid
-    /// that loses a face becomes a sheet without an inside.
+    /// Leaves out, with a warning each, the faces that cannot be built, the bodies that cannot be read and the parts
+    /// whose files are missing. A solid that loses a face becomes a sheet without an inside.
     #[must_use]
     pub fn skip_bad_faces(mut self, skip: bool) -> Self {
         self.skip_bad_faces = skip;
         self
     }
 
-    /// Reads the file at a path.
+    /// Puts a component that the file does not place at the origin of its assembly, with a warning. That is right for a
+    /// file whose parts are all modelled in place. By default it is an error.
+    #[must_use]
+    pub fn assume_origin(mut self, assume: bool) -> Self {
+        self.assume_origin = assume;
+        self
+    }
+
+    /// Sets the length, in millimetres, of the unit of a file that declares none. It is 1 by default.
+    #[must_use]
+    pub fn assumed_unit(mut self, millimetres: f64) -> Self {
+        self.assumed_unit = millimetres;
+        self
+    }
+
+    /// Reads the file at a path, which may be compressed, and the files that hold its parts.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Assembly> {
-        let io = |error: std::io::Error| StepError::new(ErrorKind::Io, error);
-        let file = std::fs::File::open(path).map_err(io)?;
-        let size = file.metadata().map_err(io)?.len();
-        if size > MAX_FILE_BYTES as u64 {
-            return Err(StepError::too_large());
-        }
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(io)?;
-        let file = File::parse(&bytes)?;
-        drop(bytes);
-        self.assemble(&file)
+        self.read_document(Document::open(path.as_ref(), MAX_FILE_BYTES as u64)?)
     }
 
-    /// Reads the content of a file.
+    /// Reads the content of a file. It has no folder, so its parts can be in other files only if it is a zip archive.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<Assembly> {
-        self.assemble(&File::parse(bytes)?)
+        self.read_document(Document::new(bytes.into(), None)?)
     }
 
-    fn assemble(&self, file: &File) -> Result<Assembly> {
-        let named = file.entities_of(|name| matches!(name, "PRODUCT" | "MANIFOLD_SOLID_BREP"));
-        let names = Names::guess(
-            named.map(|entity| entity.attributes("PRODUCT", 0).get(usize::from(entity.is("PRODUCT")), "name").text()),
-        );
-        let mut graph = structure::read(file, names, self.skip_bad_faces)?;
-        let (variants, pending) = unfold(&mut graph)?;
+    /// For a sister crate that has opened the file already.
+    #[doc(hidden)]
+    pub fn read_document(&self, document: Document) -> Result<Assembly> {
+        if !(self.assumed_unit > 0.0 && self.assumed_unit.is_finite()) {
+            return Err(StepError::new(ErrorKind::Invalid, "the assumed unit must be finite and above zero"));
+        }
+        let (file, place) = linked::open(document, self)?;
+        let graph = structure::read(&file, self)?;
+        if graph.externals.is_empty() {
+            return self.assemble(&file, graph.roots(), graph);
+        }
+        let files = linked::Files::read(&graph, &place, self)?;
+        let (roots, graph) = files.join(graph)?;
+        self.assemble(&file, roots, graph)
+    }
+
+    fn assemble(&self, file: &File, roots: Vec<usize>, mut graph: Graph) -> Result<Assembly> {
+        let (variants, pending) = unfold(&mut graph, roots)?;
         let built: Vec<_> =
-            variants.par_iter().map(|variant| self.build(file, &graph.bodies[variant.body], variant.scale)).collect();
+            variants.par_iter().map(|variant| self.build(&graph.bodies[variant.body], variant.scale)).collect();
 
         let (mut solids, mut remarks) = (Vec::new(), Vec::new());
         for (variant, built) in variants.iter().zip(built) {
@@ -123,11 +149,12 @@ impl Reader {
             ));
         };
         warnings
-            .extend(names.guessed().map(|name| format!("names are in no declared encoding, and were read as {name}")));
+            .extend(graph.encoding.map(|name| format!("names are in no declared encoding, and were read as {name}")));
         warnings.extend(capped(remarks, "repaired"));
         let header = Header {
             unit: graph.bodies[variants[first.solid_index].body].units.length_name(),
-            schema: names.decode(file.header_text("FILE_SCHEMA", 0).unwrap_or_default()),
+            declares_unit: graph.declares_unit,
+            schema: Names::guess([].into_iter()).decode(file.header_text("FILE_SCHEMA", 0).unwrap_or_default()),
             tolerance: graph
                 .bodies
                 .iter()
@@ -139,10 +166,10 @@ impl Reader {
         Ok(Assembly::new(instances, Arc::new(header)))
     }
 
-    fn build(&self, file: &File, body: &Body, scale: f64) -> Result<Built> {
+    fn build(&self, body: &Body, scale: f64) -> Result<Built> {
         // A canonical surface has no natural bounds, so a face that relies on those of its spline fails on one. If the
         // body fails, or has to be repaired, it gets a second try with its splines as they are.
-        let (first, recognised) = self.attempt(file, body, scale, true);
+        let (first, recognised) = self.attempt(body, scale, true);
         let flaws = |built: &Result<Built>| match built {
             Ok(Built { solid: Some(solid), .. }) => (false, std::cmp::Reverse((solid.face_count(), solid.is_closed()))),
             _ => (true, std::cmp::Reverse((0, false))),
@@ -153,12 +180,12 @@ impl Reader {
         if sound || !recognised {
             return first;
         }
-        let second = self.attempt(file, body, scale, false).0;
+        let second = self.attempt(body, scale, false).0;
         if flaws(&second) < flaws(&first) { second } else { first }
     }
 
     /// The body, and whether any of its splines was replaced by a canonical carrier.
-    fn attempt(&self, file: &File, body: &Body, scale: f64, recognise: bool) -> (Result<Built>, bool) {
+    fn attempt(&self, body: &Body, scale: f64, recognise: bool) -> (Result<Built>, bool) {
         let skip_bad_faces = self.skip_bad_faces;
         let mut read = match topology::describe(body.entity, body.units, scale, Options { skip_bad_faces, recognise }) {
             Ok(read) => read,
@@ -170,7 +197,7 @@ impl Reader {
             }
             None
         } else {
-            match build(read.raw, BuildOptions { skip_bad_faces }).map_err(|error| located(file, body, &error)) {
+            match build(read.raw, BuildOptions { skip_bad_faces }).map_err(|error| located(body, &error)) {
                 Ok(solid) => Some(solid),
                 Err(error) if skip_bad_faces => {
                     read.skipped.push(error);
@@ -184,11 +211,24 @@ impl Reader {
 }
 
 /// The distinct bodies, and the instances of them.
-fn unfold(graph: &mut Graph) -> Result<(Vec<Variant>, Vec<Pending>)> {
+fn unfold(graph: &mut Graph, roots: Vec<usize>) -> Result<(Vec<Variant>, Vec<Pending>)> {
+    for (node, is_linked) in graph.nodes.iter().zip(graph.linked()) {
+        if is_linked && node.links.is_empty() {
+            graph.notes.add("a component has no faces in this file", node.entity);
+        }
+    }
+    let take =
+        |node: &mut structure::Node| tree::Node { name: node.name.clone(), links: std::mem::take(&mut node.links) };
+    let roots = roots.into_iter().map(|root| Link::to(Target::Node(root))).collect();
+    let tree = Tree::new(graph.nodes.iter_mut().map(take).collect(), roots).map_err(|excess| match excess.node {
+        Some(node) => graph.nodes[node].entity.error(ErrorKind::Limit, excess.cause),
+        None => StepError::new(ErrorKind::Limit, excess.cause),
+    })?;
+
     let entities: Vec<_> = graph.bodies.iter().map(|body| body.entity).collect();
     let (mut variants, mut pending) = (Vec::new(), Vec::new());
     let (mut known, mut names) = (HashMap::new(), HashMap::<String, Arc<str>>::new());
-    structure::expand(graph, |Placed { body, path, product, placement }| {
+    tree.visit(|Placed { body, path, name: product, placement }| {
         let scale =
             if (placement.scale.abs() - 1.0).abs() < 1e-12 { placement.scale.signum() } else { placement.scale };
         let in_range = placement.frame.origin.length() <= MAX_LENGTH && (1e-12..=1e12).contains(&scale.abs());
@@ -214,7 +254,7 @@ fn unfold(graph: &mut Graph) -> Result<(Vec<Variant>, Vec<Pending>)> {
 }
 
 /// A solid's fault, at the line of the entity that it names.
-fn located(file: &File, body: &Body, error: &SolidError) -> StepError {
+fn located(body: &Body, error: &SolidError) -> StepError {
     let number = match error {
         SolidError::Geometry { entity, .. }
         | SolidError::Topology { entity, .. }
@@ -224,7 +264,7 @@ fn located(file: &File, body: &Body, error: &SolidError) -> StepError {
         },
         _ => None,
     };
-    number.and_then(|number| file.entity(number)).unwrap_or(body.entity).error(ErrorKind::Face, error)
+    number.and_then(|number| body.entity.file().entity(number)).unwrap_or(body.entity).error(ErrorKind::Face, error)
 }
 
 fn capped(mut lines: Vec<String>, what: &str) -> Vec<String> {

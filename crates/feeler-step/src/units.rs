@@ -25,7 +25,9 @@ impl Units {
             return Ok(None);
         }
         let (mut length, mut angle) = (None, None);
-        for unit in context.attributes("GLOBAL_UNIT_ASSIGNED_CONTEXT", 2).get(0, "units").entities()? {
+        let mut dangling = None;
+        for unit in context.attributes("GLOBAL_UNIT_ASSIGNED_CONTEXT", 2).get(0, "units").list()? {
+            let Ok(unit) = unit.entity().map_err(|error| dangling = Some(error)) else { continue };
             let slot = match dimension(unit, 0) {
                 Dimension::Length => &mut length,
                 Dimension::Angle => &mut angle,
@@ -33,8 +35,12 @@ impl Units {
             };
             let size = size(unit, notes, 0)?;
             if *slot.get_or_insert(size) != size {
-                notes.add("a context declares two units for one quantity, and the first was taken", context);
+                return Err(context.invalid("it declares two different units for one quantity"));
             }
+        }
+        // A unit that is not in the file matters only if it could be one of the two that geometry has.
+        if let Some(error) = dangling.filter(|_| length.is_none() || angle.is_none()) {
+            return Err(error);
         }
         let Some(length) = length else { return Ok(None) };
         Ok(Some(Self { length, angle: angle.unwrap_or(1.0), uncertainty: uncertainty(context).unwrap_or(0.0) }))

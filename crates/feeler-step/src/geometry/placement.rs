@@ -7,6 +7,9 @@ use crate::part21::{Entity, Field};
 use feeler_geom::internal::{Frame, Line};
 use feeler_geom::{DVec2, DVec3};
 
+/// A second axis within this angle of the plane of the other two tells no hand, and the right one is taken.
+const UNDECIDED: f64 = 1e-9;
+
 /// Two or three numbers. Geometry in a plane of parameters has z = 0.
 fn triple(field: Field) -> Result<DVec3> {
     let list = field.list()?;
@@ -148,12 +151,21 @@ impl Geometry {
         let inherited = entity.attributes(kind, 0).len().saturating_sub(own_count);
         let own = entity.attributes("CARTESIAN_TRANSFORMATION_OPERATOR", inherited);
         let origin = self.point(own.get(2, "local_origin"))?;
-        let frame = frame_from(origin, entity.attributes(kind, inherited + 4).get(0, "axis3"), own.get(0, "axis1"))?;
+        let (axis1, axis2) = (own.get(0, "axis1"), own.get(1, "axis2"));
+        let mut frame = frame_from(origin, entity.attributes(kind, inherited + 4).get(0, "axis3"), axis1)?;
+
+        // The standard's `base_axis`. In space an omitted second axis is (0, 1, 0), which may well make a mirror. In a
+        // plane an omitted axis is a quarter turn from the other.
+        let second = direction_or(axis2, if kind.ends_with("3D") { DVec3::Y } else { frame.y })?;
+        if kind.ends_with("2D") && axis1.optional().is_none() {
+            frame = Frame::from_z_and_x(origin, DVec3::Z, second.cross(DVec3::Z));
+        }
+
         let scale = own.get(3, "scale").optional().map_or(Ok(1.0), Field::number)?;
         if !(1e-12..=1e12).contains(&scale) {
             return Err(own.get(3, "scale").must_be("from 1e-12 to 1e12"));
         }
-        Ok(if direction_or(own.get(1, "axis2"), frame.y)?.dot(frame.y) < 0.0 {
+        Ok(if second.dot(frame.y) < -UNDECIDED {
             Similarity { frame: Frame { x: -frame.x, z: -frame.z, ..frame }, scale: -scale }
         } else {
             Similarity { frame, scale }

@@ -86,7 +86,11 @@ impl Geometry {
                     Some(own) => !own.get(0, "select_outer").boolean()? && major.abs() < minor,
                     None => false,
                 };
-                (Form::Torus { major: if lemon { -major.abs() } else { major }, minor }, [angle, angle])
+                if lemon {
+                    let form = Form::Torus { major: -major.abs(), minor };
+                    return Ok(Surface::Lemon { canonical: Canonical { frame, form }, rate: angle });
+                }
+                (Form::Torus { major, minor }, [angle, angle])
             }
         };
         Ok(Surface::Elementary { canonical: Canonical { frame, form }, rates: rates.into() })

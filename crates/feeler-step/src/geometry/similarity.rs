@@ -19,6 +19,14 @@ impl From<Frame> for Similarity {
     }
 }
 
+impl feeler_io::tree::Placement for Similarity {
+    const IDENTITY: Self = Self::IDENTITY;
+
+    fn after(&self, first: &Self) -> Self {
+        Self::after(self, first)
+    }
+}
+
 impl Similarity {
     pub const IDENTITY: Self = Self { frame: Frame::IDENTITY, scale: 1.0 };
 

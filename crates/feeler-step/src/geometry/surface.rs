@@ -48,6 +48,13 @@ pub(crate) enum Surface {
         canonical: Canonical,
         rates: DVec2,
     },
+    /// The inner part of a degenerate torus, with parameters of `rate` radians. The file keeps those of the whole
+    /// torus, where this part has v near π and lies beyond the axis. The canonical one has a negative major radius, and
+    /// v near 0.
+    Lemon {
+        canonical: Canonical,
+        rate: f64,
+    },
     Spline(NurbsSurface),
     /// `curve(u) + v step`.
     Extrusion {
@@ -76,10 +83,16 @@ pub(crate) enum Surface {
     },
 }
 
+/// The canonical parameters of a [`Surface::Lemon`], from the file's in radians.
+fn on_lemon(uv: DVec2) -> DVec2 {
+    DVec2::new(uv.x + PI, PI - uv.y)
+}
+
 impl Surface {
     pub fn point(&self, uv: DVec2) -> DVec3 {
         match self {
             Self::Elementary { canonical, rates } => canonical.point(uv * *rates),
+            Self::Lemon { canonical, rate } => canonical.point(on_lemon(uv * *rate)),
             Self::Spline(spline) => spline.point(self.wrapped(uv)),
             Self::Extrusion { curve, step } => curve.point(self.wrapped(uv).x) + uv.y * *step,
             Self::Revolution { curve, axis, rate } => {
@@ -95,6 +108,7 @@ impl Surface {
     fn normal(&self, uv: DVec2) -> DVec3 {
         match self {
             Self::Elementary { canonical, rates } => canonical.normal(uv * *rates),
+            Self::Lemon { canonical, rate } => canonical.normal(on_lemon(uv * *rate)),
             Self::Spline(spline) => spline.normal(self.wrapped(uv)).unwrap_or(DVec3::NAN),
             Self::Extrusion { curve, step } => curve.tangent(self.wrapped(uv).x).cross(*step).normalize(),
             Self::Revolution { curve, axis, rate } => {
@@ -121,6 +135,11 @@ impl Surface {
                 };
                 (if canonical.form == Form::Plane { ALL } else { [0.0, TAU / rates.x] }, v.map(|v| v / rates.y))
             }
+            Self::Lemon { canonical, rate } => {
+                let Form::Torus { major, minor } = canonical.form else { unreachable!("a lemon is a torus") };
+                let tip = (major / minor).acos();
+                ([0.0, TAU / rate], [tip / rate, (TAU - tip) / rate])
+            }
             Self::Spline(spline) => return spline.domain(),
             Self::Extrusion { curve, .. } => (curve.range(), ALL),
             Self::Revolution { curve, rate, .. } => ([0.0, TAU / rate], curve.range()),
@@ -138,6 +157,7 @@ impl Surface {
                 Form::Torus { .. } => true,
                 _ => axis == 0,
             },
+            Self::Lemon { .. } => axis == 0,
             Self::Spline(spline) => {
                 let [low, high] = spline.domain();
                 let at = |along: f64, across: f64| {
@@ -154,6 +174,18 @@ impl Surface {
             Self::Revolution { curve, .. } => axis == 0 || curve.is_closed(),
             Self::Trimmed { .. } => false,
             Self::Offset { basis: inner, .. } | Self::Replica { parent: inner, .. } => inner.is_closed(axis),
+        }
+    }
+
+    /// Whether the normal is against `du × dv`, so that a face lies on the right of a path that runs anticlockwise in
+    /// the parameters. The standard makes it so on a lemon, whose normal points out of the volume that it encloses.
+    pub fn is_left_handed(&self) -> bool {
+        match self {
+            Self::Lemon { .. } => true,
+            Self::Offset { basis: inner, .. }
+            | Self::Trimmed { basis: inner, .. }
+            | Self::Replica { parent: inner, .. } => inner.is_left_handed(),
+            _ => false,
         }
     }
 
@@ -176,7 +208,7 @@ impl Surface {
                 _ => false,
             },
             Self::Extrusion { .. } => step.x == 0.0,
-            Self::Spline(_) | Self::Revolution { .. } => false,
+            Self::Lemon { .. } | Self::Spline(_) | Self::Revolution { .. } => false,
             Self::Offset { basis: inner, .. }
             | Self::Trimmed { basis: inner, .. }
             | Self::Replica { parent: inner, .. } => inner.is_straight_along(step),
@@ -198,7 +230,7 @@ impl Surface {
     /// Whether [`Self::carrier`] depends on the face.
     pub fn needs_border(&self) -> bool {
         match self {
-            Self::Elementary { .. } | Self::Spline(_) => false,
+            Self::Elementary { .. } | Self::Lemon { .. } | Self::Spline(_) => false,
             Self::Extrusion { .. } | Self::Revolution { .. } => true,
             Self::Offset { basis: inner, .. }
             | Self::Trimmed { basis: inner, .. }
@@ -209,7 +241,7 @@ impl Surface {
     /// A carrier that covers the face.
     pub fn carrier(&self, entity: Entity, mut border: Border, notes: &mut Notes) -> Result<Carrier> {
         let carrier = match self {
-            Self::Elementary { canonical, .. } => regular(*canonical),
+            Self::Elementary { canonical, .. } | Self::Lemon { canonical, .. } => regular(*canonical),
             Self::Spline(spline) => Ok(Carrier { surface: brep::Surface::Spline(spline.clone()), flipped: false }),
             Self::Extrusion { curve, step } => swept::extrusion(curve, step.normalize(), &border),
             Self::Revolution { curve, axis, .. } => swept::revolution(curve, axis, &border),

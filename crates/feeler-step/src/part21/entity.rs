@@ -20,6 +20,10 @@ impl<'a> Entity<'a> {
         self.instance.number
     }
 
+    pub fn file(self) -> &'a File {
+        self.file
+    }
+
     fn records(self) -> &'a [Record] {
         self.instance.records.of(&self.file.records)
     }
@@ -77,6 +81,7 @@ impl<'a> Entity<'a> {
         StepError::new(kind, cause)
             .at_line(self.file.source.line(self.instance.offset as usize))
             .in_entity(self.number(), self.type_name().to_owned())
+            .in_file(self.file.name())
     }
 
     #[cold]

@@ -67,6 +67,8 @@ struct Instance {
 #[derive(Debug, Default)]
 pub(crate) struct File {
     source: Source,
+    /// What the assembly calls it, if it is a linked file.
+    name: Option<String>,
     /// Type names, in capitals.
     names: Vec<String>,
     values: Vec<Value>,
@@ -82,10 +84,20 @@ const ABSENT: u32 = u32::MAX;
 const DOUBLED: u32 = u32::MAX - 1;
 
 impl File {
-    pub fn parse(bytes: &[u8]) -> Result<Self> {
-        let mut file = parser::parse(Source::new(bytes)?)?;
+    pub fn parse(bytes: &[u8], name: Option<&str>) -> Result<Self> {
+        let mut file = Source::new(bytes).and_then(parser::parse).map_err(|error| error.in_file(name))?;
+        file.name = name.map(str::to_owned);
         file.index();
         Ok(file)
+    }
+
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The bytes of its text.
+    pub fn size(&self) -> usize {
+        self.source.text.len()
     }
 
     fn index(&mut self) {
@@ -113,10 +125,12 @@ impl File {
     /// The entities with a type that `wanted` accepts, in the order of the file. It is asked once for each type.
     pub fn entities_of(&self, wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Entity<'_>> {
         let accepted: Vec<bool> = self.names.iter().map(|name| wanted(name)).collect();
+        // A file lacks most of the types that are asked for.
+        let searched = if accepted.contains(&true) { self.instances.len() } else { 0 };
         let has_type = move |instance: &&Instance| {
             instance.records.of(&self.records).iter().any(|record| accepted[record.name as usize])
         };
-        self.instances.iter().filter(has_type).map(|instance| Entity::new(self, instance))
+        self.instances[..searched].iter().filter(has_type).map(|instance| Entity::new(self, instance))
     }
 
     /// The entity of that number.

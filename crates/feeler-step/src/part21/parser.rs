@@ -19,6 +19,7 @@ pub(super) fn parse(source: Source) -> Result<File> {
         known_names: HashMap::new(),
         open_values: Vec::new(),
         entity: None,
+        scopes: Vec::new(),
     };
     parser.sections()?;
     let file = parser.file;
@@ -35,6 +36,8 @@ struct Parser<'a> {
     open_values: Vec<Value>,
     /// The number of the entity being read, and the last type name seen in it.
     entity: Option<(u64, &'a [u8])>,
+    /// The number and the offset of each entity whose `&SCOPE` is open. Its own record follows `ENDSCOPE`.
+    scopes: Vec<(u64, u32)>,
 }
 
 impl<'a> Parser<'a> {
@@ -88,6 +91,7 @@ impl<'a> Parser<'a> {
             match self.peek() {
                 Some(b'#') => self.instance()?,
                 Some(b';') => self.at += 1,
+                _ if !self.scopes.is_empty() => self.end_scope()?,
                 _ if self.section_ends()? => return Ok(()),
                 _ => return Err(self.unexpected("an entity or `ENDSEC;`")),
             }
@@ -113,10 +117,49 @@ impl<'a> Parser<'a> {
         let offset = self.at as u32;
         let number = self.entity_number()?;
         self.entity = Some((number, b""));
-        if self.file.instances.len() == MAX_ENTITIES {
+        if self.file.instances.len() + self.scopes.len() >= MAX_ENTITIES {
             return Err(self.error(ErrorKind::Limit, format!("there are more than {MAX_ENTITIES} entities")));
         }
         self.expect(b'=')?;
+        if !self.take(b'&') {
+            return self.records(number, offset);
+        }
+        // Numbers are unique in the whole file, so the entities within a scope are read as any others are.
+        self.keyword("SCOPE")?;
+        self.scopes.push((number, offset));
+        Ok(())
+    }
+
+    fn end_scope(&mut self) -> Result<()> {
+        let (number, offset) = self.scopes.pop().expect("a scope is open");
+        self.entity = Some((number, b""));
+        self.keyword("ENDSCOPE")?;
+        // The list of what the scope exports.
+        if self.take(b'/') {
+            while !self.take(b'/') {
+                if self.peek() != Some(b'#') {
+                    return Err(self.unexpected("an entity or `/`"));
+                }
+                self.entity_number()?;
+                self.take(b',');
+            }
+        }
+        self.records(number, offset)
+    }
+
+    /// Takes a keyword, which a line break alone may part from the word after it.
+    fn keyword(&mut self, keyword: &str) -> Result<()> {
+        self.peek();
+        let found = self.text[self.at..].get(..keyword.len()).unwrap_or_default();
+        if !found.eq_ignore_ascii_case(keyword.as_bytes()) {
+            return Err(self.unexpected(&format!("`{keyword}`")));
+        }
+        self.at += keyword.len();
+        Ok(())
+    }
+
+    /// The rest of an entity, from its first type to its semicolon.
+    fn records(&mut self, number: u64, offset: u32) -> Result<()> {
         let first = self.file.records.len();
         let complex = self.take(b'(');
         loop {
@@ -280,6 +323,8 @@ impl<'a> Parser<'a> {
                     self.at = length.map_or(self.text.len(), |length| self.at + length + 4);
                 }
                 [0xc2, 0xa0, ..] => self.at += 2, // A no-break space, from text copied off a web page.
+                [0xef, 0xbb, 0xbf, ..] => self.at += 3, // A further byte-order mark.
+                [b'\\', b'N' | b'F', b'\\', ..] => self.at += 3, // A directive to a printer: a new line or page.
                 [byte, ..] => return Some(byte),
                 [] => return None,
             }

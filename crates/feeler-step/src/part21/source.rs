@@ -2,8 +2,6 @@
 
 use crate::error::{ErrorKind, Result, StepError};
 use crate::limits::MAX_FILE_BYTES;
-use encoding_rs::{UTF_16BE, UTF_16LE};
-use std::borrow::Cow;
 
 #[derive(Debug, Default)]
 pub(super) struct Source {
@@ -14,7 +12,7 @@ pub(super) struct Source {
 
 impl Source {
     pub fn new(bytes: &[u8]) -> Result<Self> {
-        let bytes = without_marks(bytes);
+        let bytes = feeler_io::text::decode_marked(bytes).map_err(|error| StepError::new(ErrorKind::Syntax, error))?;
         if bytes.len() > MAX_FILE_BYTES {
             return Err(StepError::too_large());
         }
@@ -43,9 +41,6 @@ impl Source {
         let head = String::from_utf8_lossy(&text[..text.len().min(1024)]).to_ascii_lowercase();
         let cause = match text {
             [] => "the file is empty",
-            [0x1f, 0x8b, ..] | [b'P', b'K', 3, 4, ..] => {
-                "this is a compressed archive; unpack the STEP file in it first"
-            }
             _ if head.starts_with("version https://git-lfs") => {
                 "this is a Git LFS pointer and not the STEP file itself; fetch that with `git lfs pull`"
             }
@@ -61,17 +56,4 @@ impl StepError {
     pub(crate) fn too_large() -> Self {
         Self::new(ErrorKind::Limit, format!("the file is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30))
     }
-}
-
-/// Drops byte-order marks, and turns UTF-16 into UTF-8. Without a mark, UTF-16 shows by the zeros in its ASCII.
-fn without_marks(mut bytes: &[u8]) -> Cow<'_, [u8]> {
-    while let Some(rest) = bytes.strip_prefix(b"\xef\xbb\xbf") {
-        bytes = rest;
-    }
-    let encoding = match bytes {
-        [0xff, 0xfe, ..] | [1..=127, 0, 1..=127, 0, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] | [0, 1..=127, 0, 1..=127, ..] => UTF_16BE,
-        _ => return Cow::Borrowed(bytes),
-    };
-    Cow::Owned(encoding.decode_with_bom_removal(bytes).0.into_owned().into_bytes())
 }

@@ -1,8 +1,8 @@
 //! Decodes strings: the directives of ISO 10303-21, and the raw bytes that exporters write in their place.
 
-use crate::limits::MAX_NAME_CHARS;
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use feeler_io::tree::{MAX_NAME_CHARS, clean_name};
 
 /// Decodes the names of one file.
 #[derive(Clone, Copy, Debug)]
@@ -40,10 +40,7 @@ impl Names {
                 self.legacy.unwrap_or(encoding_rs::WINDOWS_1252).decode_without_bom_handling(head).0.into_owned()
             }
         };
-        let controls = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
-        let line: String =
-            unescape(&text).chars().map(|c| if controls(c) { ' ' } else { c }).take(MAX_NAME_CHARS).collect();
-        line.trim().to_owned()
+        clean_name(&unescape(&text))
     }
 }
 
@@ -57,6 +54,7 @@ fn unescape(mut rest: &str) -> String {
                 out.push(first);
                 Some(2)
             }
+            [b'\\', b'N' | b'F', b'\\', ..] => Some(3),
             [b'\\', b'P', letter @ b'A'..=b'I', b'\\', ..] => {
                 page = letter;
                 Some(4)

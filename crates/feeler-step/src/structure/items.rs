@@ -1,11 +1,12 @@
 //! Sorts the items of representations into bodies, placed parts, and what is no part of the shape.
 
+use super::rivals::Source;
 use super::{Body, Link, Target, Walker};
 use crate::error::{ErrorKind, Result};
 use crate::geometry::{Geometry, Similarity, too_deep};
 use crate::limits::MAX_DEFINITION_DEPTH;
 use crate::part21::Entity;
-use crate::topology::{FACES, SHELLS, SOLIDS, SURFACE_MODELS, TESSELLATIONS, is_surface};
+use crate::topology::{self, FACES, SHELLS, SOLIDS, SURFACE_MODELS, TESSELLATED_SET, TESSELLATIONS, is_surface};
 use crate::units::Units;
 use std::collections::HashSet;
 
@@ -19,9 +20,17 @@ fn is_any(item: Entity, lists: &[&[&str]]) -> bool {
     item.types().any(|name| lists.iter().any(|list| list.contains(&name)))
 }
 
+fn is_exact(item: Entity) -> bool {
+    is_any(item, &[&SOLIDS, &SURFACE_MODELS])
+}
+
 /// Whether a word of one of its types is among these.
 fn mentions(item: Entity, words: &[&str]) -> bool {
     item.types().flat_map(|name| name.split('_')).any(|word| words.contains(&word))
+}
+
+pub(super) fn is_tessellated(item: Entity) -> bool {
+    is_any(item, &[&TESSELLATIONS]) || mentions(item, &["TESSELLATED"])
 }
 
 /// The numbers of the outer shells of a solid or a surface model, and of their faces.
@@ -47,33 +56,96 @@ impl<'a> Walker<'a> {
 
     pub(super) fn items(&mut self, node: usize) -> Result<()> {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
-        for representation in self.graph.nodes[node].representations.clone() {
+        for (representation, defining) in self.graph.nodes[node].representations.clone() {
             let items = of(representation)?.into_iter().filter(|item| seen.insert(item.number()));
-            found.extend(items.map(|item| (representation, item)));
+            found.extend(items.map(|item| Source { representation, defining, item }));
         }
-        // Shape aspects mostly point at parts of the shape again, but some exporters keep further bodies there.
-        for &aspect in self.tables.aspects.get(&self.graph.nodes[node].entity.number()).into_iter().flatten() {
-            let whole = |item: &Entity| is_any(*item, &[&SOLIDS]) && seen.insert(item.number());
-            found.extend(of(aspect).unwrap_or_default().into_iter().filter(whole).map(|item| (aspect, item)));
-        }
-        let is_exact = |item: Entity| is_any(item, &[&SOLIDS, &SURFACE_MODELS]);
-        let exact: HashSet<u64> = found.iter().filter(|pair| is_exact(pair.1)).map(|pair| pair.0.number()).collect();
-        let is_bare = |item: Entity| is_any(item, &[&SHELLS, &FACES]);
-        if found.iter().any(|pair| is_bare(pair.1)) {
+        if found.iter().any(|source| is_any(source.item, &[&SHELLS, &FACES])) {
             // A face or a shell may be listed beside the body that it belongs to.
-            let parts: HashSet<u64> =
-                found.iter().filter(|pair| is_exact(pair.1)).flat_map(|pair| shells_and_faces(pair.1)).collect();
-            found.retain(|pair| !parts.contains(&pair.1.number()));
+            let bodies = found.iter().map(|source| source.item).filter(|&item| is_exact(item));
+            let parts: HashSet<u64> = bodies.flat_map(shells_and_faces).collect();
+            found.retain(|source| !parts.contains(&source.item.number()));
         }
-        for (representation, item) in found {
+
+        let mut sources = Vec::new();
+        for source @ Source { representation, item, .. } in found {
             self.visit(item)?;
-            let link = item.attributes(item.which(&TESSELLATIONS[..2]), 1).get(1, "link");
-            let repeats_exact = !exact.is_empty() && (link.is_reference() || !exact.contains(&representation.number()));
-            let is_tessellated = is_any(item, &[&TESSELLATIONS]) || mentions(item, &["TESSELLATED"]);
-            if is_tessellated && repeats_exact {
-                self.graph.notes.add("triangles were left out, because their part has exact geometry too", item);
-            } else if let Some(link) = self.item(representation, item)? {
-                self.graph.nodes[node].links.push(link);
+            let mut links = Vec::new();
+            if is_tessellated(item) {
+                self.tessellated(representation, item, Similarity::IDENTITY, 0, &mut links)?;
+            } else {
+                links.extend(self.item(representation, item)?);
+            }
+            for link in links {
+                if self.is_shown(source, &link) {
+                    sources.push(source);
+                    self.graph.nodes[node].links.push(link);
+                }
+            }
+        }
+        self.contest(node, sources);
+        Ok(())
+    }
+
+    /// Links a tessellated item, or the members of a set of them.
+    fn tessellated(
+        &mut self,
+        representation: Entity<'a>,
+        item: Entity<'a>,
+        outer: Similarity,
+        depth: usize,
+        links: &mut Vec<Link>,
+    ) -> Result<()> {
+        if depth == MAX_DEFINITION_DEPTH {
+            return Err(too_deep(item));
+        }
+        let mut has_faces = is_any(item, &[&TESSELLATIONS]);
+        if !has_faces && !item.is(TESSELLATED_SET) {
+            return self.leave_out(item);
+        }
+        let units = self.units(representation)?;
+        let placement = outer.after(&topology::position(item, &mut Geometry::new(units))?);
+        if !has_faces {
+            for member in topology::set_members(item)? {
+                self.visit(member)?;
+                if topology::is_triangulated(member) {
+                    has_faces = true;
+                } else {
+                    self.tessellated(representation, member, placement, depth + 1, links)?;
+                }
+            }
+        }
+        if has_faces {
+            links.push(Link { placement, ..self.body(item, units) });
+        }
+        Ok(())
+    }
+
+    /// Shape aspects mostly point at what has been read already, but some exporters keep further bodies in them.
+    pub(super) fn aspects(&mut self) -> Result<()> {
+        let aspects = std::mem::take(&mut self.tables.aspects);
+        let mut read: HashSet<u64> = self.graph.bodies.iter().map(|body| body.entity.number()).collect();
+        let mut faces = None;
+        for [aspect, product, representation] in aspects {
+            let Some(&node) = self.owners.get(&product.number()) else { continue };
+            // A surface that is not marked as defining the product is a datum, or a copy of a face to measure.
+            let defines = aspect.attributes("SHAPE_ASPECT", 0).get(3, "product_definitional").is("T");
+            let is_body = |&item: &Entity| is_any(item, &[&SOLIDS]) || (defines && is_any(item, &[&SURFACE_MODELS]));
+            for item in of(representation).unwrap_or_default().into_iter().filter(is_body) {
+                self.visit(item)?;
+                if !read.insert(item.number()) {
+                    continue;
+                }
+                let faces: &HashSet<u64> = faces.get_or_insert_with(|| {
+                    let bodies = self.graph.bodies.iter().map(|body| body.entity);
+                    bodies.filter(|&body| is_exact(body)).flat_map(shells_and_faces).collect()
+                });
+                let repeats_faces = shells_and_faces(item).iter().any(|part| faces.contains(part));
+                let units = self.units(representation)?;
+                let link = self.body(item, units);
+                if !repeats_faces && self.is_shown(Source { representation, defining: 0, item }, &link) {
+                    self.graph.nodes[node].links.push(link);
+                }
             }
         }
         Ok(())
@@ -86,8 +158,7 @@ impl<'a> Walker<'a> {
         if item.is("SOLID_REPLICA") {
             return self.replica(representation, item).map(Some);
         }
-        let mut has_faces =
-            is_any(item, &[&SOLIDS, &SURFACE_MODELS, &SHELLS, &FACES, &TESSELLATIONS]) || is_surface(item);
+        let mut has_faces = is_any(item, &[&SOLIDS, &SURFACE_MODELS, &SHELLS, &FACES]) || is_surface(item);
         if let Some(set) = item.attributes_if("GEOMETRIC_SET", 1) {
             for element in set.get(0, "elements").entities()? {
                 self.visit(element)?;

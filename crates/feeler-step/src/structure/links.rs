@@ -1,8 +1,8 @@
 //! The ways in which one shape is placed in another: occurrences, mapped items and transformed representations.
 
-use super::tables::{WITH_TRANSFORMATION, occurrence_ends, related};
+use super::tables::{PROMISSORY, WITH_TRANSFORMATION, is_product_definition, occurrence_ends, related};
 use super::{Link, Target, Walker, items};
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::geometry::{Geometry, Similarity};
 use crate::part21::Entity;
 use feeler_geom::DVec3;
@@ -20,6 +20,13 @@ pub(super) fn mapping(item: Entity<'_>) -> Result<(Entity<'_>, Entity<'_>)> {
 fn is_telling(name: &str) -> bool {
     let words = name.trim_end_matches(|c: char| !c.is_alphabetic()).to_ascii_lowercase();
     !["", "nauo", "next assembly relationship", "instance", "instance id"].contains(&words.as_str())
+}
+
+/// What an occurrence places, and where.
+pub(super) struct Usage {
+    /// The node of its component, or of a shape that this occurrence alone has.
+    pub shape: usize,
+    pub placement: Similarity,
 }
 
 /// Links by their two ends: how many there were, and the rank and the index of those that no occurrence has claimed.
@@ -97,14 +104,17 @@ impl<'a> Walker<'a> {
 
     /// Links the representations that are placed in a node's own without any occurrence.
     pub(super) fn transformed_parts(&mut self, node: usize) -> Result<()> {
-        for within in self.graph.nodes[node].representations.clone() {
+        for (within, _) in self.graph.nodes[node].representations.clone() {
             for relationship in self.tables.transformed.get(&within.number()).cloned().unwrap_or_default() {
                 self.visit(relationship)?;
                 let ([first, second], placement) = (related(relationship)?, self.transformation(relationship)?);
                 let turned = second.number() != within.number();
                 let (part, placement) = if turned { (second, placement.inverse()) } else { (first, placement) };
-                let target = Target::Node(self.representation_node(part)?);
-                self.graph.nodes[node].links.push(Link { target, label: String::new(), placement });
+                let part = self.representation_node(part)?;
+                let [own, other] = [node, part].map(|end| self.graph.nodes[end].entity.number());
+                if !self.tables.made_from.contains(&[own, other]) && !self.tables.made_from.contains(&[other, own]) {
+                    self.graph.nodes[node].links.push(Link { placement, ..Link::to(Target::Node(part)) });
+                }
             }
         }
         Ok(())
@@ -116,73 +126,100 @@ impl<'a> Walker<'a> {
         for (parent, node) in self.graph.nodes.iter().enumerate() {
             node.links.iter().enumerate().for_each(|(index, link)| unclaimed.add(parent, index, link));
         }
-        let first_new = self.graph.nodes.len();
-        for occurrence in self.tables.occurrences.clone() {
+        // A promise of use yields to a real one, so promises come last.
+        let mut occurrences = self.tables.occurrences.clone();
+        occurrences.sort_by_key(|occurrence| occurrence.is(PROMISSORY));
+        let mut used = self.graph.linked();
+        for occurrence in occurrences {
             let [parent, child] = occurrence_ends(occurrence)?.map(|end| self.product_node(end));
             let name = self.label(occurrence.attributes("PRODUCT_DEFINITION_RELATIONSHIP", 0).get(1, "name").text());
             let label = if is_telling(&name) { name } else { String::new() };
-            let placement = self.occurrence_placement(occurrence, parent, child)?;
-            let links = &mut self.graph.nodes[parent].links;
-            match unclaimed.claim([parent, child], placement.as_ref(), links) {
-                Some((index, true)) if !label.is_empty() => links[index].label = label,
-                Some(_) => {}
-                None => {
-                    links.push(Link {
-                        target: Target::Node(child),
-                        label,
-                        placement: placement.unwrap_or(Similarity::IDENTITY),
-                    });
-                    if placement.is_none() && !self.graph.nodes[child].representations.is_empty() {
-                        self.graph
-                            .notes
-                            .add("a component has no placement, and was put at its assembly's origin", occurrence);
-                    }
-                }
+            let usage = self.usage(occurrence, parent, child)?;
+            if std::mem::replace(&mut used[child], true) && usage.is_none() && occurrence.is(PROMISSORY) {
+                continue;
             }
+
+            let (shape, placement) = usage.map_or((child, None), |usage| (usage.shape, Some(usage.placement)));
+            let links = &mut self.graph.nodes[parent].links;
+            let index = match unclaimed.claim([parent, shape], placement.as_ref(), links) {
+                Some((index, is_certain)) => {
+                    if is_certain && !label.is_empty() {
+                        links[index].label = label;
+                    }
+                    index
+                }
+                None => {
+                    self.unplaced.extend(placement.is_none().then_some((occurrence, child)));
+                    let placement = placement.unwrap_or(Similarity::IDENTITY);
+                    links.push(Link { target: Target::Node(shape), label, placement });
+                    links.len() - 1
+                }
+            };
+            self.usages.insert(occurrence.number(), (parent, index));
         }
-        self.fill(first_new)
+        Ok(())
     }
 
-    fn occurrence_placement(&mut self, occurrence: Entity, parent: usize, child: usize) -> Result<Option<Similarity>> {
+    /// Nothing if the file does not place the occurrence.
+    pub(super) fn usage(&mut self, occurrence: Entity, parent: usize, child: usize) -> Result<Option<Usage>> {
+        let own_shapes = self.tables.shapes.get(&occurrence.number()).cloned().unwrap_or_default();
         if let Some(&relationship) = self.tables.placements.get(&occurrence.number()) {
-            let [first, second] = related(relationship)?.map(|end| self.owners.get(&end.number()).copied());
+            let ends = related(relationship)?;
+            let [first, second] = ends.map(|end| self.owners.get(&end.number()).copied());
             let placement = self.transformation(relationship)?;
             // The component should come first, but some exporters put the assembly there.
             let turned =
                 (first == Some(parent) || second == Some(child)) && first != Some(child) && second != Some(parent);
-            return Ok(Some(if turned { placement.inverse() } else { placement }));
+            let (placed, placement) = if turned { (ends[1], placement.inverse()) } else { (ends[0], placement) };
+            return Ok(Some(Usage { shape: self.shape_of(placed, child)?.unwrap_or(child), placement }));
         }
-        for representation in self.tables.shapes.get(&occurrence.number()).cloned().unwrap_or_default() {
+
+        // The occurrence's own representation is in the frame of the assembly. It maps a shape there, or holds one.
+        for &representation in &own_shapes {
             if let Some(item) = items::of(representation)?.into_iter().find(|item| item.is("MAPPED_ITEM")) {
-                return Ok(Some(self.mapped_item(representation, item)?.placement));
+                let shape = self.shape_of(mapping(item)?.1, child)?.unwrap_or(child);
+                return Ok(Some(Usage { shape, placement: self.mapped_item(representation, item)?.placement }));
             }
         }
-        Ok(None)
+        for representation in own_shapes {
+            if let Some(shape) = self.shape_of(representation, child)? {
+                return Ok(Some(Usage { shape, placement: Similarity::IDENTITY }));
+            }
+        }
+
+        // Representations that are related without a transformation share their frame.
+        let beside = |(own, _): &(Entity, u64)| self.tables.same_frame.get(&own.number());
+        let mut neighbours = self.graph.nodes[child].representations.iter().filter_map(beside).flatten();
+        let shares_frame = neighbours.any(|other| self.owners.get(&other.number()) == Some(&parent));
+        Ok(shares_frame.then_some(Usage { shape: child, placement: Similarity::IDENTITY }))
     }
 
-    /// An assembly may be saved with each part in a file of its own. A check that passed without them would mislead.
-    pub(super) fn external_parts(&mut self) -> Result<()> {
-        let mut documents = Vec::new();
-        for entity in self
-            .file
-            .entities_of(|name| name.ends_with("_DOCUMENT_REFERENCE") || name.ends_with("_ASSOCIATED_DOCUMENTS"))
-        {
-            let list = |index: usize| {
-                entity.attributes(entity.type_name(), 0).get(index, "items").entities().unwrap_or_default()
-            };
-            match entity.attributes("DOCUMENT_REFERENCE", 0).get(0, "assigned_document").entity() {
-                Ok(document) => documents.extend(list(2).into_iter().map(|product| (product, document))),
-                Err(_) => documents.extend(list(4).into_iter().map(|document| (entity, document))),
-            }
+    /// The node of a representation that stands for a component in one place, as a compressed spring does for the free
+    /// one. Nothing if it is empty, or is the usual shape of a product.
+    fn shape_of(&mut self, representation: Entity<'a>, component: usize) -> Result<Option<usize>> {
+        let first_new = self.graph.nodes.len();
+        let node = self.representation_node(representation)?;
+        self.fill(first_new)?;
+        if is_product_definition(self.graph.nodes[node].entity) || self.graph.nodes[node].links.is_empty() {
+            return Ok(None);
         }
-        for (product, document) in documents {
-            let Some(&node) = self.owners.get(&product.number()) else { continue };
-            let texts =
-                [0, 1].map(|index| self.names.decode(document.attributes("DOCUMENT", 0).get(index, "id").text()));
-            let is_step = |name: &&String| [".stp", ".step"].iter().any(|end| name.to_ascii_lowercase().ends_with(end));
-            if let Some(name) = texts.iter().find(is_step).filter(|_| self.graph.nodes[node].links.is_empty()) {
-                let cause = format!("its shape is kept in another file, {name:?}; export the assembly as one file");
-                self.unreadable(product.error(ErrorKind::Unsupported, cause))?;
+        self.graph.nodes[node].name = self.graph.nodes[component].name.clone();
+        self.graph.nodes[component].is_replaced = true;
+        Ok(Some(node))
+    }
+
+    /// Refuses to guess where a component stands. One without a shape of its own only groups others.
+    pub(super) fn check_placements(&mut self) -> Result<()> {
+        let external: BTreeSet<usize> = self.graph.externals.iter().map(|external| external.node).collect();
+        for (occurrence, child) in std::mem::take(&mut self.unplaced) {
+            let node = &self.graph.nodes[child];
+            if external.contains(&child) || !(node.links.is_empty() || node.representations.is_empty()) {
+                if !self.options.assume_origin {
+                    let name = &node.name;
+                    let cause = format!("the component {name:?} has no placement, so where it stands is not known");
+                    return Err(occurrence.error(crate::ErrorKind::Placement, cause));
+                }
+                self.graph.notes.add("a component has no placement, and was put at its assembly's origin", occurrence);
             }
         }
         Ok(())

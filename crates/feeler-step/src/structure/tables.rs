@@ -1,14 +1,24 @@
 //! The relationships of a file, indexed by the entity that they start from. The file only stores them the other way.
 
-use crate::error::Result;
+use crate::error::{Result, StepError};
 use crate::part21::{Entity, File};
 use std::collections::{HashMap, HashSet};
 
 type Table<'a> = HashMap<u64, Vec<Entity<'a>>>;
 
-const OCCURRENCES: [&str; 3] =
-    ["NEXT_ASSEMBLY_USAGE_OCCURRENCE", "QUANTIFIED_ASSEMBLY_COMPONENT_USAGE", "ASSEMBLY_COMPONENT_USAGE"];
+const OCCURRENCES: [&str; 4] =
+    ["NEXT_ASSEMBLY_USAGE_OCCURRENCE", "QUANTIFIED_ASSEMBLY_COMPONENT_USAGE", "ASSEMBLY_COMPONENT_USAGE", PROMISSORY];
+pub(super) const PROMISSORY: &str = "PROMISSORY_USAGE_OCCURRENCE";
+pub(super) const HIGHER_USAGE: &str = "SPECIFIED_HIGHER_USAGE_OCCURRENCE";
 pub(super) const WITH_TRANSFORMATION: &str = "REPRESENTATION_RELATIONSHIP_WITH_TRANSFORMATION";
+
+/// A relation with an end that is not in the file.
+pub(super) struct Broken<'a> {
+    pub relation: Entity<'a>,
+    /// The product or the representation that it may have given a body.
+    pub holder: Option<u64>,
+    pub error: StepError,
+}
 
 #[derive(Default)]
 pub(super) struct Tables<'a> {
@@ -17,8 +27,11 @@ pub(super) struct Tables<'a> {
     pub occurrences: Vec<Entity<'a>>,
     /// The representations of each product definition or occurrence.
     pub shapes: Table<'a>,
-    /// The representations of the shape aspects of each product definition.
-    pub aspects: Table<'a>,
+    /// Each shape aspect, with its product definition and a representation of it.
+    pub aspects: Vec<[Entity<'a>; 3]>,
+    /// The product definitions of a part and of the stock that it is made from.
+    pub made_from: HashSet<[u64; 2]>,
+    pub broken: Vec<Broken<'a>>,
     /// The representations that define a product.
     pub defining: HashSet<u64>,
     /// The relationship that places each occurrence.
@@ -29,21 +42,34 @@ pub(super) struct Tables<'a> {
     pub transformed: Table<'a>,
 }
 
-pub(super) fn is_shape_representation(name: &str) -> bool {
+pub(super) fn is_shape_type(name: &str) -> bool {
     name.ends_with("SHAPE_REPRESENTATION") && !name.starts_with("CONTEXT_DEPENDENT")
         || name == "TESSELLATED_SHAPE_REPRESENTATION_WITH_ACCURACY_PARAMETERS"
 }
 
-fn is_product_definition(entity: Entity) -> bool {
+/// Whether a representation gives a shape. A draughting model may be of that type too, but only shows one.
+pub(super) fn is_shape(representation: Entity) -> bool {
+    representation.types().any(is_shape_type) && !is_drawing(representation)
+}
+
+fn is_drawing(representation: Entity) -> bool {
+    representation.types().any(|name| name.contains("DRAUGHTING_MODEL") || name.contains("PRESENTATION_AREA"))
+}
+
+pub(super) fn is_product_definition(entity: Entity) -> bool {
     !entity.which(&["PRODUCT_DEFINITION", "PRODUCT_DEFINITION_WITH_ASSOCIATED_DOCUMENTS"]).is_empty()
 }
 
-/// The name and the id of the product that a definition belongs to, undecoded.
+/// The product that a definition belongs to.
+pub(super) fn product(definition: Entity<'_>) -> Option<Entity<'_>> {
+    let formation = definition.attributes("PRODUCT_DEFINITION", 0).get(2, "formation").entity().ok()?;
+    formation.attributes("PRODUCT_DEFINITION_FORMATION", 0).get(2, "of_product").entity().ok()
+}
+
+/// Its name and its id, undecoded.
 pub(super) fn product_names(definition: Entity<'_>) -> [&[u8]; 2] {
-    let formation = definition.attributes("PRODUCT_DEFINITION", 0).get(2, "formation").entity();
-    let product =
-        formation.and_then(|own| own.attributes("PRODUCT_DEFINITION_FORMATION", 0).get(2, "of_product").entity());
-    product.map_or([b""; 2], |product| [1, 0].map(|index| product.attributes("PRODUCT", 0).get(index, "name").text()))
+    let names = |product| [1, 0].map(|index| Entity::attributes(product, "PRODUCT", 0).get(index, "name").text());
+    product(definition).map_or([b""; 2], names)
 }
 
 /// The assembly and the component of an occurrence.
@@ -63,7 +89,7 @@ pub(super) fn related(relationship: Entity<'_>) -> Result<[Entity<'_>; 2]> {
 }
 
 /// What a property definition is a property of.
-fn subject(property: Entity<'_>) -> Result<Option<Entity<'_>>> {
+pub(super) fn subject(property: Entity<'_>) -> Result<Option<Entity<'_>>> {
     if property.which(&["PRODUCT_DEFINITION_SHAPE", "PROPERTY_DEFINITION"]).is_empty() {
         return Ok(None);
     }
@@ -77,8 +103,10 @@ fn subject(property: Entity<'_>) -> Result<Option<Entity<'_>>> {
 
 impl<'a> Tables<'a> {
     pub fn read(file: &'a File) -> Result<Self> {
-        let mut tables =
-            Self { occurrences: file.entities_of(|name| OCCURRENCES.contains(&name)).collect(), ..Self::default() };
+        let occurrences = file.entities_of(|name| OCCURRENCES.contains(&name)).filter(|one| !one.is(HIGHER_USAGE));
+        let mut tables = Self { occurrences: occurrences.collect(), ..Self::default() };
+        let made_from = file.entities_of(|name| name == "MAKE_FROM_USAGE_OPTION");
+        tables.made_from = made_from.filter_map(|one| Some(occurrence_ends(one).ok()?.map(Entity::number))).collect();
         let (links, others): (Vec<_>, Vec<_>) =
             file.entities_of(|name| name.ends_with("_DEFINITION_REPRESENTATION")).partition(|link| {
                 let property = link.attributes("PROPERTY_DEFINITION_REPRESENTATION", 0).get(0, "definition").entity();
@@ -89,7 +117,7 @@ impl<'a> Tables<'a> {
         for link in
             links.into_iter().chain(others.into_iter().filter(|link| link.is("SHAPE_DEFINITION_REPRESENTATION")))
         {
-            tables.add_shape(link)?;
+            tables.add_shape(link);
         }
         for &occurrence in &tables.occurrences {
             tables.products.extend(occurrence_ends(occurrence)?);
@@ -112,30 +140,38 @@ impl<'a> Tables<'a> {
         Ok(tables)
     }
 
-    fn add_shape(&mut self, link: Entity<'a>) -> Result<()> {
+    fn add_shape(&mut self, link: Entity<'a>) {
         let own = link.attributes("PROPERTY_DEFINITION_REPRESENTATION", 0);
         let [Some(property), Some(representation)] =
             [own.get(0, "definition"), own.get(1, "used_representation")].map(|field| field.optional())
         else {
-            return Ok(());
+            return;
         };
-        let (property, representation) = (property.entity()?, representation.entity()?);
-        let Some(owner) = subject(property)? else { return Ok(()) };
+        let mut broken = |holder, error| self.broken.push(Broken { relation: link, holder, error });
+        let (property, owner) = match property.entity().and_then(|property| Ok((property, subject(property)?))) {
+            Ok((property, Some(owner))) => (property, owner),
+            Ok(_) => return,
+            Err(error) => return broken(None, error),
+        };
+        let representation = match representation.entity() {
+            Ok(representation) if is_drawing(representation) => return,
+            Ok(representation) => representation,
+            Err(error) => return broken(property.is("PRODUCT_DEFINITION_SHAPE").then_some(owner.number()), error),
+        };
         if is_product_definition(owner) {
             // Another property, such as a centroid or a bounding volume, is the shape only for want of a real one.
             if !property.is("PRODUCT_DEFINITION_SHAPE") && self.shapes.contains_key(&owner.number()) {
-                return Ok(());
+                return;
             }
             self.products.push(owner);
             self.defining.insert(representation.number());
         } else if let Some(aspect) = owner.attributes_if("SHAPE_ASPECT", 0) {
             if let Ok(Some(product)) = aspect.get(2, "of_shape").entity().and_then(subject) {
-                self.aspects.entry(product.number()).or_default().push(representation);
+                self.aspects.push([owner, product, representation]);
             }
-            return Ok(());
+            return;
         }
         self.shapes.entry(owner.number()).or_default().push(representation);
-        Ok(())
     }
 
     fn add_relationship(&mut self, relationship: Entity<'a>) -> Result<()> {
@@ -143,8 +179,18 @@ impl<'a> Tables<'a> {
         if own.get(2, "rep_1").optional().and(own.get(3, "rep_2").optional()).is_none() {
             return Ok(());
         }
-        let [first, second] = related(relationship)?;
-        if !(first.types().any(is_shape_representation) && second.types().any(is_shape_representation)) {
+        let [first, second] = match [own.get(2, "rep_1").entity(), own.get(3, "rep_2").entity()] {
+            [Ok(first), Ok(second)] => [first, second],
+            [Ok(end), Err(error)] | [Err(error), Ok(end)] if is_shape(end) => {
+                if relationship.is(WITH_TRANSFORMATION) {
+                    return Err(error);
+                }
+                self.broken.push(Broken { relation: relationship, holder: Some(end.number()), error });
+                return Ok(());
+            }
+            _ => return Ok(()),
+        };
+        if !(is_shape(first) && is_shape(second)) {
             return Ok(());
         }
         if relationship.is(WITH_TRANSFORMATION) {

@@ -69,7 +69,7 @@ impl Builder {
     pub(super) fn bounded_face(&mut self, entity: Entity) -> Result<RawFace> {
         let surface = self.geometry.surface_of(entity)?;
         let (mut boundaries, mut natural) =
-            (Vec::new(), !matches!(surface, Surface::Spline(_) | Surface::Elementary { .. }));
+            (Vec::new(), !matches!(surface, Surface::Spline(_) | Surface::Elementary { .. } | Surface::Lemon { .. }));
         if let Some(own) = entity.attributes_if("CURVE_BOUNDED_SURFACE", 1) {
             for boundary in own.get(1, "boundaries").list()? {
                 let curve = Some(self.geometry.curve(boundary)?).filter(Curve::is_bounded);
@@ -78,7 +78,8 @@ impl Builder {
                 let basis = own.get(0, "basis_surface").entity()?;
                 if boundary.is("OUTER_BOUNDARY_CURVE")
                     && surface.is_closed(0)
-                    && self.geometry.runs_anticlockwise(boundary, &curve, basis, &surface) == Some(false)
+                    && self.geometry.runs_anticlockwise(boundary, &curve, basis, &surface)
+                        == Some(surface.is_left_handed())
                 {
                     curve = curve.reversed();
                 }
@@ -98,7 +99,11 @@ impl Builder {
     /// The four sides of the domain, with the face on their left.
     fn natural_boundary(&mut self, entity: Entity, surface: &Surface) -> Result<Curve> {
         let [low, high] = surface.domain();
-        let corners = [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y), low].map(|uv| uv.extend(0.0));
+        let mut corners =
+            [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y), low].map(|uv| uv.extend(0.0));
+        if surface.is_left_handed() {
+            corners.reverse();
+        }
         let side = |ends: &[DVec3]| {
             let line = Line { origin: ends[0], direction: (ends[1] - ends[0]).try_normalize()? };
             Some(Segment { basis: Basis::Line(line), range: [0.0, 1.0], offset: 0.0, rate: ends[0].distance(ends[1]) })

@@ -1,12 +1,30 @@
 //! Flat faces given by their corners: the poly loops of faceted solids, and the triangles of AP242 tessellations.
 
-use super::{Builder, TESSELLATIONS};
+use super::{Builder, TESSELLATED_SET, TESSELLATIONS};
 use crate::error::Result;
+use crate::geometry::{Geometry, Similarity};
 use crate::part21::{Entity, Field};
 use feeler_brep::internal::{Curve, RawEdge, RawFace, RawLoop, RawUse, ShellKind, Surface};
 use feeler_geom::DVec3;
 use feeler_geom::internal::{Canonical, Form, Frame, Line};
 use std::collections::HashMap;
+
+/// Whether an item is a face of flat triangles.
+pub(crate) fn is_triangulated(item: Entity) -> bool {
+    !item.which(&TESSELLATIONS[2..]).is_empty()
+}
+
+pub(crate) fn set_members(set: Entity<'_>) -> Result<Vec<Entity<'_>>> {
+    set.attributes(TESSELLATED_SET, 1).get(0, "children").entities()
+}
+
+/// The frame in which a tessellated item gives its coordinates.
+pub(crate) fn position(item: Entity, geometry: &mut Geometry) -> Result<Similarity> {
+    match item.attributes_if("REPOSITIONED_TESSELLATED_ITEM", 1) {
+        Some(own) => geometry.placement(own.get(0, "location").entity()?),
+        None => Ok(Similarity::IDENTITY),
+    }
+}
 
 impl Builder {
     /// The vertex at a point. Facets name no vertices, so those with equal coordinates are one.
@@ -59,21 +77,32 @@ impl Builder {
         })
     }
 
+    /// The body's own [`position`] is part of its placement, and is not applied here.
     pub(super) fn tessellation(&mut self, body: Entity) -> Result<()> {
         let name = body.which(&TESSELLATIONS);
         let mut items = match name {
             "TESSELLATED_SOLID" | "TESSELLATED_SHELL" => body.attributes(name, 1).get(0, "items").entities()?,
+            "" => set_members(body)?.into_iter().filter(|&member| is_triangulated(member)).collect(),
             _ => vec![body],
         };
         items.retain(|item| !item.types().any(|name| name.ends_with("_EDGE") || name.ends_with("_VERTEX")));
         self.geometry.notes.add("a body is given only as triangles, so its distances are those of the triangles", body);
         let kind = if name == "TESSELLATED_SOLID" { ShellKind::Closed } else { ShellKind::Open };
         let lists = std::cell::RefCell::new(HashMap::new());
-        self.faces(body, kind, &items, |this, item| this.triangles(item, &mut lists.borrow_mut()))
+        self.faces(body, kind, &items, |this, item| {
+            let is_body = item.number() == body.number();
+            let frame = if is_body { Similarity::IDENTITY } else { position(item, &mut this.geometry)? };
+            this.triangles(item, frame, &mut lists.borrow_mut())
+        })
     }
 
     /// `lists` keeps the coordinate lists read so far, which all faces of a body may share.
-    fn triangles(&mut self, item: Entity, lists: &mut HashMap<u64, Vec<DVec3>>) -> Result<Vec<RawFace>> {
+    fn triangles(
+        &mut self,
+        item: Entity,
+        frame: Similarity,
+        lists: &mut HashMap<u64, Vec<DVec3>>,
+    ) -> Result<Vec<RawFace>> {
         let name = item.which(&TESSELLATIONS[2..]);
         let (supertype, inherited) = match name {
             "" => return Err(item.misplaced("a face of flat triangles")),
@@ -93,7 +122,7 @@ impl Builder {
             let index =
                 if renumbered.is_empty() { Some(index) } else { renumbered.get(index).map(|i| i.wrapping_sub(1)) };
             index
-                .and_then(|index| points.get(index).copied())
+                .and_then(|index| points.get(index).map(|&point| frame.point(point)))
                 .ok_or_else(|| field.invalid("holds an index that has no point"))
         };
         let runs = |index: usize, name: &'static str| {

@@ -17,6 +17,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 pub(crate) use bounded::is_surface;
+pub(crate) use facets::{is_triangulated, position, set_members};
 
 pub(crate) const SOLIDS: [&str; 3] = ["BREP_WITH_VOIDS", "MANIFOLD_SOLID_BREP", "FACETED_BREP"];
 pub(crate) const SURFACE_MODELS: [&str; 2] = ["SHELL_BASED_SURFACE_MODEL", "FACE_BASED_SURFACE_MODEL"];
@@ -37,6 +38,9 @@ pub(crate) const TESSELLATIONS: [&str; 6] = [
     "TRIANGULATED_SURFACE_SET",
     "COMPLEX_TRIANGULATED_SURFACE_SET",
 ];
+
+/// A group of tessellated items. As a body, it stands for the bare faces among them.
+pub(crate) const TESSELLATED_SET: &str = "TESSELLATED_GEOMETRIC_SET";
 
 /// How to read a body.
 #[derive(Clone, Copy, Debug)]
@@ -112,7 +116,7 @@ impl Builder {
             self.shell(body, ShellKind::Open)
         } else if !body.which(&FACES).is_empty() {
             self.faces(body, ShellKind::Open, &[body], |this, face| this.face(face, 0).map(Vec::from_iter))
-        } else if !body.which(&TESSELLATIONS).is_empty() {
+        } else if !body.which(&TESSELLATIONS).is_empty() || body.is(TESSELLATED_SET) {
             self.tessellation(body)
         } else if let Some(own) = body.attributes_if("GEOMETRIC_SET", 1) {
             let mut surfaces = own.get(0, "elements").entities()?.into_iter().filter(|&element| is_surface(element));

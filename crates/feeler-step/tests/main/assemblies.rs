@@ -6,7 +6,7 @@ use feeler_step::{Assembly, ErrorKind, Reader, SelectError};
 
 const SIZE: DVec3 = DVec3::new(1.0, 2.0, 3.0);
 
-fn paths(assembly: &Assembly) -> Vec<&str> {
+pub fn paths(assembly: &Assembly) -> Vec<&str> {
     assembly.instances().iter().map(|instance| instance.path()).collect()
 }
 
@@ -160,6 +160,88 @@ fn a_part_kept_in_another_file_is_not_passed_over() {
     ));
     check_refused(doc.text(), ErrorKind::Unsupported, "another file, \"far.stp\"");
     check_warned(&Reader::new().skip_bad_faces(true).read_bytes(doc.text().as_bytes()).unwrap(), "far.stp");
+}
+
+#[test]
+fn a_component_without_a_placement_is_an_error_that_names_it() {
+    let doc = Doc::default();
+    let (top, pin) = (doc.product("top", &[]), doc.product("pin", &[doc.block(SIZE)]));
+    doc.occurrence("", &top, &pin);
+    check_refused(doc.text(), ErrorKind::Placement, "the component \"pin\" has no placement");
+    let assumed = Reader::new().assume_origin(true).read_bytes(doc.text().as_bytes()).unwrap();
+    check_box(&assumed, O, SIZE);
+    check_warned(&assumed, "has no placement");
+
+    // Representations that are related without a transformation share a frame, so nothing is guessed.
+    doc.add(format!("SHAPE_REPRESENTATION_RELATIONSHIP('','',{},{})", pin.shape, top.shape));
+    assert_eq!(paths(&doc.read()), ["top/pin"]);
+}
+
+#[test]
+fn a_promised_use_places_its_part_and_yields_to_a_real_one() {
+    let doc = Doc::default();
+    let (top, pin) = (doc.product("top", &[]), doc.product("pin", &[doc.block(SIZE)]));
+    let promise = || doc.add(format!("PROMISSORY_USAGE_OCCURRENCE('1','','',{},{},$)", top.definition, pin.definition));
+    doc.place_by(&promise(), &doc.relationship([&pin.shape, &top.shape], [&pin.origin, &doc.frame(9.0 * X, Z, X)]));
+    promise();
+    assert_eq!(paths(&doc.read()), ["top/pin"]);
+    check_box(&doc.read(), 9.0 * X, 9.0 * X + SIZE);
+}
+
+#[test]
+fn a_higher_usage_moves_one_deep_instance_and_adds_none() {
+    for (is_complex, is_placed) in [(false, false), (true, false), (false, true), (true, true)] {
+        let doc = Doc::default();
+        let [top, hinge] = ["top", "hinge"].map(|name| doc.product(name, &[]));
+        let leaf = doc.product("leaf", &[doc.block(SIZE)]);
+        let place = |name: &str, parent: &Product, child: &Product, at: DVec3| {
+            let (occurrence, frame) = (doc.occurrence(name, parent, child), doc.frame(at, Z, X));
+            doc.place_by(&occurrence, &doc.relationship([&child.shape, &parent.shape], [&child.origin, &frame]));
+            occurrence
+        };
+        let (next, upper) = (place("leaf", &hinge, &leaf, X), place("upper", &top, &hinge, 100.0 * Z));
+        place("lower", &top, &hinge, O);
+        let ends = format!("'s','','',{},{}", top.definition, leaf.definition);
+        let usage = doc.add(match is_complex {
+            false => format!("SPECIFIED_HIGHER_USAGE_OCCURRENCE({ends},$,{upper},{next})"),
+            true => format!(
+                "(ASSEMBLY_COMPONENT_USAGE($)PRODUCT_DEFINITION_RELATIONSHIP({ends})PRODUCT_DEFINITION_USAGE()\
+                 SPECIFIED_HIGHER_USAGE_OCCURRENCE({upper},{next}))"
+            ),
+        });
+        let moved = v(7.0, 0.0, 50.0);
+        if is_placed {
+            doc.place_by(&usage, &doc.relationship([&leaf.shape, &top.shape], [&leaf.origin, &doc.frame(moved, Z, X)]));
+        }
+        let assembly = doc.read();
+        let found: Vec<_> = assembly.instances().iter().map(|one| (one.path(), one.pose().translation())).collect();
+        assert_eq!(found, [("top/upper/leaf", if is_placed { moved } else { X + 100.0 * Z }), ("top/lower/leaf", X)]);
+    }
+}
+
+#[test]
+fn an_occurrence_may_have_a_shape_of_its_own() {
+    let doc = Doc::default();
+    let (top, spring) = (doc.product("top", &[]), doc.product("spring", &[doc.block(SIZE)]));
+    let origin = doc.frame(O, Z, X);
+    let short = doc.representation(&[doc.block(DVec3::ONE), origin.clone()]);
+    let occurrence = doc.occurrence("", &top, &spring);
+    doc.place_by(&occurrence, &doc.relationship([&short, &top.shape], [&origin, &doc.frame(9.0 * X, Z, X)]));
+    doc.define(&occurrence, &short);
+    assert_eq!(paths(&doc.read()), ["top/spring"]);
+    check_box(&doc.read(), 9.0 * X, v(10.0, 1.0, 1.0));
+}
+
+#[test]
+fn an_omitted_second_axis_is_the_standards_y() {
+    // With x along -X, the projection of (0, 1, 0) makes a mirror, where a right-handed frame would have -Y.
+    for (x, z, min) in [(-X, Z, v(-1.0, 0.0, 0.0)), (X, -Z, v(0.0, 0.0, -3.0)), (X, Z, O)] {
+        let doc = Doc::default();
+        let (x, z, origin) = (doc.direction(x), doc.direction(z), doc.point(O));
+        let operator = doc.add(format!("CARTESIAN_TRANSFORMATION_OPERATOR_3D('','','',{x},$,{origin},$,{z})"));
+        doc.product("top", &[doc.mapped(&doc.product("part", &[doc.block(SIZE)]), &operator)]);
+        check_box(&doc.read(), min, min + SIZE);
+    }
 }
 
 #[test]

@@ -85,6 +85,35 @@ fn a_tessellated_solid_is_read_as_its_triangles() {
 }
 
 #[test]
+fn repositioned_triangles_stand_in_their_frame() {
+    let doc = Doc::default();
+    let set = |frame: Ref, member: Ref| {
+        doc.add(format!(
+            "(REPOSITIONED_TESSELLATED_ITEM({frame})REPRESENTATION_ITEM('')TESSELLATED_GEOMETRIC_SET(({member}))\
+             TESSELLATED_ITEM())"
+        ))
+    };
+    let inner = set(doc.frame(10.0 * X, Z, X), tessellated_box(&doc, "$"));
+    let assembly = doc.read_item(set(doc.frame(100.0 * Z, Z, Y), inner));
+    check_sound(&assembly);
+    check_box(&assembly, v(-3.0, 10.0, 100.0), v(0.0, 12.0, 104.0));
+}
+
+#[test]
+fn triangles_that_name_no_solid_are_a_body_unless_they_stand_where_one_does() {
+    for (exact, bodies) in [(SIZE, 1), (0.25 * SIZE, 2)] {
+        let doc = Doc::default();
+        let (part, triangles) = (doc.product("part", &[doc.block(exact)]), tessellated_box(&doc, "$"));
+        doc.add(format!(
+            "SHAPE_REPRESENTATION_RELATIONSHIP('','',{},{})",
+            part.shape,
+            doc.representation(&[triangles])
+        ));
+        assert_eq!((doc.read().instances().len(), doc.read().solids()[0].face_count()), (bodies, 6));
+    }
+}
+
+#[test]
 fn a_tessellation_gives_way_to_the_exact_solid() {
     let doc = Doc::default();
     let exact = doc.block(SIZE);

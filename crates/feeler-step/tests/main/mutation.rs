@@ -34,6 +34,7 @@ fn samples() -> Vec<String> {
     };
     vec![
         crate::assemblies::machine().text(),
+        crate::repeats::hidden_and_repeated().text(),
         part(&|doc| {
             doc.drum(&upright(doc, "CONICAL_SURFACE('',@,1.,0.7853981633974483)"), true, [1.0, 0.0], [3.0, 2.0])
         }),

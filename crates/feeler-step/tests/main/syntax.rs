@@ -27,14 +27,18 @@ fn every_way_of_saving_a_file_gives_the_same_solid() {
         text.replace("#20=", "ENDSEC;DATA('more',('AUTOMOTIVE_DESIGN'));#20="),
         text.replace("DATA;", "ANCHOR;<a>=#1;ENDSEC;DATA;#9000=!OWN(\"0F\",@1,#PI,-1.#IND,,((),(1)));")
             + "SIGNATURE aGk= ENDSEC;\x1a",
+        text.replace(";\n#", ";\n\\N\\#").replace("DATA;", "DATA;\\F\\"),
+        text.replace("#2=", "#2=&SCOPE #9000=&SCOPE\nENDSCOPE\nX(); ENDSCOPE /#9000, #9000/ "),
         text.replace('#', "#100000000000"),
         text.replace("1.500000000000000E0", "+.15D+01").replace("3.000000000000000E2", "300"),
         text.replace("PRODUCT('id'", "PRODUCT('a lone ' and a doubled '' quote; /*'"),
         text.replace('ä', "\\S\\d"),
         text.replace('ä', "\\X2\\00\nE4\\X0\\"),
     ];
-    let marked =
-        [utf16("\u{feff}", u16::to_le_bytes), utf16("\u{feff}", u16::to_be_bytes), utf16("", u16::to_le_bytes)];
+    let marked = [utf16("\u{feff}", u16::to_le_bytes), utf16("\u{feff}", u16::to_be_bytes)];
+    let utf32: Vec<u8> = format!("\u{feff}{text}").chars().flat_map(|c| (c as u32).to_le_bytes()).collect();
+    check_refused(utf32, ErrorKind::Syntax, "UTF-32");
+    check_refused(utf16("", u16::to_le_bytes), ErrorKind::Syntax, "UTF-16 without a byte-order mark");
     let latin = text.chars().map(|c| c as u8).collect();
     for (index, bytes) in texts.map(String::into_bytes).into_iter().chain(marked).chain([latin]).enumerate() {
         let assembly = read(bytes).unwrap_or_else(|error| panic!("form {index}: {error}"));
@@ -58,7 +62,7 @@ fn what_is_no_step_file_is_named() {
     check_refused("", ErrorKind::Syntax, "empty");
     check_refused("<!DOCTYPE html><title>Sign in</title>", ErrorKind::Syntax, "web page");
     check_refused("version https://git-lfs.github.com/spec/v1\n", ErrorKind::Syntax, "LFS");
-    check_refused(b"\x1f\x8b\x08", ErrorKind::Syntax, "compressed");
+    check_refused(b"\x1f\x8b\x08", ErrorKind::Io, "compressed");
     check_refused("solid cube\n", ErrorKind::Syntax, "not a STEP file");
     check_refused(block() + &block(), ErrorKind::Syntax, "second STEP file");
     check_refused(Doc::default().text(), ErrorKind::NoGeometry, "no solids");
@@ -93,6 +97,25 @@ fn errors_name_the_line_the_entity_and_its_type() {
     check_refused(text.replace("DATA;", "DATA;#1=X();"), ErrorKind::Face, "defined more than once");
     check_refused(text.replacen("0.000000000000000E0", "1.E999", 1), ErrorKind::Face, "must be a finite number");
     check_refused(text.replace("MANIFOLD_SOLID_BREP", "CSG_SOLID"), ErrorKind::Unsupported, "CSG_SOLID");
+}
+
+#[test]
+fn a_dangling_reference_matters_only_where_a_body_could_be_behind_it() {
+    let doc = Doc::default();
+    let part = doc.product("part", &[doc.block(DVec3::ONE)]);
+    let property = doc.add(format!("PROPERTY_DEFINITION('mass','',{})", part.definition));
+    doc.add(format!("SHAPE_DEFINITION_REPRESENTATION({property},#9001)"));
+    doc.add(format!("SHAPE_DEFINITION_REPRESENTATION(#9002,{})", doc.representation(&[])));
+    doc.add(format!("SHAPE_REPRESENTATION_RELATIONSHIP('','',{},#9003)", part.shape));
+    doc.add("REPRESENTATION_RELATIONSHIP('','',#9004,#9005)");
+    doc.add("STYLED_ITEM('',(#9006),#9007)");
+    let assembly = read(doc.text().replace("UNIT_ASSIGNED_CONTEXT((", "UNIT_ASSIGNED_CONTEXT((#9008,")).unwrap();
+    check_box(&assembly, O, DVec3::ONE);
+    check_warned(&assembly, "not in the file");
+
+    let empty = doc.product("lost", &[]);
+    doc.add(format!("SHAPE_REPRESENTATION_RELATIONSHIP('','',{},#9009)", empty.shape));
+    check_refused(doc.text(), ErrorKind::Invalid, "#9009");
 }
 
 #[test]

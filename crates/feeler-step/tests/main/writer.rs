@@ -221,6 +221,16 @@ impl Doc {
         self.product_in(name, items, &self.context(MILLIMETRE, RADIAN))
     }
 
+    pub fn representation(&self, items: &[Ref]) -> Ref {
+        self.add(format!("SHAPE_REPRESENTATION('',{},{})", list(items), self.context(MILLIMETRE, RADIAN)))
+    }
+
+    /// Gives a product definition or an occurrence a shape.
+    pub fn define(&self, owner: &str, representation: &str) {
+        let shape = self.add(format!("PRODUCT_DEFINITION_SHAPE('','',{owner})"));
+        self.add(format!("SHAPE_DEFINITION_REPRESENTATION({shape},{representation})"));
+    }
+
     pub fn occurrence(&self, name: &str, parent: &Product, child: &Product) -> Ref {
         self.add(format!(
             "NEXT_ASSEMBLY_USAGE_OCCURRENCE('1','{name}','',{},{},$)",
