@@ -54,6 +54,11 @@ impl MeshPart {
 }
 
 impl Mesh {
+    /// The name of the [object](crate::MeshBuilder::object) that a triangle belongs to, which may be empty.
+    pub fn object(&self, triangle: usize) -> &str {
+        self.objects.names.get(self.objects.label(triangle as u32) as usize).map_or("", |name| name)
+    }
+
     /// The separate bodies, in the order of their first triangles. Each triangle is in exactly one.
     ///
     /// A part is a closed shell with its cavities, its inner walls and the sheets that hang on it. Named objects stay

@@ -12,6 +12,8 @@ pub enum Place {
     Line(usize),
     /// A byte, counted from 0.
     Byte(usize),
+    /// An element of a glTF file: the name of its list, and its index there.
+    Element(&'static str, usize),
 }
 
 impl fmt::Display for Place {
@@ -19,6 +21,7 @@ impl fmt::Display for Place {
         match self {
             Self::Line(line) => write!(formatter, "line {line}"),
             Self::Byte(byte) => write!(formatter, "byte {byte}"),
+            Self::Element(list, index) => write!(formatter, "{list}[{index}]"),
         }
     }
 }
@@ -37,7 +40,7 @@ pub enum ReadError {
     #[error(transparent)]
     Io(#[from] io::Error),
     /// It is something other than a mesh.
-    #[error("not an STL, OBJ, PLY or OFF mesh: {0}")]
+    #[error("not a mesh that can be read: {0}")]
     NotAMesh(&'static str),
     /// It is over 4 GiB.
     #[error("the file is larger than 4 GiB")]
@@ -51,18 +54,30 @@ pub enum ReadError {
         /// What is wrong there.
         cause: String,
     },
+    /// It is damaged, or uses something that is not supported, and no one place is at fault.
+    #[error("{0}")]
+    Unreadable(String),
+    /// It stands for more instances, triangles or levels than the limits allow, or contains itself.
+    #[error("{0}")]
+    Limit(String),
     /// It is well formed, but has no facet.
     #[error("the file has no facets, only {vertices} vertices")]
     NoFacets {
         /// How many vertices it has.
         vertices: usize,
     },
-    /// The scale that was asked for is not a finite number above zero.
+    /// The scale that was asked for is not a finite number above zero. That of one axis may be negative.
     #[error("the scale is {0}, but it must be finite and above zero")]
     BadScale(f64),
     /// Its numbers do not make a mesh.
     #[error(transparent)]
     Mesh(#[from] MeshError),
+}
+
+impl From<feeler_io::text::EncodingError> for ReadError {
+    fn from(error: feeler_io::text::EncodingError) -> Self {
+        Self::Unreadable(error.to_string())
+    }
 }
 
 /// Why a mesh was not written.
@@ -78,4 +93,7 @@ pub enum WriteError {
     /// The format can only be read.
     #[error("{0} files can be read but not written: use STL, OBJ or PLY")]
     ReadOnly(Format),
+    /// The format cannot hold points alone.
+    #[error("a point cloud cannot be written as {0}: use PLY")]
+    PointCloud(Format),
 }

@@ -1,4 +1,6 @@
-//! Reads STL, OBJ, PLY and OFF files into [`Mesh`]es, and writes STL, OBJ and PLY.
+//! Reads STL, OBJ, PLY, OFF, XYZ, 3MF, glTF and COLLADA files into [`Mesh`]es, and writes STL, OBJ and PLY.
+//!
+//! [`read`] gives one mesh of all that a file holds. [`Reader::read_assembly`] keeps its parts, names and instances.
 //!
 //! The format is told from the content, and coordinates are read as `f64`. Nothing is dropped in silence: what a file
 //! holds besides facets is named in the warnings, and a damaged file is an error that says where and why.
@@ -15,19 +17,35 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod assembly;
+mod collada;
 mod error;
 mod format;
+mod gltf;
+mod limits;
 mod obj;
 mod off;
 mod ply;
 mod reader;
+mod scene;
 mod soup;
 mod stl;
 mod text;
+mod three_mf;
 mod write;
+mod xml;
+mod xyz;
 
+pub use assembly::{MeshAssembly, PlacedMesh};
 pub use error::{Place, ReadError, WriteError};
+pub use feeler_io::SelectError;
 pub use feeler_mesh::{DVec3, Mesh};
 pub use format::Format;
 pub use reader::{MeshFile, Reader, read};
 pub use write::{write, write_to};
+
+/// Plumbing for the sister crates. It is no part of the API and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use feeler_io as io;
+}

@@ -1,4 +1,4 @@
-//! Wavefront OBJ. Only `v` and `f` make the mesh; free-form surfaces are refused, since they would be lost.
+//! Wavefront OBJ. Only `v` and `f` make the mesh, and `o` or `g` its objects; free-form surfaces are refused, since they would be lost.
 
 use crate::soup::Soup;
 use crate::text::{Lines, integer, is, shown};
@@ -6,13 +6,11 @@ use crate::{Place, ReadError};
 use feeler_geom::DVec3;
 
 /// Statements that say nothing about where the surface is.
-const IGNORED: [&str; 30] = [
+const IGNORED: [&str; 28] = [
     "vt",
     "vn",
     "vp",
     "vc",
-    "g",
-    "o",
     "s",
     "mg",
     "usemtl",
@@ -42,6 +40,7 @@ const IGNORED: [&str; 30] = [
 pub(crate) fn read(text: &[u8]) -> Result<Soup, ReadError> {
     let (mut soup, mut lines) = (Soup::default(), Lines::new(text).continued());
     let (mut loose, mut unknown, mut first_unknown) = (0, 0, None);
+    let mut groups = Vec::new();
     // A face may name a vertex that comes later, so the highest is checked at the end.
     let mut highest = (0, Place::Line(1));
     while let Some(mut words) = lines.next_filled() {
@@ -59,7 +58,11 @@ pub(crate) fn read(text: &[u8]) -> Result<Soup, ReadError> {
                 }
                 soup.corners.push(number - 1);
             }
-            soup.end_facet(soup.corners.len() - start, place)?;
+            soup.end_facet(soup.corners.len() - start);
+        } else if is(keyword, "o") {
+            soup.objects.push((soup.sizes.len(), words.name()));
+        } else if is(keyword, "g") {
+            groups.push((soup.sizes.len(), words.name()));
         } else if ["l", "p", "curv", "curv2"].iter().any(|name| is(keyword, name)) {
             loose += 1;
         } else if is(keyword, "surf") {
@@ -70,6 +73,10 @@ pub(crate) fn read(text: &[u8]) -> Result<Soup, ReadError> {
             unknown += 1;
             first_unknown.get_or_insert((place, keyword));
         }
+    }
+    // Where there are several objects, groups only sort their faces by material.
+    if soup.objects.len() < 2 && groups.len() > soup.objects.len() {
+        soup.objects = groups;
     }
     let count = soup.vertices.len();
     if highest.0 as usize > count {

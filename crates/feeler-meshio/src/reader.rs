@@ -1,12 +1,15 @@
 //! The entry to reading: options, the choice of format, and the result.
 
+use crate::limits::MAX_BYTES;
+use crate::scene::Scene;
 use crate::soup::Soup;
-use crate::{Format, ReadError, format, obj, off, ply, stl, text};
-use feeler_mesh::Mesh;
-use std::io::Read;
+use crate::{Format, MeshAssembly, ReadError, collada, format, gltf, obj, off, ply, stl, three_mf, xyz};
+use feeler_geom::DVec3;
+use feeler_io::Document;
+use feeler_io::text::decode_marked;
+use feeler_mesh::{Mesh, MeshBuilder, MeshError};
+use std::io::ErrorKind;
 use std::path::Path;
-
-const MAX_BYTES: u64 = 4 << 30;
 
 /// Reads a mesh file with the default options of [`Reader`].
 pub fn read(path: impl AsRef<Path>) -> Result<MeshFile, ReadError> {
@@ -16,9 +19,10 @@ pub fn read(path: impl AsRef<Path>) -> Result<MeshFile, ReadError> {
 /// Reads mesh files.
 #[derive(Clone, Debug)]
 pub struct Reader {
-    scale: f64,
-    tolerance: Option<f64>,
-    weld: bool,
+    /// Or the factor that was refused.
+    scale: Result<DVec3, f64>,
+    pub(crate) tolerance: Option<f64>,
+    pub(crate) weld: bool,
     fallback: Option<Format>,
 }
 
@@ -37,19 +41,26 @@ impl Default for Reader {
 }
 
 impl Reader {
-    /// A reader that takes coordinates as they are, and welds to the precision of the file.
+    /// A reader that welds to the precision of the file. It converts 3MF, glTF and COLLADA to millimetres, and takes
+    /// the coordinates of other formats as they are.
     pub fn new() -> Self {
-        Self { scale: 1.0, tolerance: None, weld: true, fallback: None }
+        Self { scale: Ok(DVec3::ONE), tolerance: None, weld: true, fallback: None }
     }
 
     /// Multiplies every coordinate, to change the unit.
     pub fn scale(mut self, scale: f64) -> Self {
-        self.scale = scale;
+        self.scale = if scale > 0.0 && scale.is_normal() { Ok(DVec3::splat(scale)) } else { Err(scale) };
         self
     }
 
-    /// Sets the mesh's [tolerance](feeler_mesh::MeshBuilder::tolerance), in the unit after scaling. The default is one
-    /// unit in the last place of the file's largest coordinate.
+    /// Multiplies the coordinates by a factor for each axis, after any conversion to millimetres. A negative one mirrors.
+    pub fn scale_axes(mut self, factors: DVec3) -> Self {
+        self.scale = factors.to_array().into_iter().find(|factor| !factor.is_normal()).map_or(Ok(factors), Err);
+        self
+    }
+
+    /// Sets the mesh's [tolerance](feeler_mesh::MeshBuilder::tolerance), in the unit after scaling. The default follows
+    /// from the digits that the file holds.
     pub fn tolerance(mut self, tolerance: f64) -> Self {
         self.tolerance = Some(tolerance);
         self
@@ -68,50 +79,115 @@ impl Reader {
         self
     }
 
-    /// Reads a file of up to 4 GiB.
+    /// Reads a file of up to 4 GiB as one mesh, with every instance in its place. It may be compressed with gzip.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<MeshFile, ReadError> {
-        let file = std::fs::File::open(&path)?;
-        let length = file.metadata()?.len();
-        if length > MAX_BYTES {
-            return Err(ReadError::TooLarge);
-        }
-        let mut bytes = Vec::new();
-        bytes.try_reserve_exact(length as usize).map_err(std::io::Error::from)?;
-        file.take(MAX_BYTES + 1).read_to_end(&mut bytes)?;
-        let parsed = self.parse(&bytes, self.fallback.or(Format::from_path(path)))?;
-        drop(bytes);
-        self.finish(parsed)
+        self.flatten(self.open(path.as_ref())?)
     }
 
-    /// Reads the content of a file.
+    /// Reads the content of a file as one mesh.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<MeshFile, ReadError> {
-        self.finish(self.parse(bytes, self.fallback)?)
+        self.flatten(self.parse(Document::new(bytes.into(), None)?, self.fallback)?)
     }
 
-    fn parse(&self, bytes: &[u8], fallback: Option<Format>) -> Result<(Format, Soup), ReadError> {
-        if !(self.scale > 0.0 && self.scale.is_finite()) {
-            return Err(ReadError::BadScale(self.scale));
+    /// Reads a file with its parts. A mesh that is placed many times is held once.
+    pub fn read_assembly(&self, path: impl AsRef<Path>) -> Result<MeshAssembly, ReadError> {
+        self.assemble(self.open(path.as_ref())?)
+    }
+
+    /// The same from the content of a file. It has no folder, so a glTF file must hold its own buffers.
+    pub fn read_assembly_bytes(&self, bytes: &[u8]) -> Result<MeshAssembly, ReadError> {
+        self.read_document(Document::new(bytes.into(), None)?)
+    }
+
+    /// For a sister crate that has opened the file already.
+    #[doc(hidden)]
+    pub fn read_document(&self, document: Document) -> Result<MeshAssembly, ReadError> {
+        self.assemble(self.parse(document, self.fallback)?)
+    }
+
+    fn open(&self, path: &Path) -> Result<(Format, Content), ReadError> {
+        match Document::open(path, MAX_BYTES) {
+            Err(error) if error.kind() == ErrorKind::FileTooLarge && path.metadata()?.len() > MAX_BYTES => {
+                Err(ReadError::TooLarge)
+            }
+            document => self.parse(document?, self.fallback.or(Format::from_path(path))),
         }
+    }
+
+    /// It takes the document, so that the bytes are freed before any mesh is built.
+    fn parse(&self, document: Document, fallback: Option<Format>) -> Result<(Format, Content), ReadError> {
+        self.factors()?;
+        let bytes = &*document.bytes;
         if bytes.len() as u64 > MAX_BYTES {
             return Err(ReadError::TooLarge);
         }
         if let Some(what) = format::impostor(bytes).filter(|_| !stl::has_binary_length(bytes)) {
             return Err(ReadError::NotAMesh(what));
         }
-        let format = Format::detect(bytes).or(fallback).ok_or(ReadError::NotAMesh("it starts like none of them"))?;
-        let soup = match format {
-            Format::Stl => stl::read(bytes),
-            Format::Obj => obj::read(&text::decode(bytes)),
-            Format::Ply => ply::read(&text::decode(bytes)),
-            Format::Off => off::read(&text::decode(bytes)),
+        let Some(format) = Format::detect(bytes).or(fallback) else {
+            decode_marked(bytes)?;
+            return Err(ReadError::NotAMesh("it starts like no STL, OBJ, PLY, OFF, 3MF, glTF or COLLADA file"));
         };
-        Ok((format, soup?))
+        let content = match format {
+            Format::Stl => Content::Soup(stl::read(bytes)?),
+            Format::Obj => Content::Soup(obj::read(&decode_marked(bytes)?)?),
+            Format::Ply => Content::Soup(ply::read(&decode_marked(bytes)?)?),
+            Format::Off => Content::Soup(off::read(&decode_marked(bytes)?)?),
+            Format::Xyz => Content::Soup(xyz::read(&decode_marked(bytes)?)?),
+            Format::ThreeMf => Content::Scene(three_mf::read(bytes)?),
+            Format::Gltf => Content::Scene(gltf::read(bytes, document.folder.as_deref())?),
+            Format::Collada => Content::Scene(collada::read(bytes)?),
+        };
+        Ok((format, content))
     }
 
-    fn finish(&self, (format, soup): (Format, Soup)) -> Result<MeshFile, ReadError> {
-        let (mesh, warnings) = soup.build(self.scale, self.tolerance, self.weld)?;
+    fn factors(&self) -> Result<DVec3, ReadError> {
+        self.scale.map_err(ReadError::BadScale)
+    }
+
+    /// Builds a mesh with the user's options, after `adjust` has had its say.
+    pub(crate) fn build(&self, soup: Soup, adjust: impl FnOnce(MeshBuilder) -> MeshBuilder) -> Result<Mesh, MeshError> {
+        let is_points = soup.is_points();
+        let builder = adjust(soup.into_builder()?).weld(self.weld);
+        let builder = self.tolerance.into_iter().fold(builder, MeshBuilder::tolerance);
+        if is_points { builder.build_points() } else { builder.build() }
+    }
+
+    fn single(&self, format: Format, mut soup: Soup) -> Result<MeshFile, ReadError> {
+        if soup.is_empty() {
+            return Err(ReadError::NoFacets { vertices: soup.vertices.len() });
+        }
+        let (mut warnings, factors) = (soup.take_warnings(), self.factors()?);
+        let mesh = self.build(soup, |builder| builder.scale(factors))?;
+        warnings.extend(mesh.warnings());
         Ok(MeshFile { mesh, format, warnings })
     }
+
+    fn assemble(&self, (format, content): (Format, Content)) -> Result<MeshAssembly, ReadError> {
+        match content {
+            Content::Scene(scene) => scene.build(format, self.factors()?, self),
+            Content::Soup(soup) => {
+                let MeshFile { mesh, warnings, .. } = self.single(format, soup)?;
+                Ok(MeshAssembly::of_mesh(mesh, format, warnings))
+            }
+        }
+    }
+
+    fn flatten(&self, (format, content): (Format, Content)) -> Result<MeshFile, ReadError> {
+        match content {
+            Content::Soup(soup) => self.single(format, soup),
+            Content::Scene(scene) => {
+                let assembly = scene.build(format, self.factors()?, self)?;
+                Ok(MeshFile { mesh: assembly.to_mesh()?.into_owned(), format, warnings: assembly.warnings().to_vec() })
+            }
+        }
+    }
+}
+
+/// What a file holds, before any mesh is built.
+enum Content {
+    Soup(Soup),
+    Scene(Scene),
 }
 
 impl MeshFile {

@@ -3,36 +3,62 @@
 use crate::text::Numbers;
 use crate::{Place, ReadError};
 use feeler_geom::DVec3;
-use feeler_mesh::{Mesh, MeshBuilder};
+use feeler_mesh::{MeshBuilder, MeshError, Precision};
 
-/// Nearly all programs hold meshes in `f32`, so fewer digits than this mean round numbers and not coarse ones.
-const LEAST_DIGITS: usize = 7;
-
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Soup {
     pub vertices: Vec<DVec3>,
     /// The corners of all facets, one after another.
     pub corners: Vec<u32>,
     /// How many corners each facet has.
     pub sizes: Vec<u32>,
+    /// The first facet of each run of them that belongs to a named object.
+    pub objects: Vec<(usize, String)>,
     pub numbers: Numbers,
-    /// Whether the coordinates were stored as `f32`.
+    /// Whether the coordinates were stored as binary `f32`.
     pub single: bool,
+    /// Whether the file says that it holds points alone. One that merely has no facets may have been cut short.
+    pub is_cloud: bool,
     pub warnings: Vec<String>,
     stubs: usize,
+    empty_faces: usize,
 }
 
 impl Soup {
     /// Ends a facet made of the last `size` corners. One of fewer than three stays, as a segment or a point.
-    pub fn end_facet(&mut self, size: usize, place: Place) -> Result<(), ReadError> {
-        let last =
-            self.corners.last().copied().filter(|_| size > 0).ok_or_else(|| place.error("a face has no corners"))?;
+    pub fn end_facet(&mut self, size: usize) {
+        let Some(&last) = self.corners.last().filter(|_| size > 0) else {
+            self.empty_faces += 1;
+            return;
+        };
         if size < 3 {
             self.corners.extend(std::iter::repeat_n(last, 3 - size));
             self.stubs += 1;
         }
         self.sizes.push(size.max(3) as u32);
-        Ok(())
+    }
+
+    /// Adds a triangle strip, or a fan. Either may repeat a corner to turn round, which makes no triangle.
+    pub fn strip(&mut self, corners: &[u32], is_fan: bool) {
+        for (index, three) in corners.windows(3).enumerate() {
+            let [a, b, c] = if is_fan {
+                [corners[0], three[1], three[2]]
+            } else {
+                [three[index % 2], three[1 - index % 2], three[2]]
+            };
+            if a != b && b != c && c != a {
+                self.corners.extend([a, b, c]);
+                self.end_facet(3);
+            }
+        }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sizes.is_empty() && !self.is_points()
+    }
+
+    pub fn is_points(&self) -> bool {
+        self.is_cloud && self.sizes.is_empty() && !self.vertices.is_empty()
     }
 
     /// Adds a corner, counted from 0 among `count` vertices.
@@ -68,38 +94,28 @@ impl Soup {
         self.corners = numbers;
     }
 
-    /// One unit in the last place of the largest coordinate in use, as the file stores it.
-    fn precision(&self) -> f64 {
-        let largest =
-            self.corners.iter().fold(0.0, |most, &corner| self.vertices[corner as usize].abs().max_element().max(most));
-        let in_text = match self.numbers.digits {
-            0 => 0.0,
-            digits => 10f64.powf(largest.log10().floor() + 1.0 - digits.max(LEAST_DIGITS) as f64),
-        };
-        in_text.max(if self.single { largest * f64::from(f32::EPSILON) } else { 0.0 })
-    }
-
-    pub fn build(mut self, scale: f64, tolerance: Option<f64>, weld: bool) -> Result<(Mesh, Vec<String>), ReadError> {
-        if self.sizes.is_empty() {
-            return Err(ReadError::NoFacets { vertices: self.vertices.len() });
-        }
+    /// What was left out or assumed in reading it.
+    pub fn take_warnings(&mut self) -> Vec<String> {
         self.warn(self.stubs, "faces of fewer than three corners, kept as segments or points");
+        self.warn(self.empty_faces, "faces without corners, passed over");
         if self.numbers.marks[1] {
             self.warnings.push("commas in numbers were read as decimal commas".into());
         }
-        let tolerance = tolerance.unwrap_or_else(|| scale * self.precision());
-        let Self { mut vertices, corners, sizes, mut warnings, .. } = self;
-        vertices.iter_mut().for_each(|vertex| *vertex *= scale);
-        vertices.shrink_to_fit();
-        let mut builder = MeshBuilder::new(vertices).tolerance(tolerance).weld(weld);
-        let mut start = 0;
-        for size in sizes {
-            builder.facet(&corners[start..start + size as usize])?;
+        std::mem::take(&mut self.warnings)
+    }
+
+    /// A builder with the vertices, the facets and the objects, and with the precision of the file.
+    pub fn into_builder(self) -> Result<MeshBuilder, MeshError> {
+        let binary = if self.single { Precision::Single } else { Precision::Double };
+        let mut builder = MeshBuilder::new(self.vertices).precision(self.numbers.precision().unwrap_or(binary));
+        let (mut objects, mut start) = (self.objects.iter().peekable(), 0);
+        for (facet, size) in self.sizes.into_iter().enumerate() {
+            while let Some((_, name)) = objects.next_if(|object| object.0 <= facet) {
+                builder.object(name);
+            }
+            builder.facet(&self.corners[start..start + size as usize])?;
             start += size as usize;
         }
-        drop(corners);
-        let mesh = builder.build()?;
-        warnings.extend(mesh.warnings());
-        Ok((mesh, warnings))
+        Ok(builder)
     }
 }

@@ -1,10 +1,12 @@
 //! STL, as text or binary. A binary file may also begin with `solid`, so its length and its bytes decide.
 
 use crate::soup::Soup;
-use crate::text::{Lines, decode, is, shown};
+use crate::text::{Lines, is, shown};
 use crate::{Place, ReadError};
 use feeler_geom::DVec3;
+use feeler_io::text::decode_marked;
 use feeler_mesh::internal::MAX_COORDINATE;
+use std::collections::HashMap;
 
 const HEADER: usize = 84;
 const RECORD: usize = 50;
@@ -36,16 +38,25 @@ pub(crate) fn is_solid(word: &[u8]) -> bool {
 }
 
 pub(crate) fn read(bytes: &[u8]) -> Result<Soup, ReadError> {
-    let mut soup = if has_binary_length(bytes) {
-        binary(bytes)?
-    } else {
-        let decoded = decode(bytes);
-        if looks_binary(&decoded) { binary(bytes)? } else { text(&decoded)? }
+    let mut soup = match decode_marked(bytes) {
+        Ok(decoded) if !has_binary_length(bytes) && !looks_binary(&decoded) => text(&decoded)?,
+        Err(error) if !is_backed(bytes) && is_wide_text(bytes) => return Err(error.into()),
+        _ => binary(bytes)?,
     };
-    // Whatever the digits of a text file, the format's numbers are `f32`.
-    soup.single = true;
     soup.share_vertices();
     Ok(soup)
+}
+
+/// Whether the first word is `solid` once the zeros of a wide encoding are left out.
+fn is_wide_text(bytes: &[u8]) -> bool {
+    is_solid(&bytes.iter().take(HEADER).copied().filter(u8::is_ascii_alphabetic).collect::<Vec<u8>>())
+}
+
+/// Whether what follows the triangles is padding or a remark. Nearly every triangle has a byte that neither has.
+fn is_trailer(rest: &[u8]) -> bool {
+    let is_padding = |&byte: &u8| byte == 0 || byte == 0x1a || byte.is_ascii_whitespace();
+    let remark = &rest[..rest.iter().rposition(|byte| !is_padding(byte)).map_or(0, |last| last + 1)];
+    remark.iter().all(|&byte| byte >= b' ' || byte.is_ascii_whitespace())
 }
 
 fn binary(bytes: &[u8]) -> Result<Soup, ReadError> {
@@ -57,8 +68,9 @@ fn binary(bytes: &[u8]) -> Result<Soup, ReadError> {
         return Err(Place::Byte(HEADER - 4).error(cause));
     }
     let mut soup = Soup::default();
+    soup.single = true;
     let (mut count, rest) = (count as usize, &bytes[HEADER + RECORD * count as usize..]);
-    if rest.len() >= RECORD && !rest.iter().all(|&byte| byte == 0 || byte == 0x1a || byte.is_ascii_whitespace()) {
+    if rest.len() >= RECORD && (count == 0 || !is_trailer(rest)) {
         // Programs that stream their triangles may never come back to fill in the count.
         if !spare.is_empty() {
             let cause = format!("{} bytes follow the {count} triangles that the header declares", rest.len());
@@ -89,8 +101,13 @@ fn text(text: &[u8]) -> Result<Soup, ReadError> {
     // Where the open facet's vertices start.
     let mut facet = None;
     let (mut in_solid, mut in_name) = (false, false);
-    while let Some(word) = lines.word() {
+    let mut names = HashMap::<String, usize>::new();
+    while let Some(mut word) = lines.word() {
         let place = lines.place();
+        if is(word, "end") && lines.peek_line().next().is_some_and(|next| is(next, "facet")) {
+            lines.word();
+            word = b"endfacet";
+        }
         if in_name && !is(word, "facet") {
             continue;
         }
@@ -119,10 +136,14 @@ fn text(text: &[u8]) -> Result<Soup, ReadError> {
         } else if is_solid(word) || word.get(..3).is_some_and(|start| is(start, "end")) || is(word, "color") {
             in_solid = is_solid(word) || is(word, "color");
             // The name runs to the end of the line, unless the whole file is on one.
-            if lines.peek_line().any(|word| is(word, "endfacet")) {
-                in_name = true;
-            } else {
-                lines.rest_of_line();
+            let has = |keyword: &str| lines.peek_line().any(|word| is(word, keyword));
+            in_name = has("endfacet") || (has("facet") && has("vertex"));
+            let name = if in_name { String::new() } else { lines.rest_of_line().name() };
+            if is_solid(word) {
+                // Each solid is an object of its own, even under the name of another.
+                let copies = names.entry(name.clone()).and_modify(|copies| *copies += 1).or_insert(1);
+                let name = if *copies > 1 { format!("{name} ({copies})").trim().to_owned() } else { name };
+                soup.objects.push((soup.sizes.len(), name));
             }
         } else {
             return Err(place.error(format!("expected \"facet\", \"solid\" or \"endsolid\", found {}", shown(word))));

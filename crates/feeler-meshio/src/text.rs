@@ -1,28 +1,7 @@
-//! Lines, words and numbers of the text formats, in any of the usual encodings and line endings.
+//! Lines, words and numbers of the text formats, with any line endings.
 
 use crate::{Place, ReadError};
-use std::borrow::Cow;
-
-/// Takes off a byte-order mark, and turns UTF-16 into UTF-8. Only names and comments can hold anything but ASCII, so
-/// other encodings need nothing.
-pub(crate) fn decode(mut bytes: &[u8]) -> Cow<'_, [u8]> {
-    let (units, unit): (_, fn([u8; 2]) -> u16) = match bytes {
-        [0xff, 0xfe, rest @ ..] => (rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => (rest, u16::from_be_bytes),
-        [1..=127, 0, 1..=127, 0, 1..=127, 0, ..] => (bytes, u16::from_le_bytes),
-        [0, 1..=127, 0, 1..=127, 0, 1..=127, ..] => (bytes, u16::from_be_bytes),
-        _ => {
-            while let Some(rest) = bytes.strip_prefix(BYTE_ORDER_MARK) {
-                bytes = rest;
-            }
-            return Cow::Borrowed(bytes);
-        }
-    };
-    let characters = char::decode_utf16(units.as_chunks().0.iter().map(|&pair| unit(pair)));
-    Cow::Owned(characters.map(|character| character.unwrap_or('?')).collect::<String>().into_bytes())
-}
-
-const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+use feeler_mesh::Precision;
 
 pub(crate) fn is(word: &[u8], keyword: &str) -> bool {
     word.eq_ignore_ascii_case(keyword.as_bytes())
@@ -48,6 +27,14 @@ fn blank(text: &[u8]) -> usize {
         [0xc2, 0xa0, ..] => 2,
         [0xef, 0xbb, 0xbf, ..] => 3,
         _ => 0,
+    }
+}
+
+impl<'a> Words<'a> {
+    /// All that is left of the line, as the name of an object.
+    pub fn name(self) -> String {
+        let words: Vec<_> = self.map(String::from_utf8_lossy).collect();
+        feeler_io::tree::clean_name(&words.join(" "))
     }
 }
 
@@ -136,6 +123,11 @@ impl<'a> Lines<'a> {
         })
     }
 
+    /// The next word, if [`Lines::word`] has left one on its line.
+    pub fn word_on_line(&mut self) -> Option<&'a [u8]> {
+        self.words.next()
+    }
+
     /// What [`Lines::word`] has left of its line.
     pub fn peek_line(&self) -> Words<'a> {
         self.words.clone()
@@ -148,15 +140,22 @@ impl<'a> Lines<'a> {
 }
 
 /// Reads coordinates, and notes how precisely they are written.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Numbers {
     /// The most significant digits of any.
-    pub digits: usize,
+    digits: u32,
+    /// The most decimal places of any, with its exponent counted.
+    decimals: u32,
     /// Whether one had a decimal point, and whether one had a decimal comma.
     pub marks: [bool; 2],
 }
 
 impl Numbers {
+    /// How precisely the coordinates were written, unless none was.
+    pub fn precision(&self) -> Option<Precision> {
+        (self.digits > 0).then_some(Precision::Decimal { digits: self.digits, decimals: self.decimals })
+    }
+
     pub fn coordinate(&mut self, word: Option<&[u8]>, place: Place) -> Result<f64, ReadError> {
         let word = word.ok_or_else(|| place.error("a vertex needs three coordinates"))?;
         let value = std::str::from_utf8(word).ok().and_then(|text| text.parse().ok().or_else(|| respelled(text)));
@@ -164,17 +163,26 @@ impl Numbers {
         if !value.is_finite() || value.abs() > feeler_mesh::internal::MAX_COORDINATE {
             return Err(place.error(format!("the coordinate {} is not a finite number within 1e30", shown(word))));
         }
-        let mut digits = 0;
-        for &byte in word.iter().take_while(|byte| !byte.is_ascii_alphabetic()) {
-            digits += usize::from(byte.is_ascii_digit() && (digits > 0 || byte != b'0'));
-            self.marks = [self.marks[0] | (byte == b'.'), self.marks[1] | (byte == b',')];
+
+        let (mantissa, exponent) = word.split_at(word.iter().position(u8::is_ascii_alphabetic).unwrap_or(word.len()));
+        let (mut digits, mut decimals) = (0u32, None);
+        for &byte in mantissa {
+            if byte.is_ascii_digit() {
+                digits += u32::from(digits > 0 || byte != b'0');
+                decimals = decimals.map(|count: i64| count + 1);
+            } else if let b'.' | b',' = byte {
+                self.marks[usize::from(byte == b',')] = true;
+                decimals = Some(0);
+            }
         }
         if self.marks == [true; 2] {
             return Err(
                 place.error(format!("at {}, the file mixes decimal points with commas; use points", shown(word)))
             );
         }
+        let decimals = decimals.unwrap_or(0).saturating_sub(exponent.get(1..).and_then(integer).unwrap_or(0));
         self.digits = self.digits.max(digits);
+        self.decimals = self.decimals.max(decimals.clamp(0, f64::MAX_10_EXP.into()) as u32);
         Ok(value)
     }
 }

@@ -1,4 +1,5 @@
 //! Stanford PLY, as text or binary in either byte order, with polygons or triangle strips and any other properties.
+//! A file that declares no faces is a point cloud.
 
 mod header;
 
@@ -130,6 +131,12 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Soup, ReadError> {
     if let Some(second) = vertex_elements.next() {
         return Err(second.place.error("the element \"vertex\" is declared twice"));
     }
+    // A scanner's grid of ranges names vertices too, but gives no faces.
+    let joins_vertices = |element: &Element| {
+        let has_list = element.properties.iter().any(|property| property.length.is_some());
+        element.count > 0 && has_list && !is(element.name, "vertex") && !is(element.name, "range_grid")
+    };
+    soup.is_cloud = !elements.iter().any(joins_vertices);
     let mut values = Values { lines, encoding, file_length: bytes.len() };
     for element in &elements {
         let uses = uses(element)?;
@@ -168,7 +175,7 @@ fn read_one(
                 for _ in 0..length {
                     soup.corner(values.integer(property.scalar)?, vertices, values.place())?;
                 }
-                soup.end_facet(length, values.place())?;
+                soup.end_facet(length);
             }
             Use::Strips => {
                 // Each index after the second makes a triangle, and -1 starts a new strip.
@@ -180,7 +187,7 @@ fn read_one(
                         for index in if run % 2 == 1 { [a, b, c] } else { [b, a, c] } {
                             soup.corner(index, vertices, values.place())?;
                         }
-                        soup.end_facet(3, values.place())?;
+                        soup.end_facet(3);
                     }
                     (a, b) = (b, c);
                 }

@@ -116,6 +116,18 @@ fn the_habits_of_each_format_are_read() {
         Format::Off,
     );
 
+    let stream = VERTEX_LINES.replace('\n', " ");
+    check(format!("OFF 5 5 8 {stream}\n{FACE_LINES}"), Format::Off);
+    check(format!("OFF\n5\n5\n8\n{VERTEX_LINES}{}", FACE_LINES.replace("3 1 2", "3 1\n2")), Format::Off);
+    check(format!("C4nOFF\n3\n5 5 8\n{}\n{FACE_LINES}", VERTEX_LINES.replace('\n', " 1 0 0 0 1 ")), Format::Off);
+    check(obj() + "f\n", Format::Obj);
+    check(text_ply().replace("face 5", "face 6") + "0\n", Format::Ply);
+
+    check(text_stl().replace("end", "end "), Format::Stl);
+    check(text_stl().replace("end", "end ").replace('\n', " ").replace("my facet ", ""), Format::Stl);
+    for length in [50, 77] {
+        check([binary_stl("", 6), "remark ".repeat(11).as_bytes()[..length].to_vec()].concat(), Format::Stl);
+    }
     check(text_stl().replace('\n', " ").replace("my facet ", ""), Format::Stl);
     check(text_stl().replacen("endfacet\n", "endfacet\nendsolid\nsolid\nendsolid\nsolid 月 #2\n", 1), Format::Stl);
     check(text_stl().replace("normal 0 0 0", "normal -1.#IND nan"), Format::Stl);
@@ -156,6 +168,9 @@ fn damage_is_named_with_its_place() {
     refused(obj() + "v 1 2 inf\n", Format::Obj, "\"inf\" is not a finite");
     refused(obj() + "v 1,234 2 3\n", Format::Obj, "mixes decimal points with commas");
     refused(obj() + "surf 0 1 0 1 1 2 3 4\n", Format::Obj, "free-form");
+    let utf32: Vec<u8> = format!("\u{feff}{}", obj()).chars().flat_map(|c| (c as u32).to_le_bytes()).collect();
+    refused(utf32, Format::Obj, "UTF-32");
+    refused(off().replace("1.5 1.5 0", "1.5 1.5"), Format::Off, "line 5: a vertex needs three");
     refused("v 0 0 0\n", Format::Obj, "no facets");
     refused("OFF\n2000000000 1 0\n0 0 0\n", Format::Off, "line 2: 2000000000 vertices");
     refused(off().replace("5 5 8", "5 4 8"), Format::Off, "line 12: there is more");
@@ -182,7 +197,9 @@ fn no_cut_or_changed_byte_panics_and_no_cut_loses_counted_faces() {
             for _ in 0..4 {
                 let mut changed = bytes.clone();
                 changed[length] = rng.bits() as u8;
-                assert!(Reader::new().read_bytes(&changed).map_or(true, |file| file.mesh().area().is_finite()));
+                for reader in [Reader::new(), Reader::new().fallback_format(Format::Xyz)] {
+                    assert!(reader.read_bytes(&changed).map_or(true, |file| file.mesh().area().is_finite()));
+                }
             }
         }
     }
@@ -191,11 +208,91 @@ fn no_cut_or_changed_byte_panics_and_no_cut_loses_counted_faces() {
 #[test]
 fn a_file_is_welded_to_its_own_precision() {
     let cracked = |apex: &str| text_stl().replacen("0.75 0.75 2", apex, 1);
-    let is_closed = |reader: Reader, apex| reader.read_bytes(cracked(apex).as_bytes()).unwrap().mesh().is_closed();
+    let is_closed = |reader: Reader, apex| {
+        reader.read_bytes(cracked(apex).as_bytes()).unwrap().mesh().closure() == feeler_mesh::Closure::Watertight
+    };
     assert!(is_closed(Reader::new(), "0.7500001 0.75 2") && !is_closed(Reader::new(), "0.7501 0.75 2"));
     assert!(is_closed(Reader::new().scale(1000.0), "0.7500001 0.75 2"));
     assert!(is_closed(Reader::new().tolerance(1e-3), "0.7501 0.75 2"));
     assert!(!is_closed(Reader::new().weld(false), "0.7500001 0.75 2"));
+}
+
+#[test]
+fn map_coordinates_keep_the_tolerance_of_their_digits() {
+    let far = |[x, y, z]: [f32; 3]| {
+        format!("{} {} {:.3}", 512340.0 + 8.0 * f64::from(x), 5412870.0 + 8.0 * f64::from(y), 310.237 + f64::from(z))
+    };
+    let obj = POINTS.map(|point| format!("v {}\n", far(point))).concat() + "f 1 2 5\n";
+    let corners = [0, 1, 4].map(|k| format!("vertex {}\n", far(POINTS[k]))).concat();
+    for text in [obj, format!("solid\nfacet\n{corners}endfacet\nendsolid\n")] {
+        let tolerance = Reader::new().read_bytes(text.as_bytes()).unwrap().mesh().tolerance();
+        assert!(tolerance <= 1e-3, "{tolerance} in {text}");
+    }
+}
+
+#[test]
+fn a_named_object_within_another_is_a_part_and_no_cavity() {
+    let write = |keyword: &str| {
+        let pyramid = |name: &str, size: f32, shift: f32| {
+            let vertices =
+                POINTS.map(|point| point.map(|value| size * value + shift)).map(|[x, y, z]| format!("v {x} {y} {z}\n"));
+            let faces =
+                TRIANGLES.map(|triangle| triangle.map(|k| k as i32 - 5)).map(|[a, b, c]| format!("f {a} {b} {c}\n"));
+            format!("{keyword} {name}\n{}{}", vertices.concat(), faces.concat())
+        };
+        pyramid("housing", 10.0, 0.0) + &pyramid("small insert", 1.0, 5.0)
+    };
+    let inside = DVec3::new(5.75, 5.75, 5.5);
+    for keyword in ["o", "g"] {
+        let assembly = Reader::new().read_assembly_bytes(write(keyword).as_bytes()).unwrap();
+        assert!(assembly.mesh().unwrap().contains(inside));
+        assert_eq!(assembly.parts().iter().map(|part| part.path()).collect::<Vec<_>>(), ["housing", "small insert"]);
+        assert!((assembly.select("small insert").unwrap().mesh().unwrap().volume() - 1.5).abs() < 1e-12);
+
+        let mut written = Vec::new();
+        write_to(&mut written, assembly.mesh().unwrap(), Format::Obj).unwrap();
+        assert!(Reader::new().read_bytes(&written).unwrap().mesh().contains(inside));
+    }
+}
+
+#[test]
+fn points_without_faces_are_a_cloud() {
+    let ply = ply_header("ascii").replace("face 5", "face 0") + VERTEX_LINES;
+    let commas = VERTEX_LINES.replace(' ', ",");
+    let swapped: String = POINTS.map(|[x, y, z]| format!("7;{z};{y};{x}\n").replace('.', ",")).concat();
+    let tables = [
+        format!("5\n{}", VERTEX_LINES.replace('\n', " 255 0 0\n")),
+        format!("//X,Y,Z\n{commas}"),
+        format!("id;z;y;x\n{swapped}"),
+    ];
+    for text in [ply, format!("OFF\n5 0 0\n{VERTEX_LINES}"), commas.replace(',', ", ")].into_iter().chain(tables) {
+        let mesh = Reader::new().fallback_format(Format::Xyz).read_bytes(text.as_bytes()).unwrap().into_mesh();
+        assert!(mesh.is_point_cloud(), "{text}");
+        assert_eq!(mesh.project(DVec3::new(0.75, 0.75, 5.0)).unwrap().distance, 3.0, "{text}");
+
+        let mut written = Vec::new();
+        write_to(&mut written, &mesh, Format::Ply).unwrap();
+        assert_eq!(Reader::new().read_bytes(&written).unwrap().mesh().vertices(), mesh.vertices());
+    }
+    refused(format!("6\n{VERTEX_LINES}"), Format::Xyz, "6 points are declared, but the file has 5");
+    refused("0 0 0\n1 1\n", Format::Xyz, "line 2: a vertex needs three");
+}
+
+#[test]
+fn each_axis_may_have_its_own_scale() {
+    let mesh = Reader::new().scale_axes(DVec3::new(2.0, -3.0, 4.0)).read_bytes(obj().as_bytes()).unwrap().into_mesh();
+    assert!((mesh.volume() - 36.0).abs() < 1e-12 && mesh.contains(DVec3::new(1.5, -2.25, 7.0)));
+    assert!(matches!(Reader::new().scale_axes(DVec3::X).read_bytes(obj().as_bytes()), Err(ReadError::BadScale(_))));
+}
+
+#[test]
+fn stl_far_from_the_origin_keeps_its_digits() {
+    let vertices = POINTS.map(|point| DVec3::from_array(point.map(f64::from)) + 100_000.503).to_vec();
+    let mesh = Mesh::new(vertices.clone(), TRIANGLES.map(|triangle| triangle.map(|k| k as u32)).to_vec()).unwrap();
+    let mut written = Vec::new();
+    write_to(&mut written, &mesh, Format::Stl).unwrap();
+    let read = Reader::new().read_bytes(&written).unwrap().into_mesh();
+    assert!(vertices.iter().all(|vertex| read.vertices().contains(vertex)) && read.tolerance() < 1e-3);
 }
 
 #[test]
