@@ -39,6 +39,7 @@ mod sealed;
 mod signature;
 mod simplify;
 mod variants;
+mod walls;
 
 pub use feeler_contact::{DVec3, Shape};
 pub use feeler_mesh::Mesh;

@@ -140,9 +140,15 @@ impl Simplified {
         shape_of(&self.original, &self.kept)
     }
 
-    /// The triangles that stay as a mesh of their own, to write or to give to another library. Its triangle `k` is
+    /// The mesh to write. It starts with the triangles that stay, and every closed part that has any of them keeps its
+    /// inside: the rest of its walls follow, with flat areas merged into few triangles.
+    pub fn closed_mesh(&self) -> Mesh {
+        crate::walls::closed(Mesh::of(&self.original).expect("it was made from a mesh"), &self.kept)
+    }
+
+    /// The triangles that stay as a mesh of their own, for a library that knows no inside. Its triangle `k` is
     /// triangle `kept()[k]` of the original, and its [facets](Mesh::facets) are the original's. A closed part that has
-    /// lost triangles is a sheet in it.
+    /// lost triangles is a sheet in it, so a file should hold [`Self::closed_mesh`].
     pub fn mesh(&self) -> Mesh {
         let mut mesh = Mesh::of(&self.original).expect("it was made from a mesh").clone();
         let removed: Vec<usize> = self.removed().map(|(triangle, _)| triangle as usize).collect();
