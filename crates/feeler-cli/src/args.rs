@@ -14,9 +14,12 @@ pub struct Common {
     /// Use this many threads [default: all cores]
     #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// Leave out STEP faces that cannot be built, with a warning, instead of stopping
+    /// Leave out STEP faces that cannot be built and parts whose files are missing, with a warning, instead of stopping
     #[arg(long, global = true)]
     skip_bad_faces: bool,
+    /// Put STEP components that have no placement at the origin of their assembly, instead of stopping
+    #[arg(long, global = true)]
+    assume_origin: bool,
     /// Give up on one query after this many steps, with exit status 3 [default: 200000000]
     #[arg(long, global = true, value_name = "STEPS")]
     pub budget: Option<u64>,
@@ -24,7 +27,11 @@ pub struct Common {
 
 impl Common {
     pub fn loader(&self) -> Loader {
-        Loader::new().skip_bad_faces(self.skip_bad_faces)
+        Loader::new().skip_bad_faces(self.skip_bad_faces).assume_origin(self.assume_origin)
+    }
+
+    pub fn scaled_loader(&self, scale: Option<DVec3>) -> Loader {
+        scale.into_iter().fold(self.loader(), Loader::scale_axes)
     }
 
     /// The query with the budget, checked before any file is read.
@@ -61,12 +68,12 @@ pub struct Pair {
     /// Take only this part or sub-assembly of B
     #[arg(long, value_name = "PATH")]
     pub part_b: Option<String>,
-    /// Multiply the coordinates of A, if it is a mesh: 25.4 turns inches into millimetres
-    #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true, default_value = "1")]
-    pub scale_a: f64,
+    /// Multiply the coordinates of A, if it is a mesh: 25.4 turns inches into millimetres; x,y,z gives a factor for each axis
+    #[arg(long, value_name = "FACTOR", value_parser = scale, allow_hyphen_values = true)]
+    pub scale_a: Option<DVec3>,
     /// Multiply the coordinates of B, if it is a mesh
-    #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true, default_value = "1")]
-    pub scale_b: f64,
+    #[arg(long, value_name = "FACTOR", value_parser = scale, allow_hyphen_values = true)]
+    pub scale_b: Option<DVec3>,
     /// Let the distance be overstated by this much, and take gaps that differ by less as level
     #[arg(long, value_name = "E", value_parser = length, allow_negative_numbers = true, default_value = "0")]
     pub accuracy: f64,
@@ -137,6 +144,17 @@ pub fn certified(query: Query, width: Option<f64>) -> Query {
 
 pub fn length(text: &str) -> Result<f64, String> {
     number(text).and_then(|value| if value >= 0.0 { Ok(value) } else { Err("it must not be negative".to_owned()) })
+}
+
+/// One factor above zero, or one for each axis.
+pub fn scale(text: &str) -> Result<DVec3, String> {
+    match text.split(',').collect::<Vec<_>>()[..] {
+        [x, y, z] => {
+            let factors = DVec3::new(number(x)?, number(y)?, number(z)?);
+            if factors.cmpne(DVec3::ZERO).all() { Ok(factors) } else { Err("no factor may be zero".to_owned()) }
+        }
+        _ => factor(text).map(DVec3::splat),
+    }
 }
 
 pub fn factor(text: &str) -> Result<f64, String> {

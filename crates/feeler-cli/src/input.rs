@@ -2,8 +2,8 @@
 
 use crate::args::{Common, Pair};
 use crate::output::{self, Progress};
-use anyhow::{Context, Result, anyhow};
-use feeler::{LoadError, Loader, Model, Pose, Shape};
+use anyhow::{Result, anyhow};
+use feeler::{Decimal, LoadError, Loader, Model, PathReader, Pose, PosePath, RotationForm, Shape};
 use std::path::Path;
 
 /// How many warnings about one file are printed, other than by `info`.
@@ -27,7 +27,14 @@ impl Side {
 /// Reads a file, without a word.
 pub fn read_quietly(loader: &Loader, file: &Path) -> Result<Model> {
     loader.read(file).map_err(|error: LoadError| {
-        anyhow!("{error}{}", if error.is_bad_face() { " (--skip-bad-faces leaves such faces out)" } else { "" })
+        let hint = if error.is_bad_face() {
+            " (--skip-bad-faces leaves such faces out)"
+        } else if error.is_missing_placement() {
+            " (--assume-origin puts it at the origin of its assembly)"
+        } else {
+            ""
+        };
+        anyhow!("{error}{hint}")
     })
 }
 
@@ -50,10 +57,7 @@ pub fn warn(file: &Path, warnings: &[String]) {
 /// The whole model, or the parts of it that the user named.
 pub fn select(model: &Model, file: &Path, part: Option<&str>) -> Result<Model> {
     let Some(part) = part else { return Ok(model.clone()) };
-    let assembly = model.assembly().with_context(|| format!("{}: a mesh has no parts to select", file.display()))?;
-    let selected =
-        assembly.select(part).map_err(|error| anyhow!("{}: {error} (see `feeler info --parts`)", file.display()));
-    selected.map(Model::from)
+    model.select(part).map_err(|error| anyhow!("{}: {error} (see `feeler info --parts`)", file.display()))
 }
 
 pub fn file_name(file: &Path) -> String {
@@ -61,7 +65,7 @@ pub fn file_name(file: &Path) -> String {
 }
 
 pub fn read_pair(pair: &Pair, common: &Common) -> Result<[Side; 2]> {
-    let read = |file, scale| read_quietly(&common.loader().scale(scale), file);
+    let read = |file, scale| read_quietly(&common.scaled_loader(scale), file);
     // Two parts of one assembly need it only once.
     let is_one_file = (&pair.a, pair.scale_a) == (&pair.b, pair.scale_b);
     let (a, b) = Progress::during("reading", || {
@@ -83,7 +87,38 @@ pub fn read_pair(pair: &Pair, common: &Common) -> Result<[Side; 2]> {
     Ok([a?, b?])
 }
 
-/// The unit of the answers: millimetres where a STEP file takes part, and else none.
+/// The unit of the answers: millimetres where a file that has a unit takes part, and else none.
 pub fn unit<'a>(models: impl IntoIterator<Item = &'a Model>) -> &'static str {
-    if models.into_iter().any(|model| model.assembly().is_some()) { "mm" } else { "" }
+    if models.into_iter().any(Model::has_unit) { "mm" } else { "" }
+}
+
+/// What the table of a path may leave open.
+#[derive(clap::Args)]
+pub struct PathOptions {
+    /// What the path's rotation columns mean, where their names do not tell
+    ///
+    /// deg or rad: the unit of roll, pitch and yaw. ZYX:deg: angles about the body's own axes, in that order, as KUKA's
+    /// A,B,C. xyz:deg: angles about the fixed axes. vector:rad: an axis times an angle. wxyz or xyzw: the order of
+    /// q0,q1,q2,q3. none: ignore them
+    #[arg(long, value_name = "FORM", requires = "path")]
+    rotation: Option<RotationForm>,
+    /// The path's decimal sign, where numbers such as 1,250 do not tell
+    #[arg(long, value_name = "SIGN", value_parser = ["point", "comma"], requires = "path")]
+    decimal: Option<String>,
+}
+
+impl PathOptions {
+    /// Reads a path, and prints its warnings.
+    pub fn read(&self, file: &Path) -> Result<PosePath> {
+        let reader = PathReader::new().rotation(self.rotation.clone().unwrap_or_default());
+        let sign = self.decimal.as_ref().map(|sign| if sign == "comma" { Decimal::Comma } else { Decimal::Point });
+        let path = sign.into_iter().fold(reader, PathReader::decimal).read(file)?;
+        warn(file, path.warnings());
+        Ok(path)
+    }
+}
+
+/// Checks that a model is in the unit of the path that moves it. `option` is the one that scales it.
+pub fn check_unit(path: &PosePath, model: &Model, file: &Path, option: &str) -> Result<()> {
+    path.check_unit(model).map_err(|error| anyhow!("{}: {error} ({option})", file.display()))
 }

@@ -20,7 +20,7 @@ use status::{BAD_INPUT, Status};
 use std::ffi::OsString;
 
 const AFTER_HELP: &str = "\
-Files are STEP, STL, OBJ, PLY or OFF. STEP lengths become millimetres; meshes are taken as they are.
+Files are STEP, STL, OBJ, PLY, OFF, XYZ, 3MF, glTF or COLLADA. Lengths become millimetres where the format has a unit.
 
 Exit status: 0 done; 1 a clash, a gap under --min or a crossing was found; 2 bad input; 3 a search was incomplete,
 or an answer is not certified.";

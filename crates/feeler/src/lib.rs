@@ -21,7 +21,7 @@
 //!
 //! | to | use |
 //! |---|---|
-//! | read a STEP, STL, OBJ, PLY or OFF file | [`load()`], or a [`Loader`] for options, parts and warnings |
+//! | read a STEP, STL, OBJ, PLY, OFF, XYZ, 3MF, glTF or COLLADA file | [`load()`], or a [`Loader`] for options, parts and warnings |
 //! | make a shape in code | [`Solid`], [`Mesh`], [`Convex`] with [`convex_shape`], [`Shape::compound`] |
 //! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
 //! | get a plain yes or no | [`touches`], [`is_within`] |
@@ -67,22 +67,24 @@ pub use feeler_geom::{Aabb, DMat3, DQuat, DVec2, DVec3, Pose, PoseError};
 pub use feeler_haptic as haptic;
 pub use feeler_lmd::{self as splines, NurbsCurve, NurbsError, NurbsSurface, Projector, SplineError};
 pub use feeler_mesh::{Mesh, MeshError};
+pub use feeler_meshio::{MeshAssembly, PlacedMesh};
 #[cfg(feature = "parry")]
 pub use feeler_parry as parry;
 #[cfg(feature = "reach")]
 pub use feeler_reach::{self as reach, ReachError, Simplified, Simplifier};
 #[cfg(feature = "scene")]
 pub use feeler_scene::{self as scene, BodyId, Groups, Scene, SceneError};
-pub use feeler_step::{Assembly, Instance};
+pub use feeler_step::{Assembly, Instance, SelectError};
 pub use load::{LoadError, Loader, load};
 pub use model::{Model, Part};
-pub use path::{PathError, PosePath};
+pub use path::{Decimal, PathError, PathReader, PosePath, RotationForm};
 pub use {feeler_brep as brep, feeler_mesh as mesh, feeler_meshio as meshio, feeler_step as step};
 
 /// Plumbing for the command-line program. It is no part of the API and may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bodies::{BodyRef, Placed, pieces};
-    pub use crate::text::{decode, read_all, read_file};
+    pub use crate::text::{decode, read_file};
     pub use feeler_contact::internal::{in_runs, part_shape};
+    pub use feeler_meshio::internal::io::{check_writable, write_whole};
 }

@@ -1,19 +1,25 @@
 //! Reading any supported file, told by its content.
 
 use crate::model::{Content, Model};
-use crate::text;
 use feeler_contact::Shape;
-use feeler_meshio::{Format, MeshFile, ReadError};
-use feeler_step::{Assembly, ErrorKind, StepError};
+use feeler_geom::DVec3;
+use feeler_meshio::internal::io::Document;
+use feeler_meshio::internal::io::text::decode_marked;
+use feeler_meshio::{Format, ReadError};
+use feeler_step::{ErrorKind, StepError};
 use std::error::Error;
 use std::fmt;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// Reads a STEP, STL, OBJ, PLY or OFF file as one shape, as [`Loader::new`] would.
+/// The largest file of any format.
+const MAX_BYTES: u64 = 4 << 30;
+/// Enough for the first word of a STEP file after some empty lines, in UTF-16 too.
+const HEAD_BYTES: usize = 256;
+
+/// Reads a STEP, STL, OBJ, PLY, OFF, XYZ, 3MF, glTF or COLLADA file as one shape, as [`Loader::new`] would.
 ///
-/// STEP lengths become millimetres, and the solids of an assembly stand in their places. Meshes are taken as they are.
-/// [`Loader::read`] also tells what was repaired or left out.
+/// Lengths become millimetres where the format has a unit, and the parts of an assembly stand in their places. Other
+/// meshes are taken as they are. What would take a guess is an error, and [`Loader::read`] also tells what was repaired.
 pub fn load(file: impl AsRef<Path>) -> Result<Shape, LoadError> {
     Loader::new().load(file)
 }
@@ -29,8 +35,15 @@ pub fn load(file: impl AsRef<Path>) -> Result<Shape, LoadError> {
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Loader {
-    scale: Option<f64>,
+    scale: Option<Scale>,
     skip_bad_faces: bool,
+    assume_origin: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Scale {
+    Even(f64),
+    Axes(DVec3),
 }
 
 impl Loader {
@@ -39,14 +52,27 @@ impl Loader {
         Self::default()
     }
 
-    /// Multiplies the coordinates of meshes. A STEP file states its unit, so with one any factor but 1 is an error.
+    /// Multiplies the coordinates of meshes, which [states their unit](Model::is_in_millimetres). With a STEP file that
+    /// declares its own unit, any factor but 1 is an error.
     pub fn scale(self, factor: f64) -> Self {
-        Self { scale: (factor != 1.0).then_some(factor), ..self }
+        Self { scale: Some(Scale::Even(factor)), ..self }
     }
 
-    /// Leaves out, with a warning, the STEP faces that cannot be built. A solid that loses a face has no inside.
+    /// The same with a factor for each axis. A negative one mirrors the mesh.
+    pub fn scale_axes(self, factors: DVec3) -> Self {
+        let is_even = factors == DVec3::splat(factors.x) && factors.x > 0.0;
+        Self { scale: Some(if is_even { Scale::Even(factors.x) } else { Scale::Axes(factors) }), ..self }
+    }
+
+    /// Leaves out, with a warning, the STEP faces that cannot be built and the parts whose files are missing. A solid that
+    /// loses a face has no inside.
     pub fn skip_bad_faces(self, skip: bool) -> Self {
         Self { skip_bad_faces: skip, ..self }
+    }
+
+    /// Puts a STEP component that has no placement at the origin of its assembly, with a warning, instead of failing.
+    pub fn assume_origin(self, assume: bool) -> Self {
+        Self { assume_origin: assume, ..self }
     }
 
     /// Reads a file as one shape.
@@ -56,65 +82,62 @@ impl Loader {
 
     /// Reads a file, with its parts and its warnings.
     pub fn read(&self, file: impl AsRef<Path>) -> Result<Model, LoadError> {
-        let file = file.as_ref();
-        // Where its start or its name tells, the reader opens the file itself, and frees the bytes as soon as it can.
-        let read = || match head(file)? {
-            Some(head) if starts_as_step(&head) => self.step(|reader| reader.read(file)),
-            Some(_) if Format::from_path(file).is_some() => self.mesh(|reader| reader.read(file)),
-            _ => self.parse(&text::read_file(file).map_err(Cause::Io)?, file),
-        };
-        read().map_err(|cause| LoadError { file: file.to_owned(), cause })
+        self.parse(Document::open(file.as_ref(), MAX_BYTES), file.as_ref())
     }
 
     /// Reads the content of a file. Errors give `name`, and its extension tells the format where the content does not.
+    /// No other file is read, so parts and buffers must be within the content.
     pub fn read_bytes(&self, bytes: &[u8], name: impl AsRef<Path>) -> Result<Model, LoadError> {
-        self.parse(bytes, name.as_ref()).map_err(|cause| LoadError { file: name.as_ref().to_owned(), cause })
+        self.parse(Document::new(bytes.into(), None), name.as_ref())
     }
 
-    fn parse(&self, bytes: &[u8], name: &Path) -> Result<Model, Cause> {
-        let is_step = starts_as_step(bytes);
-        if !is_step && let Some(format) = Format::detect(bytes).or(Format::from_path(name)) {
-            return self.mesh(|reader| reader.fallback_format(format).read_bytes(bytes));
+    fn parse(&self, document: std::io::Result<Document>, name: &Path) -> Result<Model, LoadError> {
+        let content = document.map_err(Cause::Io).and_then(|document| self.content(document, name));
+        match content {
+            Ok(content) => Ok(Model { content, is_scaled: self.scale.is_some() }),
+            Err(cause) => Err(LoadError { file: name.to_owned(), cause }),
         }
+    }
+
+    fn content(&self, document: Document, name: &Path) -> Result<Content, Cause> {
+        let head = decode_marked(&document.bytes[..document.bytes.len().min(HEAD_BYTES)]);
+        let is_step =
+            head.as_ref().is_ok_and(|head| head.trim_ascii_start().to_ascii_uppercase().starts_with(b"ISO-10303-21"));
+        if !is_step && let Some(format) = Format::detect(&document.bytes).or(Format::from_path(name)) {
+            return self.meshes(document, format);
+        }
+
+        // A comment may stand before the first word of a STEP file, and it may be in an archive.
         let extension = name.extension().unwrap_or_default();
         let is_named_step = ["step", "stp", "p21", "stpz"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-        // A comment may stand before the first word of a STEP file.
-        match self.step(|reader| reader.read_bytes(bytes)) {
-            Err(Cause::Step(error)) if !is_step && !is_named_step && error.line().is_none() => Err(Cause::Unknown),
+        let is_meant = is_step || is_named_step || feeler_meshio::internal::io::Archive::is_zip(&document.bytes);
+        match self.step(document) {
+            Err(Cause::Step(error)) if !is_meant && error.line().is_none() => Err(Cause::Unknown),
             read => read,
         }
     }
 
-    fn step(&self, read: impl FnOnce(feeler_step::Reader) -> Result<Assembly, StepError>) -> Result<Model, Cause> {
-        let assembly = read(feeler_step::Reader::new().skip_bad_faces(self.skip_bad_faces)).map_err(Cause::Step)?;
-        if self.scale.is_some() { Err(Cause::ScaledStep) } else { Ok(Model(Content::Step(assembly))) }
+    fn step(&self, document: Document) -> Result<Content, Cause> {
+        let factor = match self.scale {
+            Some(Scale::Even(factor)) => Some(factor),
+            Some(Scale::Axes(_)) => None,
+            None => Some(1.0),
+        };
+        let reader = feeler_step::Reader::new().skip_bad_faces(self.skip_bad_faces).assume_origin(self.assume_origin);
+        let assembly = reader.assumed_unit(factor.unwrap_or(1.0)).read_document(document).map_err(Cause::Step)?;
+        let is_applied = factor.is_some_and(|factor| factor == 1.0 || !assembly.declares_unit());
+        if is_applied { Ok(Content::Step(assembly)) } else { Err(Cause::ScaledStep) }
     }
 
-    fn mesh(&self, read: impl FnOnce(feeler_meshio::Reader) -> Result<MeshFile, ReadError>) -> Result<Model, Cause> {
-        let file = read(feeler_meshio::Reader::new().scale(self.scale.unwrap_or(1.0))).map_err(Cause::Mesh)?;
-        let (format, warnings) = (file.format(), file.warnings().into());
-        Ok(Model(Content::Mesh { shape: Shape::from(file.into_mesh()), format, warnings }))
+    fn meshes(&self, document: Document, format: Format) -> Result<Content, Cause> {
+        let reader = feeler_meshio::Reader::new().fallback_format(format);
+        let reader = match self.scale {
+            Some(Scale::Even(factor)) => reader.scale(factor),
+            Some(Scale::Axes(factors)) => reader.scale_axes(factors),
+            None => reader,
+        };
+        reader.read_document(document).map(Content::Meshes).map_err(Cause::Mesh)
     }
-}
-
-/// Enough for the first word of a STEP file after some empty lines, in UTF-16 too.
-const HEAD_BYTES: usize = 256;
-
-/// The start of a file, unless it is a pipe, which can only be read once.
-fn head(file: &Path) -> Result<Option<Vec<u8>>, Cause> {
-    if !std::fs::metadata(file).map_err(Cause::Io)?.is_file() {
-        return Ok(None);
-    }
-    let mut head = Vec::new();
-    std::fs::File::open(file)
-        .and_then(|file| file.take(HEAD_BYTES as u64).read_to_end(&mut head))
-        .map_err(Cause::Io)?;
-    Ok(Some(head))
-}
-
-fn starts_as_step(bytes: &[u8]) -> bool {
-    let head = text::decode(&bytes[..bytes.len().min(HEAD_BYTES)]).to_ascii_uppercase();
-    head.trim_start_matches(|c: char| c.is_whitespace() || c == '\u{feff}').starts_with("ISO-10303-21")
 }
 
 /// Why a file cannot be loaded. The message names the file, the place in it and the cause.
@@ -132,7 +155,7 @@ enum Cause {
     Step(StepError),
     #[error(transparent)]
     Mesh(ReadError),
-    #[error("this is not a STEP, STL, OBJ, PLY or OFF file")]
+    #[error("this is not a STEP, STL, OBJ, PLY, OFF, XYZ, 3MF, glTF or COLLADA file")]
     Unknown,
     #[error("only a mesh can be scaled; a STEP file states its own unit, and is converted to millimetres")]
     ScaledStep,
@@ -142,6 +165,11 @@ impl LoadError {
     /// Whether [`Loader::skip_bad_faces`] would get past it.
     pub fn is_bad_face(&self) -> bool {
         matches!(&self.cause, Cause::Step(error) if error.kind() == ErrorKind::Face)
+    }
+
+    /// Whether [`Loader::assume_origin`] would get past it.
+    pub fn is_missing_placement(&self) -> bool {
+        matches!(&self.cause, Cause::Step(error) if error.kind() == ErrorKind::Placement)
     }
 }
 

@@ -42,9 +42,10 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let (file, style) = (&args.assembly, common.style(args.csv)?);
     let html = args.html.as_deref().map(|html| OutputFile::new(html, &[file])).transpose()?;
     let model = input::select(&input::read(&common.loader(), file)?, file, args.part.as_deref())?;
-    // It would pass, whatever its components do to each other.
-    ensure!(model.mesh().is_none(), "{}: a mesh has no parts; `feeler self` finds its crossings", file.display());
     let parts = &Progress::during("preparing", || model.parts());
+    // It would pass, whatever its components do to each other.
+    let is_one_mesh = model.meshes().is_some() && parts.len() == 1;
+    ensure!(!is_one_mesh, "{}: the mesh has no separate parts; `feeler self` finds its crossings", file.display());
     if parts.len() == 1 {
         output::warn(format_args!("{}: there is only one body, so no pair to check", file.display()));
     }

@@ -13,7 +13,7 @@ const SHOWN: usize = 20;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// An STL, OBJ, PLY or OFF file
+    /// A mesh file of any format
     mesh: PathBuf,
     /// List every pair, in JSON too
     #[arg(long)]
@@ -23,7 +23,7 @@ pub struct Args {
 pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let model = input::read(&common.loader(), &args.mesh)?;
     let not_a_mesh = || format!("{}: this is no mesh; `feeler clearance` checks solids", args.mesh.display());
-    let mesh = model.mesh().with_context(not_a_mesh)?;
+    let mesh = &model.meshes().with_context(not_a_mesh)?.to_mesh().with_context(|| args.mesh.display().to_string())?;
     let pairs = Progress::during("searching", || mesh.self_crossings());
     if common.json {
         out.json_line(|json| {

@@ -1,6 +1,6 @@
 //! `feeler simplify`: a mesh without what another body can never touch.
 
-use crate::args::{Common, factor, length};
+use crate::args::{Common, factor, length, scale};
 use crate::html::{Group, Page};
 use crate::input;
 use crate::output::file::OutputFile;
@@ -10,7 +10,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use feeler::mesh::MeshBuilder;
 use feeler::meshio::{self, Format};
 use feeler::reach::{Passages, Reason};
-use feeler::{Mesh, Model, Simplified, Simplifier};
+use feeler::{DVec3, Mesh, Model, Simplified, Simplifier};
 use rayon::prelude::*;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
@@ -47,11 +47,11 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     part_b: Option<String>,
     /// Multiply the coordinates of A, if it is a mesh; the output is scaled too
-    #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true, default_value = "1")]
-    scale_a: f64,
+    #[arg(long, value_name = "FACTOR", value_parser = scale, allow_hyphen_values = true)]
+    scale_a: Option<DVec3>,
     /// Multiply the coordinates of B, if it is a mesh
-    #[arg(long, value_name = "FACTOR", value_parser = factor, allow_negative_numbers = true, default_value = "1")]
-    scale_b: f64,
+    #[arg(long, value_name = "FACTOR", value_parser = scale, allow_hyphen_values = true)]
+    scale_b: Option<DVec3>,
     /// In JSON, also list the triangles that stay, and their facets in the input
     #[arg(long, requires = "json")]
     list: bool,
@@ -66,7 +66,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     simplifier.validate()?;
     let (format, file, html) = outputs(args)?;
     let read = |file: &Path, scale, part: &Option<String>| {
-        input::select(&input::read(&common.loader().scale(scale), file)?, file, part.as_deref())
+        input::select(&input::read(&common.scaled_loader(scale), file)?, file, part.as_deref())
     };
     let models = [read(&args.a, args.scale_a, &args.part_a)?, read(&args.against, args.scale_b, &args.part_b)?];
     let (a, deflection_a) = triangles(&models[0], &args.a, args.deflection)?;
@@ -75,9 +75,8 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
         rayon::join(|| simplifier.tolerance(deflection_b.unwrap_or(0.0)).simplify(&a, &b), || Passages::new(&a))
     });
     let (simplified, unit) = (simplified?, input::unit(&models));
-    let (light, groups, mut bytes) = (simplified.mesh(), groups(&simplified, unit), Vec::new());
-    meshio::write_to(&mut bytes, &light, format).with_context(|| args.output.display().to_string())?;
-    file.write(&bytes)?;
+    let (light, groups) = (simplified.closed_mesh(), groups(&simplified, unit));
+    file.write(&encode(&light, format).with_context(|| args.output.display().to_string())?)?;
 
     if args.straight && !simplified.used_signature() {
         output::warn("--straight was not used: B is not convex, so one prong of it might get in alone");
@@ -90,6 +89,7 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     if common.json {
         out.json_line(|json| {
             json.member("triangles", total).member("kept", kept).member("removed", total - kept);
+            json.member("written", light.triangles().len());
             json.member("margin", args.margin).member("deflection", deflection_a).member("closed", light.is_closed());
             json.member("deep", passages.deep_triangles().len());
             json.member("passages", passages.passages().len()).member("openings", openings);
@@ -98,7 +98,8 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
                     .member("radius", group.radius)
                     .member("removed", group.triangles.len());
             });
-            for (key, list) in [("kept_triangles", simplified.kept()), ("kept_facets", light.facets())] {
+            let facets: Vec<u32> = simplified.kept().iter().map(|&triangle| a.facets()[triangle as usize]).collect();
+            for (key, list) in [("kept_triangles", simplified.kept()), ("kept_facets", &facets)] {
                 if args.list {
                     json.key(key).array(|json| list.iter().for_each(|&index| _ = json.value(index as usize)));
                 }
@@ -110,8 +111,9 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
         facts.extend(deflection_a.map(|length| ("deflection", text::with_unit(text::length(length), unit))));
         facts.push(("passages", format!("{}, with {}", passages.passages().len(), text::count(openings, "opening"))));
         facts.extend([("removed", share(total - kept)), ("kept", share(kept))]);
-        let sheet = if a.is_closed() && !light.is_closed() { " (no longer closed, so it has no inside)" } else { "" };
-        facts.push(("written to", format!("{}{sheet}", args.output.display())));
+        let walls = light.triangles().len() - kept;
+        facts.extend((walls > 0).then(|| ("walls", format!("{walls} more, out of reach, keep closed parts closed"))));
+        facts.push(("written to", args.output.display().to_string()));
         text::facts(out, facts);
         if !groups.is_empty() {
             out.line("");
@@ -126,13 +128,27 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     Ok(Status::Done)
 }
 
+/// The content of the output, once it is known to read back with the same inside.
+fn encode(mesh: &Mesh, format: Format) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    meshio::write_to(&mut bytes, mesh, format)?;
+    let read = meshio::Reader::new().read_bytes(&bytes)?.into_mesh();
+    let slack = mesh.area() * (mesh.tolerance() + read.tolerance());
+    let cause =
+        "its parts lie within or against one another, and would lose their inside in this format; write an .obj file";
+    ensure!(format == Format::Obj || (read.volume() - mesh.volume()).abs() <= slack, cause);
+    Ok(bytes)
+}
+
 /// The format of the output, its file and that of the page, all checked before any long work.
 fn outputs(args: &Args) -> Result<(Format, OutputFile, Option<OutputFile>)> {
-    let format = Format::from_path(&args.output).filter(|format| *format != Format::Off);
+    let format = Format::from_path(&args.output)
+        .filter(|format| format.is_writable() && args.output.extension().is_some_and(|end| end != "gz"));
     let format =
         format.with_context(|| format!("{}: the output must end in .stl, .obj or .ply", args.output.display()))?;
-    let open = |file: &Path| OutputFile::new(file, &[&args.a, &args.against]);
-    let (file, html) = (open(&args.output)?, args.html.as_deref().map(open).transpose()?);
+    let inputs = [&*args.a, &args.against];
+    let file = OutputFile::of_any_kind(&args.output, &inputs)?;
+    let html = args.html.as_deref().map(|page| OutputFile::new(page, &inputs)).transpose()?;
     let is_shared = html.as_ref().is_some_and(|html| html.is_same(&file));
     ensure!(!is_shared, "{}: the page would overwrite the output", args.output.display());
     Ok((format, file, html))
@@ -140,8 +156,8 @@ fn outputs(args: &Args) -> Result<(Format, OutputFile, Option<OutputFile>)> {
 
 /// A model as one mesh, with the deflection if it had to be cut into triangles.
 fn triangles<'a>(model: &'a Model, file: &Path, deflection: Option<f64>) -> Result<(Cow<'a, Mesh>, Option<f64>)> {
-    if let Some(mesh) = model.mesh() {
-        return Ok((Cow::Borrowed(mesh), None));
+    if let Some(meshes) = model.meshes() {
+        return Ok((meshes.to_mesh().with_context(|| file.display().to_string())?, None));
     }
     let assembly =
         model.assembly().with_context(|| format!("{}: it holds neither solids nor a mesh", file.display()))?;
@@ -149,16 +165,20 @@ fn triangles<'a>(model: &'a Model, file: &Path, deflection: Option<f64>) -> Resu
     let cut = || assembly.solids().par_iter().map(|solid| solid.tessellate(deflection)).collect::<Result<Vec<_>, _>>();
     let pieces =
         Progress::during("cutting into triangles", cut).map_err(|error| anyhow!("{}: {error}", file.display()))?;
-    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    let (mut vertices, mut firsts) = (Vec::new(), Vec::new());
     for instance in assembly.instances() {
         let (piece, first) = (&pieces[instance.solid_index()], vertices.len() as u32);
         vertices.extend(piece.vertices().iter().map(|&vertex| instance.pose().transform_point(vertex)));
-        triangles.extend(piece.triangles().iter().map(|triangle| triangle.map(|vertex| first + vertex)));
+        firsts.push(first);
     }
     // Parts that touch stay shells of their own.
     let mut builder = MeshBuilder::new(vertices).weld(false);
-    let mesh = triangles.iter().try_for_each(|triangle| builder.facet(triangle)).and_then(|()| builder.build());
-    Ok((Cow::Owned(mesh.with_context(|| file.display().to_string())?), Some(deflection)))
+    for (instance, first) in assembly.instances().iter().zip(firsts) {
+        builder.object(instance.path());
+        let mut triangles = pieces[instance.solid_index()].triangles().iter();
+        triangles.try_for_each(|triangle| builder.facet(&triangle.map(|vertex| first + vertex)))?;
+    }
+    Ok((Cow::Owned(builder.build().with_context(|| file.display().to_string())?), Some(deflection)))
 }
 
 fn groups(simplified: &Simplified, unit: &str) -> Vec<Group> {

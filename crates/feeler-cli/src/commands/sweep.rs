@@ -12,7 +12,7 @@ use crate::output::{Out, Progress, Style, text, warn};
 use crate::status::Status;
 use crate::summary::Summary;
 use anyhow::{Result, ensure};
-use feeler::{Clearance, Pose, PosePath, Query, Report, Tracker};
+use feeler::{Clearance, Pose, Query, Report, Tracker};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -20,6 +20,8 @@ pub struct Args {
     /// The poses of B: a table with the columns x,y,z and, to rotate, qx,qy,qz,qw
     #[arg(long, value_name = "PATH.csv")]
     path: PathBuf,
+    #[command(flatten)]
+    path_options: input::PathOptions,
     /// Fail, with exit status 1, if the motion overlaps A or comes closer than this, margins taken off
     #[arg(long, value_name = "D", value_parser = length, allow_negative_numbers = true)]
     min: Option<f64>,
@@ -47,9 +49,10 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let (style, min) = (common.style(args.csv)?, min.map(|min| Limit { min, margins }));
     let continuous = args.continuous || (min.is_some() && !args.poses_only);
     let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b, path])).transpose()?;
-    let poses = PosePath::read(path)?;
-    input::warn(path, poses.warnings());
+    let poses = args.path_options.read(path)?;
     let sides = input::read_pair(pair, common)?;
+    input::check_unit(&poses, &sides[0].model, &pair.a, "--scale-a")?;
+    input::check_unit(&poses, &sides[1].model, &pair.b, "--scale-b")?;
     Sweep { sides, poses: poses.poses(), query, min, continuous, measure: pair.measure, style, stride: 1, html }
         .run(out)
 }

@@ -18,10 +18,14 @@ fn files() {
     check(&desk, "info .", &[".: cannot be read"]);
     check(&desk, "distance peg.step cut.step", &["cut.step: line "]);
     check(&desk, "info page.step", &["page.step: ", "web page"]);
-    check(&desk, "info notes.txt", &["notes.txt: this is not a STEP, STL, OBJ, PLY or OFF file"]);
+    check(
+        &desk,
+        "info notes.txt",
+        &["notes.txt: this is not a STEP, STL, OBJ, PLY, OFF, XYZ, 3MF, glTF or COLLADA file"],
+    );
     check(&desk, "self index.obj", &["index.obj: line 4"]);
     check(&desk, "self peg.step", &["peg.step: this is no mesh"]);
-    check(&desk, "clearance cube.obj --min 1", &["cube.obj: a mesh has no parts"]);
+    check(&desk, "clearance cube.obj --min 1", &["cube.obj: no part has the path"]);
     check(
         desk.put("list.json", "[\n  {}\n]\n"),
         "batch list.json",

@@ -5,6 +5,7 @@ mod bad_input;
 mod batch;
 mod certify;
 mod continuous;
+mod formats;
 mod measure;
 mod outputs;
 mod simplify;

@@ -1,21 +1,29 @@
 //! Paths of poses, read from tables as people and spreadsheets save them.
 
 mod header;
+mod label;
 mod number;
+mod rotation;
 mod text;
 
-use feeler_geom::{DQuat, DVec3, Pose};
-use header::{Header, NAMES};
-use number::Decimal;
+pub use number::Decimal;
+pub use rotation::RotationForm;
+
+use crate::Model;
+use feeler_geom::{DVec3, Pose};
+use header::Header;
+use std::borrow::Cow;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
 /// The poses of a motion, one for each frame, read from a table with the columns `x,y,z,qx,qy,qz,qw`.
 ///
-/// Columns are found by name, in any order and letter case, and others are ignored. Without the four `q` columns there
-/// is no rotation. Cells may be parted by commas, semicolons, tabs, bars or spaces, and numbers may have decimal commas.
-/// UTF-8, UTF-16 and single-byte text are read. Title rows, empty rows and `#` comments are passed over. Where the header
+/// Columns are found by name, in any order and letter case, and others are ignored. The rotation may also be given by
+/// names such as `orientation.x` or `yaw (deg)`, or be left out. Cells may be parted by commas, semicolons, tabs, bars or
+/// spaces, and numbers may have decimal commas. Title rows, empty rows and `#` comments are passed over. Where the header
 /// names a unit, as in `x (in)`, lengths are converted to millimetres.
+///
+/// Nothing is guessed. A table that can be read in two ways is an error, which a [`PathReader`] settles.
 ///
 /// ```
 /// let path = feeler::PosePath::read_bytes(b"Insertion\n\nZ;X;Y\n1,5;0;0\n0,5;0;0\n")?;
@@ -27,57 +35,96 @@ use std::path::{Path, PathBuf};
 pub struct PosePath {
     poses: Vec<Pose>,
     warnings: Vec<String>,
+    /// The heading of a coordinate that was converted to millimetres, with its unit, and the length of that.
+    converted: Option<(String, f64)>,
 }
 
-impl PosePath {
-    /// Reads a file of less than 1 GiB.
-    pub fn read(file: impl AsRef<Path>) -> Result<Self, PathError> {
+/// Reads a [`PosePath`] from a table that leaves something open.
+///
+/// ```
+/// let reader = feeler::PathReader::new().rotation("ZYX:deg".parse()?);
+/// let path = reader.read_bytes(b"X,Y,Z,A,B,C\n0,0,0,90,0,0\n")?;
+/// assert!(path.poses()[0].transform_point(feeler::DVec3::X).abs_diff_eq(feeler::DVec3::Y, 1e-15));
+/// # Ok::<(), feeler::PathError>(())
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct PathReader {
+    rotation: RotationForm,
+    decimal: Option<Decimal>,
+}
+
+impl PathReader {
+    /// A reader that takes all from the table.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Says what the rotation columns mean, as `--rotation` does.
+    pub fn rotation(self, rotation: RotationForm) -> Self {
+        Self { rotation, ..self }
+    }
+
+    /// Says which sign stands before fractions, as `--decimal` does.
+    pub fn decimal(self, sign: Decimal) -> Self {
+        Self { decimal: Some(sign), ..self }
+    }
+
+    /// Reads a file of up to 1 GiB.
+    pub fn read(&self, file: impl AsRef<Path>) -> Result<PosePath, PathError> {
         let file = file.as_ref();
-        let read = || {
-            let bytes =
-                crate::text::read_file(file).map_err(|error| PathError::new(format!("cannot be read: {error}")))?;
-            Self::read_bytes(&bytes)
-        };
-        read().map_err(|error| PathError { file: Some(file.to_owned()), ..error })
+        let bytes = crate::text::read_file(file).map_err(|error| PathError::new(format!("cannot be read: {error}")));
+        bytes
+            .and_then(|bytes| self.read_bytes(&bytes))
+            .map_err(|error| PathError { file: Some(file.to_owned()), ..error })
     }
 
     /// Reads the contents of a file.
-    pub fn read_bytes(bytes: &[u8]) -> Result<Self, PathError> {
+    pub fn read_bytes(&self, bytes: &[u8]) -> Result<PosePath, PathError> {
         if matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..]) {
             return Err(PathError::new("this is a workbook or an archive, not text; save the sheet as CSV"));
         }
-        let text = crate::text::decode(bytes);
-        let header = Header::find(&text)?;
-        let mut warnings = header.warnings.clone();
-        let rows = Rows { text: &text, header: &header };
-        let poses = match rows.read(Decimal::Point) {
-            Ok(read) if !read.has_commas => read.poses,
-            // Every comma could part thousands, as in 1,250. It could as well be a decimal comma.
-            Ok(grouped) => match rows.read(Decimal::Comma) {
-                Err(_) => grouped.poses,
-                Ok(read) if read.has_points => {
-                    return Err(PathError::new(
-                        "numbers such as 1.250 and 1,250 are mixed, so the decimal sign is unclear; \
-                         save the table without thousands separators",
-                    ));
-                }
-                Ok(read) => {
-                    if header.separator != b';' {
-                        warnings.push("commas in numbers such as 1,250 were read as decimal commas".to_owned());
-                    }
-                    read.poses
-                }
-            },
-            // The reading that got farther is the one that the file meant.
-            Err(first) => match rows.read(Decimal::Comma) {
-                Ok(read) => read.poses,
-                Err(second) => return Err(if second.reach > first.reach { second.error } else { first.error }),
-            },
+        let text = crate::text::decode(bytes).map_err(|error| PathError::new(error.to_string()))?;
+        let header = Header::find(&text, &self.rotation)?;
+        let body = text::single_separators(&text[header.end..], header.separator);
+        let rows = Rows { body: without_comments(&body, header.separator), header: &header };
+        let poses = match self.decimal {
+            Some(sign) => rows.read(sign).map_err(|stop| stop.error)?.poses,
+            None => rows.read_either_way()?,
         };
         if poses.is_empty() {
             return Err(PathError::at(header.line, "there are no poses below the header"));
         }
-        Ok(Self { poses, warnings })
+        let converted = (0..3).find(|&axis| header.millimetres[axis] != 1.0).map(|axis| {
+            let label = &header.labels[header.position[axis]];
+            (format!("{} ({})", label.name, label.unit), header.millimetres[axis])
+        });
+        Ok(PosePath { poses, warnings: header.warnings, converted })
+    }
+}
+
+impl PosePath {
+    /// Reads a file of up to 1 GiB.
+    pub fn read(file: impl AsRef<Path>) -> Result<Self, PathError> {
+        PathReader::new().read(file)
+    }
+
+    /// Reads the contents of a file.
+    pub fn read_bytes(bytes: &[u8]) -> Result<Self, PathError> {
+        PathReader::new().read_bytes(bytes)
+    }
+
+    /// Checks that the path and a model are in one unit. Where the path was converted to millimetres, a mesh that states
+    /// no unit may well be in the path's old one, and needs a [scale](crate::Loader::scale).
+    pub fn check_unit(&self, model: &Model) -> Result<(), PathError> {
+        match &self.converted {
+            Some((heading, length)) if !model.is_in_millimetres() => Err(PathError::new(format!(
+                "the path is headed {}, and is converted to millimetres, but the model has no unit; state it with a \
+                 scale: {length} if it is in the path's unit, or 1 if it is in millimetres",
+                text::quoted(heading)
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// The poses, of which there is at least one.
@@ -85,7 +132,7 @@ impl PosePath {
         &self.poses
     }
 
-    /// What was converted, or ignored though it may have been meant.
+    /// What was converted.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -128,9 +175,12 @@ impl fmt::Display for PathError {
 
 impl std::error::Error for PathError {}
 
+/// Three coordinates and a matrix.
+const MAX_VALUES: usize = 12;
+
 /// The rows below a header.
 struct Rows<'a> {
-    text: &'a str,
+    body: Cow<'a, str>,
     header: &'a Header,
 }
 
@@ -138,8 +188,8 @@ struct Rows<'a> {
 #[derive(Default)]
 struct Reading {
     poses: Vec<Pose>,
-    has_points: bool,
-    has_commas: bool,
+    /// The first number that has a comma.
+    with_comma: Option<String>,
 }
 
 /// Why a reading stopped, and after how many rows and cells.
@@ -149,15 +199,33 @@ struct Stop {
 }
 
 impl Rows<'_> {
+    /// One decimal sign must fit all numbers, and the other not.
+    fn read_either_way(&self) -> Result<Vec<Pose>, PathError> {
+        match self.read(Decimal::Point) {
+            Ok(Reading { with_comma: Some(number), .. }) if self.read(Decimal::Comma).is_ok() => {
+                Err(PathError::new(format!(
+                    "the comma in {} may be a decimal sign or may part thousands, and no number tells which; give \
+                 `--decimal comma` or `--decimal point`",
+                    text::quoted(&number)
+                )))
+            }
+            Ok(read) => Ok(read.poses),
+            // The reading that got farther is the one that the file meant.
+            Err(first) => match self.read(Decimal::Comma) {
+                Ok(read) => Ok(read.poses),
+                Err(second) => Err(if second.reach > first.reach { second.error } else { first.error }),
+            },
+        }
+    }
+
     fn read(&self, decimal: Decimal) -> Result<Reading, Stop> {
-        let body = text::single_separators(&self.text[self.header.end..], self.header.separator);
-        let mut reader = text::cells(&body, self.header.separator);
+        let body = &*self.body;
+        let mut reader = text::cells(body, self.header.separator);
         let (mut row, mut reading) = (csv::StringRecord::new(), Reading::default());
         loop {
             let start = reader.position().byte() as usize;
             let fault = match reader.read_record(&mut row) {
                 Ok(false) => return Ok(reading),
-                Ok(true) if is_comment(&row) => continue,
                 Ok(true) => match self.pose(&row, decimal, &mut reading) {
                     Ok(pose) => {
                         reading.poses.push(pose);
@@ -186,27 +254,48 @@ impl Rows<'_> {
         if row.as_slice().contains('\n') && row.iter().any(|cell| self.header.swallows_rows(cell)) {
             return Err((0, "a quoted cell holds further rows; a quote may be left open".to_owned()));
         }
-        let mut values = [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1.0];
-        for (k, &column) in self.header.columns.iter().enumerate() {
-            let cell = text::bare(row.get(column).unwrap_or_default());
-            if cell.is_empty() {
-                return Err((k, format!("the row has no value for {}", NAMES[k])));
-            }
+
+        let Header { position, rotation, labels, millimetres, .. } = self.header;
+        let cell = |column: usize| text::bare(row.get(column).unwrap_or_default());
+        let mut values = [0.0; MAX_VALUES];
+        for (k, &column) in position.iter().chain(&rotation.columns).enumerate() {
+            let (cell, name) = (cell(column), &labels[column].name);
             values[k] = match number::parse(cell, decimal) {
                 Some(value) if value.is_finite() => value,
-                Some(_) => return Err((k, format!("{} is {}, which is not finite", NAMES[k], text::quoted(cell)))),
-                None => return Err((k, format!("{} is {}, which is not a number", NAMES[k], text::quoted(cell)))),
+                Some(_) => return Err((k, format!("{name} is {}, which is not finite", text::quoted(cell)))),
+                None if cell.is_empty() => return Err((k, format!("the row has no value for {name}"))),
+                None => return Err((k, format!("{name} is {}, which is not a number", text::quoted(cell)))),
             };
-            seen.has_points = seen.has_points || cell.contains('.');
-            seen.has_commas = seen.has_commas || cell.contains(',');
+            if seen.with_comma.is_none() && cell.contains(',') {
+                seen.with_comma = Some(cell.to_owned());
+            }
         }
-        let translation = DVec3::from_slice(&values) * self.header.millimetres;
-        Pose::new(translation, DQuat::from_slice(&values[3..])).map_err(|error| (NAMES.len(), error.to_string()))
+
+        if rotation.unread.iter().any(|&column| is_turn(cell(column))) {
+            return Err((MAX_VALUES, rotation.advice.clone()));
+        }
+        let turn = rotation.of(&values[3..]).map_err(|fault| (MAX_VALUES, fault))?;
+        Pose::new(DVec3::from_slice(&values) * *millimetres, turn).map_err(|error| (MAX_VALUES, error.to_string()))
     }
 }
 
+/// Whether a cell starts as a number does, and is not zero.
+fn is_turn(cell: &str) -> bool {
+    cell.chars().take_while(|c| !c.is_alphabetic()).any(|c| matches!(c, '1'..='9'))
+}
+
+/// The text with each comment emptied, so that a quote in one opens no cell.
+fn without_comments(body: &str, separator: u8) -> Cow<'_, str> {
+    if !body.contains('#') {
+        return body.into();
+    }
+    let is_dropped = |line: &str| text::bare(line).starts_with('#') && is_comment(line, separator);
+    body.split_inclusive('\n').map(|line| if is_dropped(line) { "\n" } else { line }).collect()
+}
+
 /// Whether a row starts with `#`, other than as a spreadsheet's `#N/A`, `#REF!` or `####` beside numbers.
-fn is_comment(row: &csv::StringRecord) -> bool {
+fn is_comment(line: &str, separator: u8) -> bool {
+    let row = text::cells(line, separator).records().next().and_then(Result::ok).unwrap_or_default();
     let Some(rest) = row.get(0).and_then(|cell| text::bare(cell).strip_prefix('#')) else { return false };
     let is_number = |cell| [Decimal::Point, Decimal::Comma].iter().any(|&sign| number::parse(cell, sign).is_some());
     let is_error = |rest: &str| rest.starts_with(|c: char| c == '#' || c.is_uppercase()) && !rest.contains(' ');

@@ -1,9 +1,11 @@
 //! Numbers as spreadsheets write them.
 
 /// The sign before the fraction. The other one may part thousands.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Decimal {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Decimal {
+    /// As in 1,250.5.
     Point,
+    /// As in 1.250,5.
     Comma,
 }
 
@@ -17,8 +19,9 @@ pub(super) fn parse(cell: &str, decimal: Decimal) -> Option<f64> {
     let (sign, thousands) = if decimal == Decimal::Point { ('.', ',') } else { (',', '.') };
     let (negative, digits) = without_sign(cell);
     let (whole, fraction) = digits.split_at(digits.find([sign, 'e', 'E']).unwrap_or(digits.len()));
+    // The no-break space of a file that is not in UTF-8 is U+FFFD.
     let parts_thousands =
-        |c| c == thousands || matches!(c, ' ' | '\'' | '\u{2019}' | '\u{a0}' | '\u{202f}' | '\u{2009}');
+        |c| c == thousands || matches!(c, ' ' | '\'' | '\u{2019}' | '\u{a0}' | '\u{202f}' | '\u{2009}' | '\u{fffd}');
     let mut groups = whole.split(parts_thousands);
     let mut plain = groups.next()?.to_owned();
     let may_lead = (1..=3).contains(&plain.len()) && !plain.starts_with('0');

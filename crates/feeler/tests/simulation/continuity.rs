@@ -173,7 +173,7 @@ fn a_corner_that_sinks_under_a_crease_keeps_a_contact() {
                 count(-0.01f64.hypot(0.02), DVec3::new(1.0, 2.0, 0.0)),
             ];
             let expected = if k + j == 2 { [2, 2, 2] } else { [4, 4, 0] };
-            faults.check(counts == expected && found.len() == counts.iter().sum(), || {
+            faults.check(counts == expected && found.len() == counts.iter().sum::<usize>(), || {
                 format!("{k} {j}: {:?}", found.iter().map(|it| (it.gap, it.point_b)).collect::<Vec<_>>())
             });
         }

@@ -27,11 +27,13 @@ pub enum Source {
     Convex(Convex),
 }
 
+/// The bits of the factor for each axis.
+pub type ScaleBits = Option<[u64; 3]>;
+
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct FileShape {
     pub name: String,
-    /// The bits of the factor.
-    pub scale: u64,
+    pub scale: ScaleBits,
     pub part: Option<String>,
 }
 
@@ -47,8 +49,8 @@ struct WrittenCase {
     pose_b: Option<WrittenPose>,
     part_a: Option<String>,
     part_b: Option<String>,
-    scale_a: Option<f64>,
-    scale_b: Option<f64>,
+    scale_a: Option<WrittenScale>,
+    scale_b: Option<WrittenScale>,
     max_distance: Option<f64>,
     margin_a: Option<f64>,
     margin_b: Option<f64>,
@@ -66,6 +68,13 @@ struct WrittenCase {
 struct WrittenPose {
     translation: Option<[f64; 3]>,
     rotation: Option<[f64; 4]>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a number, or a list of one for each axis")]
+enum WrittenScale {
+    Even(f64),
+    Axes([f64; 3]),
 }
 
 enum WrittenShape {
@@ -138,6 +147,16 @@ impl WrittenCase {
     }
 }
 
+impl WrittenScale {
+    fn check(self) -> Result<[u64; 3]> {
+        Ok(match self {
+            Self::Even(factor) if factor <= 0.0 => bail!("the scale is {factor}, but it must be above zero"),
+            Self::Even(factor) => [factor.to_bits(); 3],
+            Self::Axes(factors) => factors.map(f64::to_bits),
+        })
+    }
+}
+
 impl WrittenPose {
     fn check(self) -> Result<Pose> {
         let rotation = self.rotation.map_or(DQuat::IDENTITY, DQuat::from_array);
@@ -146,9 +165,11 @@ impl WrittenPose {
 }
 
 impl WrittenShape {
-    fn check(self, part: Option<String>, scale: Option<f64>) -> Result<Source> {
+    fn check(self, part: Option<String>, scale: Option<WrittenScale>) -> Result<Source> {
         match self {
-            Self::File(name) => Ok(Source::File(FileShape { name, scale: scale.unwrap_or(1.0).to_bits(), part })),
+            Self::File(name) => {
+                Ok(Source::File(FileShape { name, scale: scale.map(WrittenScale::check).transpose()?, part }))
+            }
             Self::Convex(_) if part.is_some() || scale.is_some() => bail!("only a file has parts and a scale"),
             Self::Convex(convex) => Ok(Source::Convex(convex.check()?)),
         }

@@ -1,6 +1,6 @@
 //! The files of a batch.
 
-use super::case::{Case, FileShape, Source};
+use super::case::{Case, FileShape, ScaleBits, Source};
 use crate::args::Common;
 use crate::input;
 use crate::output::Progress;
@@ -15,7 +15,7 @@ pub struct Files<'a> {
     folder: &'a Path,
     common: &'a Common,
     /// By the file's real path and its scale.
-    models: BTreeMap<(PathBuf, u64), Result<Model>>,
+    models: BTreeMap<(PathBuf, ScaleBits), Result<Model>>,
     shapes: BTreeMap<FileShape, Result<Shape>>,
 }
 
@@ -35,8 +35,8 @@ impl<'a> Files<'a> {
 
         let unread: BTreeMap<_, _> = new.iter().map(|file| (key(file), path(file))).collect();
         let unread: Vec<_> = unread.into_iter().filter(|(key, _)| !self.models.contains_key(key)).collect();
-        let read = |(key, path): &((PathBuf, u64), PathBuf)| {
-            input::read_quietly(&self.common.loader().scale(f64::from_bits(key.1)), path)
+        let read = |(key, path): &((PathBuf, ScaleBits), PathBuf)| {
+            input::read_quietly(&self.common.scaled_loader(key.1.map(|bits| bits.map(f64::from_bits).into())), path)
         };
         let models: Vec<_> = unread.par_iter().with_max_len(1).map(read).collect();
         for ((key, path), model) in unread.into_iter().zip(models) {

@@ -69,7 +69,7 @@ impl<'a> Batch<'a> {
 
     /// Answers whole lines, and flushes the answers.
     fn answer_lines(&mut self, bytes: &[u8], out: &mut Out) -> Result<()> {
-        let text = feeler::internal::decode(bytes);
+        let text = feeler::internal::decode(bytes).with_context(|| self.name.display().to_string())?;
         let lines = (self.lines + 1..).zip(text.lines().map(|line| line.trim_start_matches('\u{feff}')));
         let lines: Vec<_> = lines.inspect(|_| self.lines += 1).filter(|(_, line)| !line.trim().is_empty()).collect();
 
