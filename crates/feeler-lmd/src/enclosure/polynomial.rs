@@ -83,33 +83,34 @@ pub(crate) fn majorants<const N: usize>(terms: &[Values<N>], columns: usize, ext
 /// Rewrites the polynomial so that the square stands for `part` of it.
 #[inline]
 pub(crate) fn narrow<const N: usize>(terms: &mut [Values<N>], columns: usize, part: Rectangle) {
-    /// One variable, in which the polynomial has `order` runs of `run` terms each.
+    /// One line of `order` terms that lie `stride` apart.
     #[inline(always)]
-    fn along<const N: usize>(terms: &mut [Values<N>], order: usize, run: usize, mid: f64, half: f64) {
+    fn along<const N: usize>(terms: &mut [Values<N>], order: usize, stride: usize, mid: f64, half: f64) {
         // Each round of synthetic division settles one more Taylor coefficient about the middle.
+        let (highest, mut power) = (terms[(order - 1) * stride], 1.0);
         for round in 0..order - 1 {
-            for index in (round * run..(order - 1) * run).rev() {
-                terms[index] = terms[index] + terms[index + run] * mid;
+            let mut carried = highest;
+            for index in (round..order - 1).rev() {
+                carried = terms[index * stride] + carried * mid;
+                terms[index * stride] = carried;
             }
-        }
-        let mut power = 1.0;
-        for row in 1..order {
+            terms[round * stride] = carried * power;
             power *= half;
-            for term in &mut terms[row * run..][..run] {
-                *term = *term * power;
-            }
         }
+        terms[(order - 1) * stride] = highest * power;
     }
 
     #[inline(always)]
     fn both<const N: usize>(terms: &mut [Values<N>], columns: usize, [low, high]: Rectangle) {
         let (mid, half, rows) = (0.5 * (low + high), 0.5 * (high - low), terms.len() / columns);
         if half.x != 1.0 {
-            along(terms, rows, columns, mid.x, half.x);
+            for column in 0..columns {
+                along(&mut terms[column..], rows, columns, mid.x, half.x);
+            }
         }
         if half.y != 1.0 && columns > 1 {
             for row in 0..rows {
-                along(&mut terms[row * columns..][..columns], columns, 1, mid.y, half.y);
+                along(&mut terms[row * columns..], columns, 1, mid.y, half.y);
             }
         }
     }

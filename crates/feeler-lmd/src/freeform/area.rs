@@ -35,7 +35,7 @@ impl Stage<'_, '_, '_> {
     ) {
         let (margins, columns, far) = (self.margins, self.model.columns, far_of(gaps));
         let open = Open { contours: false, ..self.cell.open };
-        if let Some(exclusion) = margins.exclusion(range, &[0, 1]) {
+        if let Some(exclusion) = margins.exclusion(range, [0, 1]) {
             return self.exclude_all(far, exclusion);
         }
         if self.search.drops_unwanted(open, gaps, far) {

@@ -3,8 +3,8 @@
 use super::clip::{Clipped, clip};
 use super::stage::Stage;
 use super::thresholds::{
-    FINE_FEET, LONG_PROBE, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM, ROUGH_FEET,
-    TARGET_WORTH_CLIPPING,
+    FOOT_ACCURACIES, LONG_PROBE, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM,
+    TARGET_WORTH_CLIPPING, UNCLIPPED_CURVE, UNCLIPPED_PATCH,
 };
 use super::{Cell, Open, Search, descent, far_of};
 use crate::canonical::Carrier;
@@ -140,20 +140,26 @@ impl Search<'_, '_> {
         // Only what lies in the sweep of the target's normals can hold a minimum or a meeting.
         let (speeds, forgiven) = (probe.speeds(), tolerance + self.kink * apart.longest());
         let narrowest = if target.is_surface() { target.speeds().min_element() } else { target.speeds().x };
-        let rim = if cell.fine { 0.0 } else { RIM * narrowest.min(speeds.max_element()) } + self.point_size();
+        let rim =
+            if cell.refinements > 0 { 0.0 } else { RIM * narrowest.min(speeds.max_element()) } + self.point_size();
         let feet = graph.feet(&apart);
-        match clip(&balls, bow, target, (graph, &feet), [forgiven, rim]) {
+        let parts = match clip(&balls, bow, target, (graph, &feet), [forgiven, rim]) {
             Clipped::Beside(slack) => return self.record(far.max(slack), Slack::of_shift(slack)),
-            Clipped::To(parts) => {
-                let is_worth = |part: Rectangle, share: f64| (part[1] - part[0]).min_element() < 2.0 * share;
-                let worth = [is_worth(parts[0], PROBE_WORTH_CLIPPING), is_worth(parts[1], TARGET_WORTH_CLIPPING)];
-                if worth[0] || worth[1] {
-                    let [on_probe, on_target] = [0, 1].map(|k| if worth[k] { parts[k] } else { SQUARE });
-                    let (probe, target) = (within(cell.probe, on_probe), within(cell.target, on_target));
-                    self.record(far.max(rim), Slack::of_shift(rim));
-                    return self.waiting.push(Cell { probe, target, ..cell });
-                }
-            }
+            Clipped::To(parts) => parts,
+        };
+
+        // The probe may overhang the target, as far as the target's polynomial carries on evenly.
+        let reaches = balls.first.map(|tangent| (feet.guess * tangential(tangent.mid(), graph)).abs());
+        let extent = ((feet.guess * tangential(place.origin, graph)).abs() + reaches[0] + reaches[1]).max_element();
+        let is_even = extent.max(1.0) * feet.doubt < MODELLED_DOUBT;
+        let is_near = extent < if probe.is_surface() { UNCLIPPED_PATCH } else { UNCLIPPED_CURVE };
+        let is_worth = |part: Rectangle, share: f64| (part[1] - part[0]).min_element() < 2.0 * share;
+        let worth = [is_worth(parts[0], PROBE_WORTH_CLIPPING), is_worth(parts[1], TARGET_WORTH_CLIPPING)];
+        if (worth[0] || worth[1]) && !(is_even && is_near && cell.refinements == 0) {
+            let [on_probe, on_target] = [0, 1].map(|k| if worth[k] { parts[k] } else { SQUARE });
+            let (probe, target) = (within(cell.probe, on_probe), within(cell.target, on_target));
+            self.record(far.max(rim), Slack::of_shift(rim));
+            return self.waiting.push(Cell { probe, target, ..cell });
         }
 
         // A tangent of the probe that is never square to the target's normal.
@@ -174,14 +180,11 @@ impl Search<'_, '_> {
             return self.record(far, Slack::NONE);
         }
 
-        // The probe may overhang the target, as far as the target's polynomial carries on evenly.
-        let reaches = balls.first.map(|tangent| (feet.guess * tangential(tangent.mid(), graph)).abs());
-        let extent = ((feet.guess * tangential(place.origin, graph)).abs() + reaches[0] + reaches[1]).max_element();
         let side = if let Geometry::Patch(patch) = self.pair.target { patch.side } else { 1.0 };
         let guessed = Guessed { surface: graph.surface, scale: graph.scale, side };
-        let accuracy = if cell.fine { FINE_FEET } else { ROUGH_FEET };
+        let accuracy = FOOT_ACCURACIES[cell.refinements];
         if extent < MAX_EXTENT
-            && extent * feet.doubt < MODELLED_DOUBT
+            && is_even
             && model.fit_guessed(placed, target, (guessed, &feet), Grid::new(probe.is_surface(), cell.dense), accuracy)
         {
             return Stage::new(self, cell, model, speeds, forgiven).run();

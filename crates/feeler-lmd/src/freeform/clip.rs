@@ -11,6 +11,9 @@ use crate::enclosure::polynomial::Rectangle;
 use feeler_geom::internal::DVec4;
 use feeler_geom::{DVec2, DVec3};
 
+/// A gap is wide where the normals sweep more than this share beyond the target.
+const WIDE_SWEEP: f64 = 0.3;
+
 pub(super) enum Clipped {
     /// No point of the probe has a foot on the target, until it has shifted by this much.
     Beside(f64),
@@ -31,7 +34,8 @@ pub(super) fn clip(
     let tangents = [probe.first[0].mid(), probe.first[1].mid(), -target.jet.first[0].mid(), -target.jet.first[1].mid()];
     let tangents = tangents.map(DVec3::truncate);
     let (along_x, along_y) = (DVec4::from(tangents.map(|way| way.x)), DVec4::from(tangents.map(|way| way.y)));
-    let slop = (bow + target.bow).truncate() + graph.sweep(&probe.point.minus(target.jet.point));
+    let sweep = graph.sweep(&probe.point.minus(target.jet.point));
+    let slop = (bow + target.bow).truncate() + sweep;
     let (middle, secant) = (probe.point.mid().truncate(), graph.secant());
 
     // Along `direction`, the misalignment is `rates · parameters` more than at the middle, give or take `slop`.
@@ -58,7 +62,9 @@ pub(super) fn clip(
     }
 
     // A row of the inverse Jacobian gives one parameter of the foot, as in Krawczyk's test.
-    for axis in 0..1 + usize::from(graph.surface) {
+    let (rows, reach) = (1 + usize::from(graph.surface), target.jet.point.radius().truncate());
+    let is_wide = sweep.x > WIDE_SWEEP * reach.x || sweep.y > WIDE_SWEEP * reach.y;
+    for axis in (0..rows).filter(|_| is_wide) {
         let (row, own) = (feet.guess.row(axis), DVec2::AXES[axis]);
         let rates = DVec4::new(row.dot(tangents[0]), row.dot(tangents[1]), -own.x, -own.y);
         confine(row, rates, bow.truncate().dot(row.abs()) + feet.spread.row(axis).element_sum());

@@ -9,7 +9,8 @@ use super::line::strip;
 use super::stage::{CONFINED, Margins, Stage};
 use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE};
 use crate::enclosure::model::{Lanes, SOLVED, SPARE, Terms, VALUE};
-use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, lowest, majorants, narrow, place_in};
+use crate::enclosure::number::Ball;
+use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, lowest, majorants, narrow, place_in, value};
 use feeler_geom::DVec2;
 
 /// A piece of contour that is on the target for less than this many halvings of its part is left to its neighbours.
@@ -27,7 +28,7 @@ impl Stage<'_, '_, '_> {
         terms[0][VALUE] -= self.contour_value();
         let (range, error) = (Range::of(&terms, columns), margins.error[VALUE]);
         let clear = range.ball(VALUE).least() > error || lowest(&terms, columns, VALUE) > error;
-        if clear || margins.exclusion(&range, &[]).is_some() {
+        if clear || margins.exclusion(&range, []).is_some() {
             return;
         }
 
@@ -93,13 +94,19 @@ impl Stage<'_, '_, '_> {
         let mut terms = floor.terms;
         narrow(&mut terms, 1, strip(range));
         let (balls, middle) = (Range::of(&terms, 1), 0.5 * (range[0] + range[1]));
-        if floor.margins.exclusion(&balls, &[]).is_some() {
+        if floor.margins.exclusion(&balls, []).is_some() {
             return;
         }
 
         let inside = CONFINED.iter().all(|&lane| terms[0][lane].abs() <= 1.0);
         if inside && (halvings > 0 || CONFINED.iter().all(|&lane| balls.ball(lane).most() <= 1.0)) {
-            let sides = [-1.0, 1.0].map(|side| place_in(self.cell.probe, place_in(part, pivot.place(middle, side))));
+            let error = self.margins.error[VALUE];
+            let sides = [-1.0, 1.0].map(|side| {
+                let place = place_in(part, pivot.place(middle, side));
+                let gaps =
+                    Ball { mid: value(&self.model.terms, self.model.columns, place)[VALUE], radius: error }.ends();
+                (place_in(self.cell.probe, place), gaps.map(|value| self.search.field.gap_of(value)))
+            });
             let start = self.aim(place_in(part, pivot.place(middle, terms[0][SOLVED])), &terms[0]);
             if self.search.cross(start, pivot.axis, sides).is_none() {
                 self.descend(part, Open { contours: true, ..Open::NOTHING });

@@ -122,7 +122,7 @@ impl Stage<'_, '_, '_> {
             return;
         }
         let ((terms, balls), margins, lane) = (line.over(range), &line.margins, line.slope);
-        if let Some(exclusion) = margins.exclusion(&balls, &[lane]) {
+        if let Some(exclusion) = margins.exclusion(&balls, [lane]) {
             return self.drop_excluded(line, (&terms, &balls), exclusion, range, scan);
         }
         let gaps = self.gaps(&terms, 1, &balls, margins);
@@ -163,7 +163,7 @@ impl Stage<'_, '_, '_> {
         let (near, near_balls) = line.over(around(half));
 
         // A root that is beside the target is excluded half-way there, and the slope excludes the rest.
-        if let Some((other, spare)) = margins.exclusion(&near_balls, &[]) {
+        if let Some((other, spare)) = margins.exclusion(&near_balls, []) {
             self.exclude(far, margins, (other, 0.5 * spare));
             self.exclude(far, margins, (lane, 0.5 * spare / rates[other] * least_rate));
             return scan.turning.extend(around(half));

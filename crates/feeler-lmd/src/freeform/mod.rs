@@ -32,8 +32,8 @@ struct Cell {
     probe: Rectangle,
     target: Rectangle,
     open: Open,
-    /// Whether a rough model has left it in doubt.
-    fine: bool,
+    /// How many models have left it in doubt.
+    refinements: usize,
     /// Along which of the probe's parameters it needs more nodes.
     dense: [bool; 2],
 }
@@ -94,7 +94,7 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
         probe: pieces[0].range(),
         target: pieces[1].range(),
         open,
-        fine: false,
+        refinements: 0,
         dense: [false; 2],
     });
     search.run();

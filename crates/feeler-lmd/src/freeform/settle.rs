@@ -161,16 +161,19 @@ impl Search<'_, '_> {
     }
 
     /// Hands on the point of a contour that is beside `start` along an axis. Across it, the gap is monotone between the
-    /// two `sides`.
-    pub(super) fn cross(&mut self, start: DVec2, axis: usize, sides: [DVec2; 2]) -> Option<()> {
+    /// two `sides`, which are parameters with bounds of their gaps.
+    pub(super) fn cross(&mut self, start: DVec2, axis: usize, sides: [(DVec2, [f64; 2]); 2]) -> Option<()> {
         let (tolerance, mut uv) = (self.pair.task.tolerance, start);
         let [low, high] = self.pair.probe.range();
         for _ in 0..MAX_STEPS {
             let at = self.local(uv)?;
             if at.reading.gap.abs() <= tolerance {
-                let ends = sides.map(|side| self.local(side).map(|end| (end.reading.gap, end.jet.point)));
-                let behind = ends.iter().flatten().find(|end| end.0 < -tolerance).map(|end| end.1);
-                let through = behind.is_some() && ends.iter().flatten().any(|end| end.0 > tolerance);
+                let (probe, place) = (self.pair.probe, self.pair.place);
+                let behind = sides
+                    .iter()
+                    .find(|(_, gaps)| gaps[1] < -tolerance)
+                    .map(|(uv, _)| place.point(probe.own_jet(*uv).point));
+                let through = behind.is_some() && sides.iter().any(|(_, gaps)| gaps[0] > tolerance);
                 self.meet(&at, through, behind);
                 return Some(());
             }

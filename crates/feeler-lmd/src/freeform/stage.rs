@@ -1,7 +1,7 @@
 //! A modelled cell, and what the searches along a line and over an area of it share.
 
 use super::cell::within;
-use super::thresholds::{CONTOUR_DEPTH, REFINEMENT, RESOLUTION};
+use super::thresholds::{CONTOUR_DEPTH, FOOT_ACCURACIES, REFINEMENT, RESOLUTION};
 use super::{Cell, Open, Search, descent, far_of};
 use crate::enclosure::model::{FOOT, Lanes, Model, SOLVED, Terms, VALUE};
 use crate::enclosure::part::Role;
@@ -45,15 +45,16 @@ impl Margins {
     /// The lane that proves for longest that no point counts, and what it has to spare: a slope that is nowhere zero, or
     /// a parameter that is everywhere outside its square.
     #[inline]
-    pub fn exclusion(&self, range: &Range<8>, slopes: &[usize]) -> Option<(usize, f64)> {
-        let spare = range.mid.abs() - range.radius - self.error - self.noise;
+    pub fn exclusion<const N: usize>(&self, range: &Range<8>, slopes: [usize; N]) -> Option<(usize, f64)> {
         let mut best = None::<(usize, f64)>;
-        for (lane, limit) in slopes.iter().map(|&lane| (lane, 0.0)).chain(CONFINED.map(|lane| (lane, 1.0))) {
-            let spare = spare[lane] - limit;
+        let mut weigh = |lane: usize, limit: f64| {
+            let spare = range.ball(lane).least() - self.threshold(lane) - limit;
             if spare > 0.0 && best.is_none_or(|(other, most)| spare * self.shift[other] > most * self.shift[lane]) {
                 best = Some((lane, spare));
             }
-        }
+        };
+        slopes.into_iter().for_each(|lane| weigh(lane, 0.0));
+        CONFINED.into_iter().for_each(|lane| weigh(lane, 1.0));
         best
     }
 }
@@ -85,6 +86,10 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
 
     pub fn run(&mut self) {
         let (terms, columns) = (&self.model.terms, self.model.columns);
+        if columns == 1 && !self.cell.open.touches {
+            return self.along_curve();
+        }
+
         let range = Range::of(terms, columns);
         let gaps = self.gaps(terms, columns, &range, &self.margins);
         if far_of(gaps) > self.search.pair.task.tolerance {
@@ -147,7 +152,8 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
     /// Leaves a part of the cell to a finer model.
     pub fn refine(&mut self, part: Rectangle, open: Open) {
         let (shares, tails) = (0.5 * (part[1] - part[0]), self.model.tails);
-        let mut cell = Cell { probe: within(self.cell.probe, part), open, fine: true, ..self.cell };
+        let refinements = (self.cell.refinements + 1).min(FOOT_ACCURACIES.len() - 1);
+        let mut cell = Cell { probe: within(self.cell.probe, part), open, refinements, ..self.cell };
 
         // The error of four nodes shrinks with the fourth power of the part. Where that is too little, there are eight.
         let enough = (tails.element_sum() * REFINEMENT).max(self.margins.noise[0].min(self.margins.noise[1]));
@@ -157,7 +163,9 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
 
         // Where nothing else would change, the part is halved.
         let (axis, lengths) = (usize::from(tails.y > tails.x), shares * self.speeds);
-        if !self.cell.fine || cell.dense != self.cell.dense || shares[axis] < 0.5 {
+        let by_feet = refinements > self.cell.refinements
+            && 2.0 * tails.element_sum() < self.margins.error[0] + self.margins.error[1];
+        if by_feet || cell.dense != self.cell.dense || shares[axis] < 0.5 {
             self.search.waiting.push(cell);
         } else if lengths[axis] > self.search.point_size() {
             self.search.halve(cell, Role::Probe, axis);

@@ -17,6 +17,11 @@ pub(super) const RIM: f64 = 0.5;
 pub(super) const PROBE_WORTH_CLIPPING: f64 = 0.7;
 pub(super) const TARGET_WORTH_CLIPPING: f64 = 0.2;
 
+/// It is modelled as it is, if its feet reach no farther than this many half widths of the target's part: a curve, and a
+/// patch, which has fewer nodes each way.
+pub(super) const UNCLIPPED_CURVE: f64 = 3.5;
+pub(super) const UNCLIPPED_PATCH: f64 = 2.0;
+
 /// A cell is modelled once the doubt of its feet, out to where they reach, is expected to be below this.
 pub(super) const MODELLED_DOUBT: f64 = 0.6;
 /// The feet of a modelled cell reach no farther than this many half widths of the target's part.
@@ -26,9 +31,8 @@ pub(super) const LONG_PROBE: f64 = 1.3;
 /// Where `1 + gap × curvature` is smaller than this, the target is too near its focus, and the roles are exchanged.
 pub(super) const NEAR_FOCUS: f64 = 0.25;
 
-/// How near the guesses of the feet are, in half widths of the target's part: at first, and once that has left doubt.
-pub(super) const ROUGH_FEET: f64 = 5e-4;
-pub(super) const FINE_FEET: f64 = 1e-11;
+/// How near the guesses of the feet are, in half widths of the target's part, after each refinement.
+pub(super) const FOOT_ACCURACIES: [f64; 3] = [5e-4, 1e-7, 1e-11];
 
 /// A finer model aims at this share of the last one's error.
 pub(super) const REFINEMENT: f64 = 0.02;
