@@ -5,6 +5,7 @@
 mod bodies;
 mod brute_force;
 mod consistency;
+mod mould;
 mod scenes;
 mod states;
 mod verifier;

@@ -135,7 +135,12 @@ impl Search<'_, '_> {
         if far > self.reach() || cell.open == Open::NOTHING {
             return self.record(far, Slack::NONE);
         }
-        let Some(graph) = &target.graph else { return self.without_feet(cell, placed, target, true) };
+        let Some(graph) = &target.graph else {
+            if !self.drops_slanted(placed, target) {
+                self.without_feet(cell, placed, target, true);
+            }
+            return;
+        };
 
         // Only what lies in the sweep of the target's normals can hold a minimum or a meeting.
         let (speeds, forgiven) = (probe.speeds(), tolerance + self.kink * apart.longest());
@@ -171,11 +176,7 @@ impl Search<'_, '_> {
             }
         }
 
-        let unique = feet.doubt < MODELLED_DOUBT;
-        if !unique {
-            return self.with_doubtful_feet(cell, placed, target, (graph, &feet));
-        }
-        if feet.focus < 0.0 {
+        if feet.doubt < MODELLED_DOUBT && feet.focus < 0.0 {
             // Beyond a centre of curvature, a foot is a maximum along the target.
             return self.record(far, Slack::NONE);
         }
@@ -190,9 +191,13 @@ impl Search<'_, '_> {
             return Stage::new(self, cell, model, speeds, forgiven).run();
         }
 
+        if self.drops_slanted(placed, target) {
+            return;
+        }
+
         // A probe that is much longer than the target is halved. Otherwise the doubt is what stands in the way.
         let overhangs = DVec2::from(reaches.map(DVec2::max_element));
-        if overhangs.element_sum() > LONG_PROBE {
+        if feet.doubt < MODELLED_DOUBT && overhangs.element_sum() > LONG_PROBE {
             return self.halve_probe(cell, speeds, longer_axis(overhangs));
         }
         self.with_doubtful_feet(cell, placed, target, (graph, &feet));
@@ -212,18 +217,22 @@ impl Search<'_, '_> {
         self.without_feet(cell, placed, target, focal);
     }
 
-    /// Tests a cell by the line between the points alone. Halving does not mend a target that is `singular`.
-    fn without_feet(&mut self, mut cell: Cell, placed: Placed<'_>, target: Part<'_>, singular: bool) {
-        let Placed { part: probe, place, balls } = placed;
-
-        // At a minimum, that line is square to every tangent.
+    /// Drops a cell in which the line between the points is never square to some tangent, as it is at a minimum.
+    fn drops_slanted(&mut self, Placed { part: probe, place, balls }: Placed<'_>, target: Part<'_>) -> bool {
         let apart = balls.point.minus(target.jet.point);
-        let (far, tolerance) = (apart.shortest(), self.pair.task.tolerance);
-        let loose = Vector::new(apart.mid(), apart.radius() + tolerance);
+        let loose = Vector::new(apart.mid(), apart.radius() + self.pair.task.tolerance);
         let ways = [probe.ways().map(|way| way.turned(place)), target.ways()];
-        if ways.as_flattened().iter().any(|way| self.is_sloped(way, &loose)) {
-            return self.record(far, Slack::NONE);
+        let slanted = ways.as_flattened().iter().any(|way| self.is_sloped(way, &loose));
+        if slanted {
+            self.record(apart.shortest(), Slack::NONE);
         }
+        slanted
+    }
+
+    /// Makes headway on a cell that cannot be modelled. Halving does not mend a target that is `singular`.
+    fn without_feet(&mut self, mut cell: Cell, placed: Placed<'_>, target: Part<'_>, singular: bool) {
+        let (probe, tolerance) = (placed.part, self.pair.task.tolerance);
+        let far = placed.balls.point.minus(target.jet.point).shortest();
 
         // A patch that probes a curve cannot find it behind itself.
         let sound = probe.is_surface() == target.is_surface() || far > tolerance.max(-self.pair.task.gaps[0]);

@@ -124,7 +124,8 @@ fn distinct(search: &Search<'_>) -> Vec<(Found, bool)> {
             continue;
         }
         let shape = shape_of_gap(search, found);
-        if shape != Some(true) && equals().any(|(_, isolated)| !isolated) {
+        let is_rounding = 0.0 < found.distance && found.distance <= 4.0 * search.tolerance;
+        if (shape != Some(true) || is_rounding) && equals().any(|(_, isolated)| !isolated) {
             continue;
         }
         let seen = [found.points[1], search.frames[1].point(found.points[0])];

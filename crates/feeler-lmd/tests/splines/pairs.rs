@@ -49,6 +49,15 @@ fn closed_forms() {
     check(&square(1.0), &square(1.0), at(5.0, 6.0, 0.0), 9.0, &[(5.0, true)]);
 }
 
+#[test]
+fn poles_and_centres_of_curvature() {
+    let rod = NurbsCurve::clamped(1, vec![DVec3::X * -3.0, DVec3::X * 3.0]).unwrap();
+    let core = NurbsCurve::arc(DVec3::ZERO, DVec3::X * 3.0, DVec3::Y * 3.0, TAU).unwrap();
+    check(&torus(3.0, 1.0), &core, HERE, 1.5, &[(1.0, false)]);
+    check(&sphere(1.0), &rod, at(0.0, 0.0, 1.001), 0.5, &[(0.001, true)]);
+    check(&sphere(1.0), &rod, HERE, 1.5, &[(0.0, true); 2]);
+}
+
 /// Descent from random starts finds no minimum that is not listed, and none that is listed falls further.
 fn compare<const N: usize>(case: &str, rng: &mut Rng, gap: impl Fn([f64; N]) -> f64, found: &[([f64; N], f64)]) {
     for _ in 0..25 {
@@ -70,7 +79,8 @@ const LIMIT: f64 = 2.0;
 fn random_pairs_have_the_minima_that_descent_finds() {
     let count: u64 = std::env::var("FEELER_PAIRS").map_or(12, |text| text.parse().expect("a number of seeds"));
 
-    for seed in 0..count {
+    // In the last two, a point of each spline is near a centre of curvature of the other.
+    for seed in (0..count).chain([125, 140]) {
         let rng = &mut Rng::new(seed);
         let ([c, d], [s, t]) = ([(); 2].map(|()| brute::curve(rng, false)), [(); 2].map(|()| brute::surface(rng, 1.0)));
         let pose = at(0.0, 0.0, 1.0) * rng.pose(0.5);
