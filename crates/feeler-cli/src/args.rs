@@ -161,7 +161,7 @@ pub fn factor(text: &str) -> Result<f64, String> {
     number(text).and_then(|value| if value > 0.0 { Ok(value) } else { Err("it must be above zero".to_owned()) })
 }
 
-fn pose(text: &str) -> Result<Pose, String> {
+pub fn pose(text: &str) -> Result<Pose, String> {
     let numbers = text.split(',').map(number).collect::<Result<Vec<_>, _>>()?;
     let rotation = match numbers.len() {
         3 => DQuat::IDENTITY,

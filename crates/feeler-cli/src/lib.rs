@@ -6,10 +6,10 @@ mod args;
 mod commands;
 mod html;
 mod input;
+mod outcome;
 mod output;
 mod status;
 mod summary;
-mod tally;
 
 use anyhow::{Context, Result};
 use args::{Common, Pair};
@@ -49,8 +49,8 @@ enum Command {
     Sweep(sweep::Args),
     /// Answer a file of queries: one JSON object a line, in and out
     Batch(batch::Args),
-    /// Every pair of solids in an assembly that clashes, touches or is too close
-    Clearance(clearance::Args),
+    /// Every pair of parts that clashes, touches or is too close, at rest or through a motion
+    Clearance(Box<clearance::Args>),
     /// The pairs of triangles that cross within one mesh
     #[command(name = "self")]
     Crossings(crossings::Args),

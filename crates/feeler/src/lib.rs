@@ -33,7 +33,7 @@
 //! | catch what happens between two poses, or cast a ray | [`first_contact`], [`Shape::cast_ray`] |
 //! | drive a haptic device | the module `haptic`, with the default feature of that name |
 //! | simulate in rapier | the module `parry`, with the feature of that name |
-//! | check a whole assembly | [`Clearance`] |
+//! | check a whole assembly | [`Clearance`], with a [`Travel`] for a mechanism and [`Accepted`] for known clashes |
 //! | drop the triangles that can never be touched | `Simplifier`, with the default feature `reach` |
 //! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
@@ -48,7 +48,9 @@ mod model;
 mod path;
 mod text;
 
-pub use clearance::{Clearance, Finding};
+pub use clearance::{
+    Accepted, AcceptedError, AcceptedPair, Clearance, FaceError, Finding, Moment, Review, Standing, Travel,
+};
 pub use convex::convex_shape;
 pub use feeler_brep::{Solid, SolidError, Tessellation, TessellationError};
 #[cfg(feature = "cable")]

@@ -3,7 +3,7 @@
 use crate::output::json::{Json, Value};
 use crate::output::text;
 use crate::summary::rank;
-use feeler::{DVec3, Feature, Finding, Gap, Pose, Report, State};
+use feeler::{DVec3, Feature, Gap, Overlap, Pose, Report, State};
 
 /// A plot cannot show more frames than this.
 const MAX_FRAMES: usize = 4000;
@@ -11,7 +11,8 @@ const MAX_FRAMES: usize = 4000;
 const MAX_ITEMS: usize = 200_000;
 
 pub struct Frame {
-    pub number: usize,
+    /// Its number in a sweep, or its position along a motion.
+    pub number: f64,
     pose: Pose,
     distance: f64,
     state: &'static str,
@@ -28,6 +29,8 @@ pub struct Item {
     normal: Option<DVec3>,
     pub parts: [usize; 2],
     features: [Feature; 2],
+    /// Of a clash, or 0 if that is not known.
+    thickness: f64,
 }
 
 fn state_of(gap: &Gap, complete: bool) -> &'static str {
@@ -35,15 +38,23 @@ fn state_of(gap: &Gap, complete: bool) -> &'static str {
 }
 
 impl Item {
-    fn of_gap(id: Option<u64>, gap: &Gap, complete: bool, parts: [usize; 2]) -> Self {
+    pub fn of_gap(id: Option<u64>, gap: &Gap, complete: bool, parts: [usize; 2]) -> Self {
         let normal = (gap.point_b - gap.point_a).try_normalize().filter(|_| gap.state == State::Separated);
         let (points, features) = ([gap.point_a, gap.point_b], [gap.feature_a.clone(), gap.feature_b.clone()]);
-        Self { id, kind: state_of(gap, complete), gap: gap.distance, points, normal, parts, features }
+        Self { id, kind: state_of(gap, complete), gap: gap.distance, points, normal, parts, features, thickness: 0.0 }
+    }
+
+    /// A clash that was measured is shown at its thickest place.
+    pub fn sized(self, overlap: Option<Overlap>) -> Self {
+        match overlap {
+            Some(Overlap { thickness, center, .. }) => Self { thickness, points: [center; 2], ..self },
+            None => self,
+        }
     }
 
     /// The finest detail that a picture must show. A clash may be as thin as a press fit, and touching has no width.
     pub fn detail(&self) -> f64 {
-        let without_gap = if self.kind == text::state(State::Overlapping) { 0.0 } else { f64::INFINITY };
+        let without_gap = if self.kind == text::state(State::Overlapping) { self.thickness } else { f64::INFINITY };
         self.normal.map_or(without_gap, |_| self.points[0].distance(self.points[1]))
     }
 }
@@ -63,21 +74,17 @@ impl Frame {
             normal: Some(contact.normal),
             parts: parts(&contact.feature_a, &contact.feature_b),
             features: [contact.feature_a.clone(), contact.feature_b.clone()],
+            thickness: 0.0,
         });
         let items = (!is_among_contacts).then_some(nearest).into_iter().chain(contacts).collect();
-        Self { number, pose, distance: gap.distance, state: state_of(gap, *complete), items }
+        Self { number: number as f64, pose, distance: gap.distance, state: state_of(gap, *complete), items }
     }
 
-    pub fn of_findings(findings: &[Finding]) -> Self {
-        let item =
-            |(id, found): (u64, &Finding)| Item::of_gap(Some(id), &found.gap, found.complete, [found.a, found.b]);
-        Self {
-            number: 0,
-            pose: Pose::IDENTITY,
-            distance: 0.0,
-            state: "",
-            items: (0..).zip(findings).map(item).collect(),
-        }
+    /// A frame that is as bad as its worst item.
+    pub fn new(number: f64, pose: Pose, items: Vec<Item>) -> Self {
+        let worst = items.iter().min_by_key(|item| (item.kind != text::state(State::Overlapping), item.gap.to_bits()));
+        let (distance, state) = worst.map_or((0.0, ""), |item| (item.gap, item.kind));
+        Self { number, pose, distance, state, items }
     }
 
     pub fn write(&self, json: &mut Json) {

@@ -1,10 +1,12 @@
 //! The triangles that a page shows: each distinct body once, as fine as its narrowest gap needs.
 
-use super::frames::Frame;
+use super::frames::Item;
 use crate::output::json::Json;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use feeler::{Aabb, DVec3, Mesh, Model, Pose, Solid, TessellationError};
+use feeler::internal::{BodyRef, pieces};
+use feeler::{Aabb, DVec3, Mesh, Pose, Shape, Solid, TessellationError};
 use rayon::prelude::*;
+use std::collections::HashMap;
 
 /// The deflection as a share of a body's size, where no gap asks for less.
 const COARSEST: f64 = 6e-4;
@@ -14,6 +16,20 @@ const SHARE_OF_GAP: f64 = 1.0 / 25.0;
 /// What a page may hold and a laptop can turn smoothly: distinct triangles, and those drawn over all instances.
 const MAX_STORED: f64 = 6e5;
 const MAX_DRAWN: f64 = 3e6;
+/// No gap makes a body finer than this many triangles, which take half a megabyte, or so many times its coarse count.
+const MAX_REFINED: f64 = 3e4;
+const MAX_REFINED_PER_COARSE: f64 = 4.0;
+/// A body is not cut again for less than this gain in fineness.
+const WORTH_A_CUT: f64 = 1.5;
+
+/// A shape to draw.
+pub struct Source<'a> {
+    pub shape: &'a Shape,
+    pub name: &'a str,
+    pub pose: Pose,
+    /// As `viewer/src/data.js` lists them.
+    pub side: &'static str,
+}
 
 pub struct Scene {
     meshes: Vec<Packed>,
@@ -26,11 +42,6 @@ struct Placed {
     name: String,
     pose: Pose,
     side: &'static str,
-}
-
-enum Body<'a> {
-    Solid(&'a Solid),
-    Mesh(&'a Mesh),
 }
 
 #[derive(Default)]
@@ -46,10 +57,17 @@ struct Packed {
 impl Packed {
     fn new(vertices: &[DVec3], triangles: &[[u32; 3]], faces: &[u64], closed: bool, deflection: f64) -> Self {
         let origin = Aabb::from_points(vertices.iter().copied()).center();
-        let positions = vertices.iter().flat_map(|&vertex| (vertex - origin).to_array()).map(|x| (x as f32).to_bits());
-        let words: [&mut dyn Iterator<Item = u32>; 3] =
-            [&mut { positions }, &mut triangles.iter().flatten().copied(), &mut faces.iter().map(|&face| face as u32)];
-        let arrays = words.map(|words| BASE64_STANDARD.encode(words.flat_map(u32::to_le_bytes).collect::<Vec<_>>()));
+        let positions = vertices.iter().flat_map(|&vertex| (vertex - origin).to_array());
+        let positions: Vec<_> = positions.flat_map(|x| (x as f32).to_le_bytes()).collect();
+        let width = if vertices.len() <= 1 << 16 { 2 } else { 4 };
+        let corners: Vec<_> =
+            triangles.iter().flatten().flat_map(|index| index.to_le_bytes().into_iter().take(width)).collect();
+        let runs: Vec<_> = faces
+            .chunk_by(PartialEq::eq)
+            .flat_map(|run| [run[0] as u32, run.len() as u32])
+            .flat_map(u32::to_le_bytes)
+            .collect();
+        let arrays = [positions, corners, runs].map(|bytes| BASE64_STANDARD.encode(bytes));
         Self { origin, arrays, triangles: triangles.len(), closed, deflection }
     }
 
@@ -60,24 +78,23 @@ impl Packed {
 }
 
 impl Scene {
-    pub fn new(models: &[(&Model, &str, Pose, &'static str)], frames: &[Frame]) -> Self {
-        let (mut bodies, mut parts) = (Vec::new(), Vec::new());
-        for &(model, name, pose, side) in models {
-            if let Some(assembly) = model.assembly() {
-                parts.extend(assembly.instances().iter().map(|instance| {
-                    let name = if assembly.instances().len() > 1 { instance.path() } else { name }.to_owned();
-                    Placed { mesh: bodies.len() + instance.solid_index(), name, pose: pose * instance.pose(), side }
-                }));
-                bodies.extend(assembly.solids().iter().map(Body::Solid));
-            }
-            if let Some(mesh) = model.mesh() {
-                parts.push(Placed { mesh: bodies.len(), name: name.to_owned(), pose, side });
-                bodies.push(Body::Mesh(mesh));
+    /// The parts are numbered as the sources' bodies follow each other. The items tell how fine each must be.
+    pub fn new<'a>(sources: &[Source], items: impl Iterator<Item = &'a Item>) -> Self {
+        let (mut bodies, mut numbers, mut parts) = (Vec::new(), HashMap::new(), Vec::new());
+        for &Source { shape, name, pose, side } in sources {
+            for piece in pieces(shape) {
+                let mesh = *numbers.entry(piece.body.identity()).or_insert_with(|| {
+                    bodies.push(piece.body);
+                    bodies.len() - 1
+                });
+                let name = if shape.part_count() > 1 { piece.path } else { name }.to_owned();
+                parts.push(Placed { mesh, name, pose: pose * piece.pose, side });
             }
         }
+
         let (mut copies, mut narrowest) = (vec![0.0; bodies.len()], vec![f64::INFINITY; bodies.len()]);
         parts.iter().for_each(|part| copies[part.mesh] += 1.0);
-        for item in frames.iter().flat_map(|frame| &frame.items) {
+        for item in items {
             for mesh in item.parts.map(|part| parts[part].mesh) {
                 narrowest[mesh] = narrowest[mesh].min(item.detail());
             }
@@ -122,10 +139,11 @@ impl Scene {
 }
 
 /// Cuts every body coarsely, and then those with narrow gaps as much finer as the budgets allow.
-fn pack(bodies: &[Body], copies: &[f64], narrowest: &[f64]) -> Vec<Result<Packed, TessellationError>> {
-    let coarse = |body: &Body| match body {
-        Body::Solid(solid) => Packed::of_solid(solid, COARSEST * solid.bounding_box(Pose::IDENTITY).size().length()),
-        Body::Mesh(mesh) => Ok(Packed::new(mesh.vertices(), mesh.triangles(), &[], mesh.is_closed(), 0.0)),
+fn pack(bodies: &[BodyRef], copies: &[f64], narrowest: &[f64]) -> Vec<Result<Packed, TessellationError>> {
+    let coarse = |body: &BodyRef| match body {
+        BodyRef::Solid(solid) => Packed::of_solid(solid, COARSEST * solid.bounding_box(Pose::IDENTITY).size().length()),
+        BodyRef::Mesh(mesh) => Ok(Packed::new(mesh.vertices(), mesh.triangles(), &[], mesh.is_closed(), 0.0)),
+        _ => Ok(Packed::default()),
     };
     let mut meshes: Vec<_> = bodies.par_iter().map(coarse).collect();
     let wanted = |(mesh, gap): (&Result<Packed, _>, &f64)| match mesh {
@@ -137,17 +155,33 @@ fn pack(bodies: &[Body], copies: &[f64], narrowest: &[f64]) -> Vec<Result<Packed
     let wishes: Vec<_> = meshes.iter().zip(narrowest).map(wanted).collect();
     // The count of triangles grows at most as fast as the deflection shrinks. Mesh files are shown as they are.
     let fits = |most: &f64| {
-        let counts = || wishes.iter().map(|(finer, triangles)| finer.min(*most) * triangles);
+        let counts =
+            || wishes.iter().map(|(finer, triangles)| (finer.min(*most) * triangles).min(most_triangles(*triangles)));
         counts().sum::<f64>() <= MAX_STORED
             && counts().zip(copies).map(|(count, n)| count * n).sum::<f64>() <= MAX_DRAWN
     };
     let most = [64.0, 32.0, 16.0, 8.0, 4.0, 2.0].into_iter().find(fits).unwrap_or(1.0);
     meshes.par_iter_mut().zip(bodies).zip(wishes).for_each(|((mesh, body), (finer, _))| {
-        if let (Ok(mesh), Body::Solid(solid), true) = (mesh, body, finer.min(most) > 1.0)
-            && let Ok(fine) = Packed::of_solid(solid, mesh.deflection / finer.min(most))
-        {
-            *mesh = fine;
+        if let (Ok(mesh), BodyRef::Solid(solid)) = (mesh, body) {
+            refine(mesh, solid, mesh.deflection / finer.min(most));
         }
     });
     meshes
+}
+
+fn most_triangles(coarse: f64) -> f64 {
+    MAX_REFINED.max(MAX_REFINED_PER_COARSE * coarse)
+}
+
+/// Cuts a solid finer, as near to a deflection as its share of triangles allows. Each step assumes that the count grows
+/// as on a sphere. On cylinders and cones it grows far less, and leaves room for another.
+fn refine(mesh: &mut Packed, solid: &Solid, deflection: f64) {
+    let most = most_triangles(mesh.triangles as f64);
+    loop {
+        let finer = (mesh.deflection / deflection).min(most / mesh.triangles as f64);
+        let Some(Ok(fine)) = (finer >= WORTH_A_CUT).then(|| Packed::of_solid(solid, mesh.deflection / finer)) else {
+            return;
+        };
+        *mesh = fine;
+    }
 }

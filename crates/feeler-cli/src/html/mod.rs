@@ -1,6 +1,7 @@
 //! The report that `--html` writes: one file with the viewer, the triangles and the answers.
 //! `viewer/src/data.js` describes the data.
 
+mod clearance;
 mod frames;
 mod geometry;
 mod page;

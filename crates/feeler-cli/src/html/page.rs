@@ -1,20 +1,20 @@
 //! A page: its heading, its frames, and how it is put together.
 
+use super::clearance::Listed;
 use super::frames::{Frame, Timeline};
-use super::geometry::Scene;
+use super::geometry::{Scene, Source};
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
 use crate::output::json::{self, Json};
 use crate::output::{self, Progress, text};
 use crate::summary::Summary;
-use crate::tally::Tally;
 use anyhow::Result;
-use feeler::{Finding, Model, Pose, Query, Report, State};
+use feeler::{Pose, Query, Report, State};
 
 const PAGE: &str = include_str!("../../viewer/page.html");
 const STYLE: &str = include_str!("../../viewer/style.css");
 /// The modules, each after those that it imports.
-const SCRIPTS: [&str; 13] = [
+const SCRIPTS: &[&str] = &[
     include_str!("../../viewer/src/math.js"),
     include_str!("../../viewer/src/data.js"),
     include_str!("../../viewer/src/dom.js"),
@@ -26,6 +26,7 @@ const SCRIPTS: [&str; 13] = [
     include_str!("../../viewer/src/marks.js"),
     include_str!("../../viewer/src/plot.js"),
     include_str!("../../viewer/src/list.js"),
+    include_str!("../../viewer/src/timeline.js"),
     include_str!("../../viewer/src/view.js"),
     include_str!("../../viewer/src/main.js"),
 ];
@@ -33,8 +34,8 @@ const SCRIPTS: [&str; 13] = [
 pub struct Page<'a> {
     pub(super) kind: &'static str,
     pub(super) title: String,
-    /// Each with its pose and its side.
-    pub(super) models: Vec<(&'a Model, &'a str, Pose, &'static str)>,
+    pub(super) unit: &'static str,
+    pub(super) sources: Vec<Source<'a>>,
     pub(super) frames: Vec<Frame>,
     /// The index of the frame to show first.
     pub(super) start: usize,
@@ -42,12 +43,39 @@ pub struct Page<'a> {
     /// Short findings, each with its tone.
     pub(super) summary: Vec<(String, &'static str)>,
     pub(super) notes: Vec<String>,
+    /// Of a clearance check: its pairs, the accepted ones that are resolved, and the kind of its motion.
+    pub(super) findings: Vec<Listed<'a>>,
+    pub(super) resolved: Vec<[String; 3]>,
+    pub(super) motion: Option<&'static str>,
 }
 
 impl<'a> Page<'a> {
-    fn of_sides(kind: &'static str, title: String, [a, b]: &'a [Side; 2], frames: Vec<Frame>) -> Self {
-        let models = vec![(&a.model, &*a.name, a.pose, "a"), (&b.model, &*b.name, Pose::IDENTITY, "b")];
-        Self { kind, title, models, frames, start: 0, limit: None, summary: Vec::new(), notes: Vec::new() }
+    pub(super) fn new(kind: &'static str, title: String, unit: &'static str, frames: Vec<Frame>) -> Self {
+        let (sources, summary, notes, findings, resolved) = Default::default();
+        Self {
+            kind,
+            title,
+            unit,
+            sources,
+            frames,
+            start: 0,
+            limit: None,
+            summary,
+            notes,
+            findings,
+            resolved,
+            motion: None,
+        }
+    }
+
+    fn of_sides(kind: &'static str, title: String, sides @ [a, b]: &'a [Side; 2], frames: Vec<Frame>) -> Self {
+        let sources = vec![
+            Source { shape: &a.shape, name: &a.name, pose: a.pose, side: "a" },
+            Source { shape: &b.shape, name: &b.name, pose: Pose::IDENTITY, side: "b" },
+        ];
+        let warnings = |side: &'a Side| side.model.warnings().iter().map(|warning| format!("{}: {warning}", side.name));
+        let notes = sides.iter().flat_map(warnings).collect();
+        Self { sources, notes, ..Self::new(kind, title, input::unit([&a.model, &b.model]), frames) }
     }
 
     pub fn of_pair(sides @ [a, b]: &'a [Side; 2], report: &Report, query: &Query) -> Self {
@@ -55,7 +83,7 @@ impl<'a> Page<'a> {
         let mut page = Self::of_sides("pair", format!("{} and {}", a.name, b.name), sides, frames);
         page.sum_up_gap("gap:", report, false);
         if let Some(cutoff) = query.max_distance() {
-            let within = text::with_unit(cutoff, page.unit());
+            let within = text::with_unit(cutoff, page.unit);
             page.summary.push((format!("{} within {within}", text::count(report.contacts.len(), "contact")), "plain"));
         }
         page.summary.extend((!report.complete).then(|| ("incomplete".to_owned(), "warn")));
@@ -69,90 +97,62 @@ impl<'a> Page<'a> {
         page.notes.extend(note);
         page.summary.push((text::count(summary.frames, "frame"), "plain"));
         if let Some((worst, report)) = &summary.worst {
-            page.start = page.frames.iter().position(|frame| frame.number == *worst).unwrap_or(0);
+            page.start = page.frames.iter().position(|frame| frame.number == *worst as f64).unwrap_or(0);
             page.sum_up_gap(&format!("worst, at frame {worst}:"), report, summary.failing > 0);
         }
-        let under = limit.map(|limit| format!("under {}", text::with_unit(limit, page.unit()))).unwrap_or_default();
+        let under = limit.map(|limit| format!("under {}", text::with_unit(limit, page.unit))).unwrap_or_default();
         page.sum_up_counts([(summary.failing, &under, "bad"), (summary.incomplete, "incomplete", "warn")]);
         page
     }
 
-    pub fn of_clearance(
-        name: &'a str,
-        model: &'a Model,
-        findings: &[Finding],
-        tally: &Tally,
-        min: f64,
-        notes: Vec<String>,
-    ) -> Self {
-        let verdict =
-            (tally.verdict().to_lowercase(), if tally.failing + tally.incomplete > 0 { "bad" } else { "good" });
-        let mut page = Self {
-            kind: "clearance",
-            title: format!("Clearance of {name}"),
-            models: vec![(model, name, Pose::IDENTITY, "")],
-            frames: vec![Frame::of_findings(findings)],
-            start: 0,
-            limit: Some(min),
-            summary: vec![verdict],
-            notes,
-        };
-        page.sum_up_counts([
-            (tally.overlapping, "overlapping", "bad"),
-            (tally.close, &format!("under {}", text::with_unit(min, page.unit())), "warn"),
-            (tally.incomplete, "incomplete", "warn"),
-            (tally.touching, "touching", "touch"),
-        ]);
-        page
-    }
-
-    fn unit(&self) -> &'static str {
-        input::unit(self.models.iter().map(|placed| placed.0))
-    }
-
     fn sum_up_gap(&mut self, label: &str, Report { gap, .. }: &Report, fails: bool) {
         let (value, tone) = match gap.state {
-            State::Separated => (text::with_unit(text::length(gap.distance), self.unit()), "good"),
+            State::Separated => (text::with_unit(text::length(gap.distance), self.unit), "good"),
             State::Touching => (gap.state.to_string(), "touch"),
             State::Overlapping => (gap.state.to_string(), "bad"),
         };
         self.summary.push((format!("{label} {value}"), if fails { "bad" } else { tone }));
     }
 
-    fn sum_up_counts<const N: usize>(&mut self, counts: [(usize, &str, &'static str); N]) {
+    pub(super) fn sum_up_counts<const N: usize>(&mut self, counts: [(usize, &str, &'static str); N]) {
         let present = counts.into_iter().filter(|&(count, ..)| count > 0);
         self.summary.extend(present.map(|(count, what, tone)| (format!("{count} {what}"), tone)));
     }
 
     pub fn save(&self, file: &OutputFile) -> Result<()> {
-        let scene = Progress::during("drawing", || Scene::new(&self.models, &self.frames));
-        self.save_with(&scene, file)
+        self.save_with(&Progress::during("drawing", || self.scene()), file)
     }
 
     pub(super) fn save_with(&self, scene: &Scene, file: &OutputFile) -> Result<()> {
         scene.notes.iter().for_each(output::warn);
+        file.write(self.render(scene).as_bytes())
+    }
+
+    pub(super) fn scene(&self) -> Scene {
+        // Of a clearance check, the findings tell what must be seen: the frames pass through gaps of every width.
+        let in_frames = self.frames.iter().filter(|_| self.findings.is_empty()).flat_map(|frame| &frame.items);
+        Scene::new(&self.sources, in_frames.chain(self.findings.iter().map(|listed| &listed.item)))
+    }
+
+    pub(super) fn render(&self, scene: &Scene) -> String {
         let page = PAGE.replace("{{style}}", STYLE).replace("{{script}}", &script());
         // The data goes in last, so that no name in it is taken for a slot.
         let (before, after) = page.split_once("{{report}}").expect("the page has a slot for the report");
         let mut bytes = before.as_bytes().to_vec();
         json::line(&mut bytes, |json| self.write(scene, json));
-        bytes.extend_from_slice(after.as_bytes());
-        file.write(&bytes)
+        String::from_utf8(bytes).expect("JSON is text") + after
     }
 
     fn write(&self, scene: &Scene, json: &mut Json) {
-        json.member("kind", self.kind).member("title", &self.title).member("unit", self.unit());
-        json.member("limit", self.limit).member("start", self.start);
+        json.member("kind", self.kind).member("title", &self.title).member("unit", self.unit);
+        json.member("limit", self.limit).member("start", self.start).member("motion", self.motion);
         json.key("summary")
             .array(|json| self.summary.iter().for_each(|(text, tone)| _ = json.value(&[text, *tone][..])));
-        json.key("notes").array(|json| {
-            self.notes.iter().chain(&scene.notes).for_each(|note| _ = json.value(note));
-            for (model, name, ..) in &self.models {
-                model.warnings().iter().for_each(|warning| _ = json.value(format!("{name}: {warning}")));
-            }
-        });
+        json.key("notes").array(|json| self.notes.iter().chain(&scene.notes).for_each(|note| _ = json.value(note)));
         scene.write(json);
         json.key("frames").objects(&self.frames, |json, frame| frame.write(json));
+        json.key("findings").objects(&self.findings, |json, listed| listed.write(json));
+        json.key("resolved").array(|json| self.resolved.iter().for_each(|pair| _ = json.value(&pair[..])));
     }
 }
 

@@ -6,7 +6,7 @@ use super::page::Page;
 use crate::output::file::OutputFile;
 use crate::output::text;
 use anyhow::Result;
-use feeler::Mesh;
+use feeler::{Mesh, Pose};
 
 /// The triangles that went for one reason.
 pub struct Group {
@@ -24,14 +24,9 @@ impl Page<'_> {
         let reasons =
             groups.iter().map(|group| format!("{}: {}.", text::count(group.triangles.len(), "triangle"), group.why));
         let page = Page {
-            kind: "simplify",
-            title,
-            models: Vec::new(),
-            frames: vec![Frame::of_findings(&[])],
-            start: 0,
-            limit: None,
             summary: vec![(format!("{removed} removed"), "good"), (format!("{} kept", kept.len()), "plain")],
             notes: [legend.to_owned()].into_iter().chain(reasons).collect(),
+            ..Page::new("simplify", title, "", vec![Frame::new(0.0, Pose::IDENTITY, Vec::new())])
         };
         let gone = groups.iter().map(|group| (group.name, "b", &group.triangles[..]));
         page.save_with(&Scene::of_triangles(mesh, [("kept", "a", kept)].into_iter().chain(gone)), file)

@@ -50,7 +50,7 @@ impl OutputFile {
         if self.is_device() { write() } else { INTERRUPTS.deferred(write) }.with_context(|| self.failure())
     }
 
-    /// Whether there is nothing to lose: no file, an empty one, or a page or JSON by its name or its start.
+    /// Whether there is nothing to lose: no file, an empty one, a page or JSON by its name or its start, or JUnit XML.
     fn holds_a_report(&self) -> bool {
         let mut head = Vec::new();
         if fs::File::open(&self.target).and_then(|file| file.take(64).read_to_end(&mut head)).is_err() {
@@ -63,6 +63,7 @@ impl OutputFile {
         head.is_empty()
             || head.starts_with(b"<!doctype html")
             || is_json
+            || head.split(|&byte| byte == b'<').any(|tag| tag.starts_with(b"testsuite"))
             || (is_named && !head.starts_with(b"iso-10303"))
     }
 

@@ -37,6 +37,12 @@ pub fn length(value: f64) -> String {
     if is_plain { format!("{:.6}", value + 0.0) } else { format!("{value:.3e}") }
 }
 
+/// A size that is only known to about a percent, to four digits.
+pub fn estimate(value: f64) -> String {
+    let decimals = 3.0 - value.abs().log10().floor();
+    if (-6.0..=7.0).contains(&decimals) { format!("{value:.*}", decimals.max(0.0) as usize) } else { length(value) }
+}
+
 pub fn with_unit(number: impl std::fmt::Display, unit: &str) -> String {
     format!("{number} {unit}").trim_end().to_owned()
 }
@@ -73,7 +79,7 @@ pub fn count(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-/// Prints rows in columns. Those whose place in `layout` holds `>` are set to the right.
+/// Prints rows in columns. Those whose place in `layout` holds `>` are set to the right, and empty ones left out.
 pub fn table<const N: usize>(out: &mut Out, layout: &[u8; N], rows: impl IntoIterator<Item = [String; N]>) {
     let rows: Vec<_> = rows.into_iter().map(|row| row.map(|cell| printable(&cell).into_owned())).collect();
     let widths: [_; N] = std::array::from_fn(|k| rows.iter().map(|row| row[k].width()).max().unwrap_or(0));
@@ -82,7 +88,7 @@ pub fn table<const N: usize>(out: &mut Out, layout: &[u8; N], rows: impl IntoIte
             let padding = " ".repeat(widths[k] - row[k].width());
             if layout[k] == b'>' { padding + &row[k] } else { row[k].clone() + &padding }
         };
-        out.line((0..N).map(padded).collect::<Vec<_>>().join("  ").trim_end());
+        out.line((0..N).filter(|&k| widths[k] > 0).map(padded).collect::<Vec<_>>().join("  ").trim_end());
     }
 }
 

@@ -25,7 +25,7 @@ fn files() {
     );
     check(&desk, "self index.obj", &["index.obj: line 4"]);
     check(&desk, "self peg.step", &["peg.step: this is no mesh"]);
-    check(&desk, "clearance cube.obj --min 1", &["cube.obj: no part has the path"]);
+    check(&desk, "clearance cube.obj --min 1", &["cube.obj: the mesh has no separate parts"]);
     check(
         desk.put("list.json", "[\n  {}\n]\n"),
         "batch list.json",

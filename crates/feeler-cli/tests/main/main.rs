@@ -4,6 +4,7 @@ mod answers;
 mod bad_input;
 mod batch;
 mod certify;
+mod clearance;
 mod continuous;
 mod formats;
 mod measure;

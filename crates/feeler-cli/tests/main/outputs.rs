@@ -40,7 +40,7 @@ fn a_page_holds_each_repeated_part_once_and_needs_no_network() {
     let page = desk.get("page.html");
     let report = report_in(&page);
     let count = |list: &Value| list.as_array().unwrap().len();
-    assert_eq!([&report["meshes"], &report["parts"], &report["frames"][0]["items"]].map(count), [6, 16, 28]);
+    assert_eq!([&report["meshes"], &report["parts"], &report["findings"]].map(count), [6, 16, 28]);
     // The shaft is 0.02 from its bush.
     assert!(report["meshes"][2]["deflection"].as_f64().unwrap() < 0.002);
     assert!(!page.contains("://"));
@@ -54,7 +54,7 @@ fn the_page_of_a_long_sweep_keeps_its_worst_frame() {
     desk.run("sweep cube.obj tip.obj --path path.csv --html page.html", 0);
     let report = report_in(&desk.get("page.html"));
     let (frames, start) = (report["frames"].as_array().unwrap(), report["start"].as_u64().unwrap() as usize);
-    assert_eq!((frames.len(), &frames[start]["number"]), (2250, &Value::from(4321)));
+    assert_eq!((frames.len(), &frames[start]["number"]), (2250, &Value::from(4321.0)));
     assert_eq!(report["notes"][0], "This page holds the worst of every 4 frames.");
 }
 

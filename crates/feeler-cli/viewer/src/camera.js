@@ -1,4 +1,4 @@
-// An orthographic camera, and the mouse and fingers that move it.
+// An orthographic camera, and the mouse, fingers and keys that move it.
 
 import { add, cross, dot, sub, turn, unit } from "./math.js";
 /** @import {Ball, Vec} from "./math.js" */
@@ -76,12 +76,36 @@ export class Camera {
 /** @type {(event: WheelEvent) => number} */
 export const wheelFactor = (event) => Math.exp(-event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 0.002 : 0.06));
 
+/** What one press of a key does: radians of orbit, pixels of pan, and the factor of zoom. */
+const KEY_STEPS = { orbit: 0.1, pan: 24, zoom: 1.4 };
+
+/** The factor by which a key zooms, if it does. @type {(event: KeyboardEvent) => number | undefined} */
+export function keyFactor({ key, ctrlKey, metaKey }) {
+  return ctrlKey || metaKey ? undefined : { "+": KEY_STEPS.zoom, "=": KEY_STEPS.zoom, "-": 1 / KEY_STEPS.zoom }[key];
+}
+
+/** Moves the camera as a key says, and tells whether it did. @type {(camera: Camera, event: KeyboardEvent) => boolean} */
+function steerByKey(camera, event) {
+  const arrow = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+  const factor = keyFactor(event);
+  if (factor) camera.reach /= factor;
+  else if (!arrow || event.altKey) return false;
+  else if (event.shiftKey) camera.pan(KEY_STEPS.pan * arrow[0], KEY_STEPS.pan * arrow[1]);
+  else camera.orbit(KEY_STEPS.orbit * arrow[0], KEY_STEPS.orbit * arrow[1]);
+  return true;
+}
+
 /** @type {(camera: Camera, moved: () => void, clicked: (x: number, y: number) => void) => void} */
 export function steer(camera, moved, clicked) {
   const { canvas } = camera;
   /** @type {Map<number, [number, number]>} */
   const pointers = new Map();
   let travel = 0;
+  canvas.addEventListener("keydown", (event) => {
+    if (!steerByKey(camera, event)) return;
+    event.preventDefault();
+    moved();
+  });
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);

@@ -1,90 +1,48 @@
 // Ties the list, the views and the timeline to the chosen frame and the selected item.
 
-import { gapText, itemsOf, toneOf } from "./data.js";
+import { findingsOf, itemsOf } from "./data.js";
 import { byId, element } from "./dom.js";
-import { cardRows, listRows } from "./list.js";
-import { clamp } from "./math.js";
-import { Plot } from "./plot.js";
+import { List, cardRows } from "./list.js";
 import { Scene } from "./scene.js";
+import { Timeline } from "./timeline.js";
 import { View } from "./view.js";
-/** @import {Item, Report} from "./data.js" */
-
-/** How long a whole sweep takes to play, unless that is under ten frames a second. */
-const PLAY_SECONDS = 12;
+/** @import {Report} from "./data.js" */
 
 class Page {
   /** @param {Report} report */
   constructor(report) {
     this.report = report;
+    /** The pairs of a clearance check, each at its worst. Other reports list what each frame holds. */
+    this.findings = report.kind === "clearance" ? findingsOf(report) : undefined;
     this.scene = new Scene(report);
     this.view = new View(this.scene, (item) => this.select(item.id));
-    this.plot = report.kind === "sweep" ? new Plot(byId("plot", HTMLCanvasElement), report) : undefined;
-    this.list = byId("list", HTMLElement);
-    this.filter = byId("filter", HTMLInputElement);
-    this.slider = byId("frame", HTMLInputElement);
-    this.logarithmic = byId("logarithmic", HTMLInputElement);
+    this.list = new List(report, this.findings ?? [], (id) => this.select(id));
+    const isMoving = report.kind === "sweep" || report.motion !== null;
+    this.timeline = isMoving ? new Timeline(report, (frame) => this.goTo(frame), () => this.showWorst()) : undefined;
     this.frame = report.start;
     /** The id that the user chose. @type {number | undefined} */
     this.chosen = undefined;
-    /** @type {Item | undefined} */
-    this.selected = undefined;
-    /** The pending step of the playback. @type {number | undefined} */
-    this.playing = undefined;
     byId("title", HTMLElement).textContent = document.title = report.title;
     byId("summary", HTMLElement).append(...report.summary.map(([text, tone]) => element("span", `chip ${tone}`, text)));
     byId("notes", HTMLElement).append(...report.notes.map((note) => element("p", "hint", note)));
-    if (report.kind === "simplify") this.filter.style.display = this.list.style.display = "none";
-    this.listen();
-    if (this.plot) this.listenToTimeline(this.plot);
+    byId("show-all", HTMLElement).addEventListener("click", () => this.showAll());
+    document.addEventListener("keydown", (event) => event.key === "Escape" && this.showAll());
     this.update();
     this.view.frameAll();
-    if (report.kind !== "clearance") this.view.frameSelected();
-  }
-
-  listen() {
-    // A row is chosen as the button goes down, since playback replaces the rows before it comes up again.
-    for (const type of ["mousedown", "click"]) {
-      this.list.addEventListener(type, ({ target }) => {
-        const id = target instanceof Element ? target.closest("button")?.dataset.id : undefined;
-        if (id !== undefined) this.select(Number(id));
-      });
-    }
-    this.filter.addEventListener("input", () => this.update());
-    byId("show-all", HTMLElement).addEventListener("click", () => this.showAll());
-    document.addEventListener("keydown", (event) => {
-      if (event.key === "Escape") this.showAll();
-      const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-      if (!step || event.target instanceof HTMLSelectElement) return;
-      event.preventDefault();
-      const ids = [...this.list.querySelectorAll("button")].map((row) => Number(row.dataset.id));
-      if (ids.length > 0) this.select(ids[clamp(ids.indexOf(this.selected?.id ?? NaN) + step, 0, ids.length - 1)]);
-    });
-  }
-
-  /** @param {Plot} plot */
-  listenToTimeline(plot) {
-    byId("timeline", HTMLElement).hidden = false;
-    this.slider.max = String(this.report.frames.length - 1);
-    this.logarithmic.checked = plot.suitsLogarithm;
-    this.slider.addEventListener("input", () => this.goTo(this.slider.valueAsNumber));
-    this.logarithmic.addEventListener("input", () => this.drawPlot());
-    for (const type of /** @type {const} */ (["pointerdown", "pointermove"])) {
-      plot.canvas.addEventListener(type, (event) => event.buttons === 1 && this.goTo(plot.frameAt(event.offsetX)));
-    }
-    byId("play", HTMLElement).addEventListener("click", () => (this.playing === undefined ? this.play() : this.pause()));
-    byId("worst", HTMLElement).addEventListener("click", () => {
-      this.goTo(this.report.start);
-      this.select(undefined);
-    });
-    new ResizeObserver(() => this.drawPlot()).observe(plot.canvas);
+    if (!this.findings) this.view.frameSelected();
   }
 
   /** @param {number | undefined} id */
   select(id) {
     this.chosen = id;
+    const finding = id === undefined ? undefined : this.findings?.[id].finding;
+    if (finding) {
+      this.timeline?.pause();
+      this.frame = finding.frame;
+    }
     this.update();
     this.view.frameSelected();
-    this.list.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: "nearest" });
+    this.list.reveal();
   }
 
   showAll() {
@@ -94,60 +52,31 @@ class Page {
     this.view.setSection("off");
   }
 
+  showWorst() {
+    this.frame = this.report.start;
+    this.select(this.findings?.length ? (this.chosen ?? 0) : undefined);
+  }
+
   /** @param {number} frame */
   goTo(frame) {
-    this.pause();
+    // A section through one moment of a mechanism would hide the rest of its motion.
+    if (this.findings && frame !== this.frame && this.view.controls.axis.value === "gap") this.view.setSection("off");
     this.frame = frame;
     this.update();
   }
 
-  play() {
-    const last = this.report.frames.length - 1;
-    const [first, began] = [this.frame === last ? 0 : this.frame, performance.now()];
-    const step = () => {
-      const played = (Math.max(10, last / PLAY_SECONDS) * (performance.now() - began)) / 1000;
-      this.frame = Math.min(last, first + Math.floor(played));
-      this.update();
-      if (this.frame < last) this.playing = requestAnimationFrame(step);
-      else this.pause();
-    };
-    byId("play", HTMLElement).textContent = "Pause";
-    step();
-  }
-
-  pause() {
-    if (this.playing !== undefined) cancelAnimationFrame(this.playing);
-    this.playing = undefined;
-    byId("play", HTMLElement).textContent = "Play";
-  }
-
   update() {
-    const { report, frame } = this;
-    const items = itemsOf(report, frame);
-    const before = this.selected?.id;
+    const { report, frame, findings, chosen } = this;
+    const worstHere = findings?.filter((item) => item.finding?.frame === frame) ?? [];
+    const items = [...worstHere, ...itemsOf(report, frame).filter(({ id }) => findings?.[id].finding?.frame !== frame)];
     // Between two shapes there is always a nearest gap to show.
-    const selected = items.find((item) => item.id === this.chosen) ?? (report.kind === "clearance" ? undefined : items[0]);
-    this.selected = selected;
-    this.view.show(this.scene.parts(frame, selected), items, selected);
-    this.list.replaceChildren(...listRows(report, items, selected, this.filter.value));
+    const shown = items.find((item) => item.id === chosen) ?? (findings ? undefined : items[0]);
+    const selected = findings && chosen !== undefined ? findings[chosen] : shown;
+    this.view.show(this.scene.parts(frame, selected), items, shown);
+    this.list.show(findings ?? items, selected);
     byId("card", HTMLElement).replaceChildren(...(selected ? cardRows(report, selected) : []));
-    byId("through-gap", HTMLOptionElement).disabled = !selected;
-    if (!this.plot) return;
-    const { number, state, distance } = report.frames[frame];
-    const gap = element("b", toneOf(report, state, distance), gapText(state, distance, report.unit));
-    byId("frame-text", HTMLElement).replaceChildren(`Frame ${number}: `, gap);
-    this.slider.value = String(frame);
-    if (selected?.id === before) this.placeCursor();
-    else this.drawPlot();
-  }
-
-  drawPlot() {
-    this.plot?.draw(this.logarithmic.checked, this.selected?.id);
-    this.placeCursor();
-  }
-
-  placeCursor() {
-    byId("cursor", HTMLElement).style.left = `${this.plot?.x(this.frame)}px`;
+    byId("through-gap", HTMLOptionElement).disabled = !shown;
+    this.timeline?.show(frame, selected?.id);
   }
 }
 

@@ -1,6 +1,6 @@
 // What is drawn over a view at a fixed size, so that no gap is too small to find: contacts, labels, a scale and axes.
 
-import { TONES, gapText, lengthText } from "./data.js";
+import { TONES, itemText, lengthText } from "./data.js";
 import { strokeLine } from "./dom.js";
 import { AXES, dot, middle, roundStep } from "./math.js";
 /** @import {Camera} from "./camera.js" */
@@ -29,15 +29,17 @@ export function paintItems(pen, camera, items, selected, unit) {
   }
   if (!selected) return;
   const [x, y] = project(middle(selected.a, selected.b));
-  const [text, colour] = [gapText(selected.kind, selected.gap, unit), TONES[selected.tone]];
+  const [text, colour] = [itemText(selected, unit), TONES[selected.tone]];
   const width = pen.measureText(text).width + 14;
+  // A small close-up has no room to the right.
+  const left = x < camera.canvas.clientWidth ? Math.min(x + 28, camera.canvas.clientWidth - width - 4) : x + 28;
   strokeLine(pen, colour, 1.5, [x + 4, y - 4], [x + 32, y - 32]);
   pen.beginPath();
-  pen.roundRect(x + 28, y - 50, width, 22, 4);
+  pen.roundRect(left, y - 50, width, 22, 4);
   pen.fillStyle = colour;
   pen.fill();
   pen.fillStyle = "#fff";
-  pen.fillText(text, x + 35, y - 38.5);
+  pen.fillText(text, left + 7, y - 38.5);
 }
 
 /** The item at a pixel. @type {(camera: Camera, items: Item[], x: number, y: number) => Item | undefined} */

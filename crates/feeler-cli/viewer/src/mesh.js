@@ -29,7 +29,11 @@ export function decodeMesh(data) {
   for (let i = 0; i < positions.length; i += 3) {
     radius = Math.max(radius, Math.hypot(positions[i], positions[i + 1], positions[i + 2]));
   }
-  const [triangles, faces] = [data.triangles, data.faces].map((text) => new Uint32Array(decodeBytes(text)));
+  const corners = decodeBytes(data.triangles);
+  const triangles = positions.length / 3 <= 2 ** 16 ? Uint32Array.from(new Uint16Array(corners)) : new Uint32Array(corners);
+  const runs = new Uint32Array(decodeBytes(data.faces));
+  const faces = new Uint32Array(runs.length > 0 ? triangles.length / 3 : 0);
+  for (let run = 0, first = 0; run < runs.length; first += runs[run + 1], run += 2) faces.fill(runs[run], first, first + runs[run + 1]);
   return { positions, triangles, faces, radius, data };
 }
 

@@ -13,6 +13,7 @@ export class Plot {
   constructor(canvas, report) {
     this.canvas = canvas;
     this.report = report;
+    this.ends = [report.frames[0].number, report.frames[report.frames.length - 1].number];
     /** The frames and gaps of each contact. @type {Map<number, [number, number][]>} */
     this.series = new Map();
     const gaps = report.frames.map((frame) => frame.distance);
@@ -36,14 +37,20 @@ export class Plot {
     return this.canvas.clientWidth - PLOT_MARGIN.left - PLOT_MARGIN.right;
   }
 
+  /** The pixel of a frame's number. Along a motion the frames are not evenly spaced. @param {number} number */
+  xOfNumber(number) {
+    const [first, last] = this.ends;
+    return PLOT_MARGIN.left + (this.span * (number - first)) / (last - first || 1);
+  }
+
   /** @param {number} frame */
   x(frame) {
-    return PLOT_MARGIN.left + (this.span * frame) / Math.max(1, this.report.frames.length - 1);
+    return this.xOfNumber(this.report.frames[clamp(frame, 0, this.report.frames.length - 1)].number);
   }
 
   /** @param {number} x */
   frameAt(x) {
-    return Math.round(clamp((x - PLOT_MARGIN.left) / this.span, 0, 1) * (this.report.frames.length - 1));
+    return this.report.frames.reduce((best, _, k) => (Math.abs(this.x(k) - x) < Math.abs(this.x(best) - x) ? k : best), 0);
   }
 
   /** The gaps to rule lines at, and the height of a gap from 0 to 1. @param {boolean} logarithmic */
@@ -64,14 +71,15 @@ export class Plot {
   /** @param {boolean} logarithmic @param {number | undefined} selected The id of the contact to stress. */
   draw(logarithmic, selected) {
     const pen = blankSheet(this.canvas);
-    const { frames, limit, unit } = this.report;
+    const { frames, limit, unit, motion } = this.report;
     const { left, top } = PLOT_MARGIN;
     const [right, bottom] = [left + this.span, this.canvas.clientHeight - PLOT_MARGIN.bottom];
     const { ticks, level } = this.axis(logarithmic);
     const y = (/** @type {number} */ gap) => bottom - (bottom - top) * level(gap);
     pen.fillStyle = "#fbd9d5";
     frames.forEach(({ state }, k) => {
-      if (state === "overlapping") pen.fillRect(this.x(k - 0.5), top, Math.ceil(this.x(1) - left), bottom - top);
+      const [from, to] = [k - 1, k + 1].map((other) => (this.x(other) + this.x(k)) / 2);
+      if (state === "overlapping") pen.fillRect(from, top, Math.ceil(to - from) || 1, bottom - top);
     });
     pen.fillStyle = TONES.touch;
     pen.textAlign = "right";
@@ -80,8 +88,11 @@ export class Plot {
       pen.fillText(lengthText(gap, unit), left - 6, y(gap));
     }
     pen.textAlign = "center";
-    const step = Math.max(1, roundStep((frames.length * 140) / Math.max(this.span, 140)));
-    for (let k = 0; k < frames.length; k += step) pen.fillText(String(frames[k].number), this.x(k), bottom + 11);
+    const [low, high] = [Math.min(...this.ends), Math.max(...this.ends)];
+    const step = Math.max(motion ? 0 : 1, roundStep(((high - low || 1) * 140) / Math.max(this.span, 140)));
+    for (let k = Math.ceil(low / step); k * step <= high; k++) {
+      pen.fillText(lengthText(k * step, "", 6) + (motion === "turn" ? "\u00b0" : ""), this.xOfNumber(k * step), bottom + 11);
+    }
     if (limit !== null) {
       pen.setLineDash([5, 4]);
       strokeLine(pen, TONES.warn, 1.5, [left, y(limit)], [right, y(limit)]);

@@ -43,11 +43,13 @@ export class Scene {
     const motion = placement(this.report.frames[frame].pose);
     const seesThrough = this.report.kind === "simplify" && this.report.parts.length > 1;
     return this.report.parts.map((part, index) => {
-      const side = part.side || ["a", "b"][selected?.parts.indexOf(index) ?? -1];
+      const isInAssembly = this.report.kind === "clearance";
+      const side = isInAssembly ? ["a", "b"][selected?.parts.indexOf(index) ?? -1] : part.side;
+      const moves = part.side === "b" || part.side === "moving";
       return {
         mesh: this.meshes[part.mesh],
-        place: part.side === "b" ? compose(motion, this.atRest[index]) : this.atRest[index],
-        colour: SIDE_COLOURS[side] ?? PART_COLOURS[part.mesh % PART_COLOURS.length],
+        place: moves ? compose(motion, this.atRest[index]) : this.atRest[index],
+        colour: SIDE_COLOURS[side] ?? (moves ? SIDE_COLOURS.b : PART_COLOURS[part.mesh % PART_COLOURS.length]),
         faint: seesThrough ? side === "a" : !side && selected !== undefined,
       };
     });

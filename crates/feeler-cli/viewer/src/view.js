@@ -1,6 +1,6 @@
 // The two pictures: the 3-D view, and the close-up of the selected gap in section.
 
-import { Camera, steer, wheelFactor } from "./camera.js";
+import { Camera, keyFactor, steer, wheelFactor } from "./camera.js";
 import { lengthText } from "./data.js";
 import { blankSheet, byId } from "./dom.js";
 import { itemAt, paintAxes, paintItems, paintScale } from "./marks.js";
@@ -48,12 +48,25 @@ export class View {
     for (const control of Object.values(this.controls)) {
       control.addEventListener("input", () => this.cut(control === this.controls.axis));
     }
-    this.closeUp.canvas.addEventListener("wheel", (event) => {
+    this.steerCloseUp();
+    const resized = new ResizeObserver(() => this.redraw());
+    for (const { canvas } of [this.camera, this.closeUp]) resized.observe(canvas);
+  }
+
+  steerCloseUp() {
+    /** @type {(event: Event, factor: number | undefined) => void} */
+    const zoom = (event, factor) => {
+      if (!factor) return;
       event.preventDefault();
-      this.closeUpFactor = clamp(this.closeUpFactor * wheelFactor(event), 1e-4, 1e3);
+      this.closeUpFactor = clamp(this.closeUpFactor * factor, 1e-4, 1e3);
       this.redraw();
-    }, { passive: false });
-    new ResizeObserver(() => this.redraw()).observe(this.camera.canvas);
+    };
+    const [figure, enlarge] = [byId("close-up", HTMLElement), byId("enlarge", HTMLElement)];
+    this.closeUp.canvas.addEventListener("wheel", (event) => zoom(event, wheelFactor(event)), { passive: false });
+    figure.addEventListener("keydown", (event) => zoom(event, keyFactor(event)));
+    byId("zoom-in", HTMLElement).addEventListener("click", (event) => zoom(event, 2));
+    byId("zoom-out", HTMLElement).addEventListener("click", (event) => zoom(event, 1 / 2));
+    enlarge.addEventListener("click", () => (enlarge.ariaPressed = String(figure.classList.toggle("large"))));
   }
 
   /** Without WebGL the list, the plot, the sections and the marks still work. @param {Scene} scene */
@@ -141,7 +154,7 @@ export class View {
   draw() {
     const { camera, section, selected } = this;
     const pair = selected?.parts.map((index) => this.parts[index]) ?? [];
-    const clashing = selected?.tone === "bad" ? pair : [];
+    const clashing = selected && (selected.kind === "overlapping" || selected.gap < 0) ? pair : [];
     this.renderer?.draw(camera, section?.plane, this.controls.seeThrough.checked);
     const pen = blankSheet(camera.canvas);
     pen.globalAlpha = this.controls.seeThrough.checked ? 0.5 : 1;
@@ -160,7 +173,8 @@ export class View {
     const size = smallerPart(item, this.parts).mesh.radius;
     const deflection = Math.max(...pair.map((part) => part.mesh.data.deflection));
     const cuts = pair.map((part) => cutPart(part, plane));
-    const width = item.kind === "overlapping" ? depthNear(cuts, plane, size / 12) || size / 7 : norm(sub(item.a, item.b));
+    const depth = () => item.finding?.thickness || depthNear(cuts, plane, size / 12) || size / 7;
+    const width = item.kind === "overlapping" ? depth() : norm(sub(item.a, item.b));
     // Close enough to see the gap, yet not so close that the facets fill the picture.
     const reach = item.kind === "touching" ? size / 12 : Math.max(Math.min(7 * width, width + size), 8 * deflection, 1e-6 * size);
     this.closeUp.face(plane.normal, plane.up);

@@ -14,10 +14,12 @@ import { chromium } from "playwright-core";
 const inCrate = (/** @type {string} */ path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const binary = process.env.FEELER ?? inCrate("../../target/debug/feeler");
 const assembly = inCrate("tests/data/bearing-unit.step");
+const DESKTOP = { viewport: { width: 1200, height: 700 } };
+const PHONE = { viewport: { width: 375, height: 667 }, isMobile: true, hasTouch: true };
 const folder = mkdtempSync(join(tmpdir(), "feeler-"));
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? process.env.PATH?.split(delimiter).map((bin) => join(bin, "chromium")).find(existsSync),
-  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic"],
+  args: ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic", "--disable-background-networking"],
 });
 after(async () => {
   await browser.close();
@@ -26,13 +28,13 @@ after(async () => {
 
 /**
  * Writes a report, opens it and uses it. The page must not complain, nor ask for anything but itself.
- * @type {(args: string[], status: number, use: (page: Page) => Promise<void>) => Promise<void>}
+ * @type {(args: string[], status: number, use: (page: Page) => Promise<void>, screen?: object) => Promise<void>}
  */
-async function withReport(args, status, use) {
+async function withReport(args, status, use, screen = DESKTOP) {
   const file = join(folder, "report.html");
   const run = spawnSync(binary, [...args, "--html", file], { encoding: "utf8" });
   assert.equal(run.status, status, run.stderr ?? String(run.error));
-  const page = await browser.newPage({ viewport: { width: 1200, height: 700 }, offline: true });
+  const page = await browser.newPage({ ...screen, offline: true });
   page.setDefaultTimeout(120_000);
   /** @type {string[]} */
   const complaints = [];
@@ -86,6 +88,8 @@ const closeUpPixels = (page, colour) => page.evaluate((wanted) => {
 }, colour);
 
 test("a clearance report selects and frames a pair", () => withReport(["clearance", assembly, "--min", "0.5"], 1, async (page) => {
+  assert.equal(await page.locator(".row").count(), 8);
+  await page.getByText("Every copy").click();
   assert.equal(await page.locator(".row").count(), 28);
   const whole = await shadedView(page, "clearance");
   assert.ok(!differ((await shadedView(page)).shades, whole.shades), "the picture changes by itself");
@@ -94,7 +98,7 @@ test("a clearance report selects and frames a pair", () => withReport(["clearanc
   // The close-up shows the cuts of both parts, and between them the gap.
   for (const colour of [[140, 185, 241], [255, 202, 107], [0, 0, 0, 0]]) assert.ok((await closeUpPixels(page, colour)) > 1000, `${colour}`);
   await assertChanges(page, () => page.keyboard.press("ArrowUp"), "clearance-clash");
-  assert.match(await page.locator("#card").innerText(), /overlapping/);
+  assert.match(await page.locator("#card").innerText(), /Thickness\s+0\.01 mm \(overlapping.*Volume\s+2[34]\./s);
   // Even a press fit of 0.01 shows as a red band, which is larger than the red label.
   assert.ok((await closeUpPixels(page, [217, 45, 32])) > 2500);
   await assertChanges(page, () => page.getByText("Show all").click());
@@ -102,6 +106,83 @@ test("a clearance report selects and frames a pair", () => withReport(["clearanc
   await page.locator("#filter").fill("nut:2 touching");
   assert.equal(await page.locator(".row").count(), 2);
 }));
+
+test("the list is filtered by state", () => {
+  const [accepted, changed] = [join(folder, "accepted.json"), join(folder, "changed.step")];
+  spawnSync(binary, ["clearance", assembly, "--min", "0.5", "--save-accepted", accepted]);
+  writeFileSync(accepted, readFileSync(accepted, "utf8").replaceAll('"note": ""', '"note": "<b>as drawn</b>"'));
+  writeFileSync(changed, readFileSync(assembly, "utf8").replaceAll("20.01", "20.02").replaceAll("10.4", "10.6"));
+  return withReport(["clearance", changed, "--min", "0.5", "--accepted", accepted], 1, async (page) => {
+    await page.locator(".row").first().click();
+    await shadedView(page, "accepted");
+    assert.match(await page.locator("#card").innerText(), /worse.*0\.01 thick.*<b>as drawn<\/b>/s);
+    for (const [state, count] of Object.entries({ worse: 1, accepted: 2, resolved: 1, touching: 4 })) {
+      await page.locator("#state").selectOption(state);
+      assert.equal(await page.locator(".row").count(), count, state);
+    }
+  });
+});
+
+const LIFT = ["clearance", assembly, "--min", "0", "--move", "shaft", "--slide", "0,0,30"];
+
+test("a motion plays, and a pair is shown at its worst", () => withReport(LIFT, 1, async (page) => {
+  assert.equal(await page.locator("#frame-text").innerText(), "0 mm: 0.4 mm");
+  await assertChanges(page, () => page.locator("#frame").press("End"));
+  assert.match(await page.locator("#frame-text").innerText(), /^30 mm/);
+  await assertChanges(page, () => page.locator(".row").click(), "motion");
+  assert.match(await page.locator("#frame-text").innerText(), /overlapping/);
+  assert.match(await page.locator("#card").innerText(), /Thickness\s+(3|2\.9\d*) mm.*Fails from\s+1 mm/s);
+  await page.getByText("Play").click();
+  await page.waitForFunction(() => document.getElementById("frame-text")?.textContent?.startsWith("30 mm"));
+}));
+
+/** What a canvas shows once it has been drawn. @type {(page: Page, id: string) => Promise<string>} */
+const picture = (page, id) => page.evaluate((name) => new Promise((resolve) => {
+  requestAnimationFrame(() => resolve(/** @type {HTMLCanvasElement} */ (document.getElementById(name)).toDataURL()));
+}), id);
+
+test("a gap is inspected with the keyboard alone", () => withReport(["clearance", assembly, "--min", "0.5"], 1, async (page) => {
+  const tabTo = async (/** @type {string} */ selector) => {
+    for (let presses = 0; presses < 12 && (await page.locator(`${selector}:focus`).count()) === 0; presses++) await page.keyboard.press("Tab");
+    assert.equal(await page.locator(`${selector}:focus`).count(), 1, `Tab does not reach ${selector}`);
+  };
+  await tabTo(".row");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("ArrowDown");
+  assert.match(await page.locator(".row:focus").innerText(), /0\.02 mm/);
+  await tabTo("#marks");
+  for (const key of ["ArrowLeft", "Shift+ArrowUp", "+"]) await assertChanges(page, () => page.keyboard.press(key));
+  assert.match(await page.locator("#card").innerText(), /0\.02 mm/);
+  await tabTo("#zoom-in");
+  const before = await picture(page, "close-up-picture");
+  await page.keyboard.press("Enter");
+  assert.notEqual(await picture(page, "close-up-picture"), before);
+}));
+
+test("a gap is inspected on a phone", () => withReport(["clearance", assembly, "--min", "0.5"], 1, async (page) => {
+  await shadedView(page, "phone");
+  await page.locator(".row").last().tap();
+  await page.locator(".row", { hasText: "0.02 mm" }).tap();
+  await shadedView(page, "phone-gap");
+  // The row, its numbers and its close-up are all on the screen at once.
+  for (const selector of ['.row[aria-pressed="true"]', "#card", "#close-up"]) {
+    const box = await page.locator(selector).boundingBox();
+    assert.ok(box && box.x >= 0 && box.y >= 0 && box.x + box.width <= 376 && box.y + box.height <= 668, selector);
+  }
+  await page.locator("#enlarge").tap();
+  const before = await picture(page, "close-up-picture");
+  await page.locator("#zoom-in").tap();
+  assert.notEqual(await picture(page, "close-up-picture"), before);
+  await shadedView(page, "phone-close-up");
+  assert.ok((await closeUpPixels(page, [140, 185, 241])) > 10_000);
+}, PHONE));
+
+test("a motion plays on a phone", () => withReport(LIFT, 1, async (page) => {
+  await page.getByText("Worst moment").tap();
+  await shadedView(page, "phone-motion");
+  assert.match(await page.locator("#frame-text").innerText(), /overlapping/);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 375);
+}, PHONE));
 
 test("a sweep report follows its slider and the mouse", () => withReport(["demo"], 0, async (page) => {
   await shadedView(page, "sweep");

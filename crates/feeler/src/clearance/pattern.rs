@@ -6,11 +6,28 @@ pub(crate) fn matches(pattern: &str, path: &str) -> bool {
     let any_start = anchored.is_none().then_some("**");
     let levels: Vec<_> = any_start.into_iter().chain(anchored.unwrap_or(pattern).split('/')).collect();
     let names: Vec<_> = path.split('/').collect();
-    wildcard(&levels, &names, "**", |level, name| {
-        let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
-        let unnumbered = name.rsplit_once(':').filter(|(_, number)| is_number(number)).map(|(bare, _)| bare);
-        [name].into_iter().chain(unnumbered).any(|name| matches_name(level, name))
-    })
+    wildcard(&levels, &names, "**", |level, name| matches_name(level, name) || matches_name(level, unnumbered(name)))
+}
+
+/// One level of a path without the number that tells copies apart: `bolt` for `bolt:3`.
+fn unnumbered(name: &str) -> &str {
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    name.rsplit_once(':').filter(|(_, number)| is_number(number)).map_or(name, |(bare, _)| bare)
+}
+
+/// A path with every level so. It stays the same when an assembly is written in another order.
+pub(super) fn without_numbers(path: &str) -> String {
+    path.split('/').map(unnumbered).collect::<Vec<_>>().join("/")
+}
+
+/// The levels of the smallest assembly that holds all these parts.
+pub(super) fn common_levels<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let parents = paths.map(|path| path.rsplit_once('/').map_or(Vec::new(), |(parent, _)| parent.split('/').collect()));
+    let shared = |mut common: Vec<&'a str>, levels: Vec<&'a str>| {
+        common.truncate(common.iter().zip(levels).take_while(|(a, b)| *a == b).count());
+        common
+    };
+    parents.reduce(shared).unwrap_or_default()
 }
 
 fn matches_name(pattern: &str, name: &str) -> bool {
