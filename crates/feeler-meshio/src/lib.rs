@@ -43,9 +43,3 @@ pub use feeler_mesh::{DVec3, Mesh};
 pub use format::Format;
 pub use reader::{MeshFile, Reader, read};
 pub use write::{write, write_to};
-
-/// Plumbing for the sister crates. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use feeler_io as io;
-}

@@ -88,5 +88,5 @@ pub mod internal {
     pub use crate::bodies::{BodyRef, Placed, pieces};
     pub use crate::text::{decode, read_file};
     pub use feeler_contact::internal::{in_runs, part_shape};
-    pub use feeler_meshio::internal::io::{check_writable, write_whole};
+    pub use feeler_io::{check_writable, write_whole};
 }

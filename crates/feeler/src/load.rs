@@ -3,8 +3,8 @@
 use crate::model::{Content, Model};
 use feeler_contact::Shape;
 use feeler_geom::DVec3;
-use feeler_meshio::internal::io::Document;
-use feeler_meshio::internal::io::text::decode_marked;
+use feeler_io::Document;
+use feeler_io::text::decode_marked;
 use feeler_meshio::{Format, ReadError};
 use feeler_step::{ErrorKind, StepError};
 use std::error::Error;
@@ -110,7 +110,7 @@ impl Loader {
         // A comment may stand before the first word of a STEP file, and it may be in an archive.
         let extension = name.extension().unwrap_or_default();
         let is_named_step = ["step", "stp", "p21", "stpz"].iter().any(|known| extension.eq_ignore_ascii_case(known));
-        let is_meant = is_step || is_named_step || feeler_meshio::internal::io::Archive::is_zip(&document.bytes);
+        let is_meant = is_step || is_named_step || feeler_io::Archive::is_zip(&document.bytes);
         match self.step(document) {
             Err(Cause::Step(error)) if !is_meant && error.line().is_none() => Err(Cause::Unknown),
             read => read,

@@ -52,7 +52,7 @@ fn options() {
     check(&desk, "distance cube.obj tip.obj --scale-a 0", &["--scale-a", "above zero"]);
     check(&desk, "distance cube.obj peg.step --scale-b 2", &["peg.step: only a mesh can be scaled"]);
     check(&desk, "distance cube.obj tip.obj --threads 0", &["--threads"]);
-    check(&desk, "distance cube.obj tip.obj --part-a lid", &["cube.obj: a mesh has no parts"]);
+    check(&desk, "distance cube.obj tip.obj --part-a lid", &["cube.obj: no part has the path"]);
     check(&desk, "distance unit.step tip.obj --part-a lid", &["unit.step: ", "\"lid\"", "info --parts"]);
     check(&desk, "contacts cube.obj tip.obj", &["--max-distance"]);
     check(&desk, "contacts cube.obj tip.obj --max-distance -1", &["--max-distance", "negative"]);
