@@ -55,7 +55,7 @@ pub struct Work {
     pub tests: u64,
     /// Pairs of pieces that were solved.
     pub solves: u64,
-    /// Points at which free-form curves and surfaces were evaluated.
+    /// Evaluations of free-form curves and surfaces: at one point, at eight in SIMD lanes, or over a part.
     pub evaluations: u64,
 }
 

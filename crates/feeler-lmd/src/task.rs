@@ -72,7 +72,7 @@ pub trait Sink {
 #[must_use = "a search that is not complete must be reported"]
 pub struct Outcome {
     pub verdict: Verdict,
-    /// The count of points at which free-form geometry was evaluated.
+    /// How often free-form geometry was evaluated: at one point, at eight in SIMD lanes, or over a part.
     pub evaluations: u32,
     /// False if the search ran out of steps.
     pub complete: bool,

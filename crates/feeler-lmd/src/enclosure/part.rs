@@ -18,6 +18,11 @@ const NEGLIGIBLE: f64 = 4.0 * f64::EPSILON;
 /// A side of a patch that is shorter than this share of it is a pole. Files write its control points a little apart.
 const COLLAPSED: f64 = 1e-6;
 
+/// A part whose weight may stray from that at its middle by more than this share has no useful bounds.
+const MAX_WEIGHT_SPREAD: f64 = 0.9;
+/// Beyond every coordinate that a shape may have, while its square is still finite.
+const UNBOUNDED: f64 = 1e120;
+
 /// A point with its derivatives. The second ones are by uu, uv and vv.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Jet<N> {
@@ -125,13 +130,19 @@ impl Summary {
         }
         terms[0] = Values([0.0, 0.0, 0.0, 1.0]);
 
-        // The bow is what is left of the numerator once the linear part, times the weight, is taken off.
         let sums = majorants(terms, columns, DVec2::ONE);
+        let (frame, poles) = (given.frame(&own), [[false; 2]; 2]);
+        if sums[0][3] - 1.0 > MAX_WEIGHT_SPREAD {
+            let (jet, bow) = unbounded(DVec2::new(sums[1][3], sums[2][3]));
+            return Self { range, frame, columns, rational, jet, bow, graph: None, poles };
+        }
+
+        // The bow is what is left of the numerator once the linear part, times the weight, is taken off.
         let jet = enclose(terms, columns, rational, &sums);
         let linear = jet.first[0].mid().abs() + jet.first[1].mid().abs();
         let weight = Ball { mid: 1.0, radius: sums[0][3] - 1.0 };
         let bow = (sums[0].xyz() - linear + linear * weight.radius) * weight.reciprocal().most();
-        Self { range, frame: given.frame(&own), columns, rational, jet, bow, graph: None, poles: [[false; 2]; 2] }
+        Self { range, frame, columns, rational, jet, bow, graph: None, poles }
     }
 
     #[inline]
@@ -169,6 +180,15 @@ impl Summary {
         let (speeds, [uu, uv, vv]) = (self.speeds(), self.jet.second.map(|bend| bend.longest()));
         usize::from(vv / speeds.y + uv / speeds.x > uu / speeds.x + uv / speeds.y)
     }
+}
+
+/// A jet and a bow that exclude nothing, and are longest along the parameter in which the weight has the larger `spreads`.
+/// So the part is halved there, until its weight is even enough to divide by.
+fn unbounded(spreads: DVec2) -> (Jet<Ball>, DVec3) {
+    let ball = |share: f64| Vector::new(DVec3::ZERO, DVec3::splat(UNBOUNDED * share));
+    let (first, second) =
+        ([spreads.x, spreads.y].map(ball), [spreads.x * spreads.x, 0.0, spreads.y * spreads.y].map(ball));
+    (Jet { point: ball(1.0), first, second }, DVec3::splat(UNBOUNDED))
 }
 
 /// The six derivatives of the homogeneous point at the middle.

@@ -58,6 +58,16 @@ fn poles_and_centres_of_curvature() {
     check(&sphere(1.0), &rod, HERE, 1.5, &[(0.0, true); 2]);
 }
 
+#[test]
+fn a_weight_of_a_million_leaves_the_apex_of_a_conic() {
+    // At its middle a conic is the weighted mean of its control point and the middle of its chord.
+    let (weight, points) = (1e6, [[-1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0]].map(DVec3::from));
+    let knots = vec![0.0, 0.0, 0.0, 1.0, 1.0, 1.0];
+    let conic = NurbsCurve::rational(2, knots, points.to_vec(), vec![1.0, weight, 1.0]).unwrap();
+    let rod = NurbsCurve::clamped(1, vec![-DVec3::Z, DVec3::Z]).unwrap();
+    check(&conic, &rod, at(0.0, 2.0, 0.0), 1.5, &[(2.0 - weight / (weight + 1.0), true)]);
+}
+
 /// Descent from random starts finds no minimum that is not listed, and none that is listed falls further.
 fn compare<const N: usize>(case: &str, rng: &mut Rng, gap: impl Fn([f64; N]) -> f64, found: &[([f64; N], f64)]) {
     for _ in 0..25 {
