@@ -6,6 +6,7 @@
 use super::Open;
 use super::floor::{Floor, Pivot};
 use super::line::strip;
+use super::settle::Crossing;
 use super::stage::{CONFINED, Margins, Stage};
 use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE};
 use crate::enclosure::model::{Lanes, SOLVED, SPARE, Terms, VALUE};
@@ -15,6 +16,8 @@ use feeler_geom::DVec2;
 
 /// A piece of contour that is on the target for less than this many halvings of its part is left to its neighbours.
 const MAX_TRACE_HALVINGS: u32 = 8;
+/// Where a point of a contour turns out to be just beyond a piece, others are tried for this many halvings.
+const MAX_RETRIES: u32 = 2;
 /// A contour counts as found where the model's error is below this share of the tolerance, or of the resolution.
 const SHARP: f64 = 0.05;
 
@@ -98,22 +101,31 @@ impl Stage<'_, '_, '_> {
             return;
         }
 
-        let inside = CONFINED.iter().all(|&lane| terms[0][lane].abs() <= 1.0);
-        if inside && (halvings > 0 || CONFINED.iter().all(|&lane| balls.ball(lane).most() <= 1.0)) {
-            let error = self.margins.error[VALUE];
-            let sides = [-1.0, 1.0].map(|side| {
-                let place = place_in(part, pivot.place(middle, side));
-                let gaps =
-                    Ball { mid: value(&self.model.terms, self.model.columns, place)[VALUE], radius: error }.ends();
-                (place_in(self.cell.probe, place), gaps.map(|value| self.search.field.gap_of(value)))
-            });
-            let start = self.aim(place_in(part, pivot.place(middle, terms[0][SOLVED])), &terms[0]);
-            if self.search.cross(start, pivot.axis, sides).is_none() {
-                self.descend(part, Open { contours: true, ..Open::NOTHING });
+        // A contour along a side of either part may seem to be just outside from both neighbours, so the errors count.
+        let is_within = |lane: usize, value: f64| value <= 1.0 + floor.margins.threshold(lane);
+        let inside = CONFINED.iter().all(|&lane| is_within(lane, terms[0][lane].abs()));
+        let whole = CONFINED.iter().all(|&lane| is_within(lane, balls.ball(lane).most()));
+        if inside && (whole || halvings > 0) {
+            let place = place_in(part, pivot.place(middle, terms[0][SOLVED].clamp(-1.0, 1.0)));
+            let sides = [-1.0, 1.0].map(|side| self.gaps_at(place_in(part, pivot.place(middle, side))));
+            let start = self.aim(place, &terms[0]);
+            match self.search.cross(start, pivot.axis, sides) {
+                Crossing::Met => return,
+                Crossing::Lost => return self.descend(part, Open { contours: true, ..Open::NOTHING }),
+                Crossing::Beyond if halvings >= MAX_RETRIES => return,
+                Crossing::Beyond => {}
             }
-        } else if halvings < MAX_TRACE_HALVINGS {
+        }
+        if halvings < MAX_TRACE_HALVINGS {
             self.trace(part, (pivot, floor), [range[0], middle], halvings + 1);
             self.trace(part, (pivot, floor), [middle, range[1]], halvings + 1);
         }
+    }
+
+    /// The probe's parameters at a place of the cell, and bounds of the gap there.
+    fn gaps_at(&self, place: DVec2) -> (DVec2, [f64; 2]) {
+        let values =
+            Ball { mid: value(&self.model.terms, self.model.columns, place)[VALUE], radius: self.margins.error[VALUE] };
+        (place_in(self.cell.probe, place), values.ends().map(|value| self.search.field.gap_of(value)))
     }
 }

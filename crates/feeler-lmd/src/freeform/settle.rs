@@ -23,6 +23,19 @@ const ALIGNED: f64 = 1e-4;
 /// As a share of a curve's usual speed.
 const STANDING_STILL: f64 = 1e-4;
 
+/// A point of a contour is found once it moves by less than this share of the tolerance.
+const SETTLED_CONTOUR: f64 = 0.05;
+
+/// What has become of a point of a contour.
+pub(super) enum Crossing {
+    /// It was handed on.
+    Met,
+    /// It lies beyond a side of the probe or the target, where another pair has it.
+    Beyond,
+    /// Newton's method did not find it.
+    Lost,
+}
+
 /// The gap about a point of the probe, by unit lengths along its parameters.
 #[derive(Clone, Copy)]
 struct Local {
@@ -162,37 +175,35 @@ impl Search<'_, '_> {
 
     /// Hands on the point of a contour that is beside `start` along an axis. Across it, the gap is monotone between the
     /// two `sides`, which are parameters with bounds of their gaps.
-    pub(super) fn cross(&mut self, start: DVec2, axis: usize, sides: [(DVec2, [f64; 2]); 2]) -> Option<()> {
-        let (tolerance, mut uv) = (self.pair.task.tolerance, start);
-        let [low, high] = self.pair.probe.range();
-        for _ in 0..MAX_STEPS {
-            let at = self.local(uv)?;
-            if at.reading.gap.abs() <= tolerance {
-                let (probe, place) = (self.pair.probe, self.pair.place);
-                let behind = sides
-                    .iter()
-                    .find(|(_, gaps)| gaps[1] < -tolerance)
-                    .map(|(uv, _)| place.point(probe.own_jet(*uv).point));
-                let through = behind.is_some() && sides.iter().any(|(_, gaps)| gaps[0] > tolerance);
-                self.meet(&at, through, behind);
-                return Some(());
-            }
+    pub(super) fn cross(&mut self, start: DVec2, axis: usize, sides: [(DVec2, [f64; 2]); 2]) -> Crossing {
+        let (probe, place, tolerance) = (self.pair.probe, self.pair.place, self.pair.task.tolerance);
+        let behind =
+            sides.iter().find(|(_, gaps)| gaps[1] < -tolerance).map(|(uv, _)| place.point(probe.own_jet(*uv).point));
+        let through = behind.is_some() && sides.iter().any(|(_, gaps)| gaps[0] > tolerance);
 
-            // A contour that is beyond the piece after all belongs to the next.
+        // All pieces aim at the same contour, so that a point which is beyond one of them is on the next.
+        let ([low, high], mut uv) = (probe.range(), start);
+        for _ in 0..MAX_STEPS {
+            let Some(at) = self.local(uv) else { break };
+            if self.meet(&at, through, behind) {
+                return Crossing::Met;
+            }
             let rate = at.reading.normal.dot([at.jet.du, at.jet.dv][axis]);
-            let next = uv[axis] - (at.reading.gap + 0.5 * CONTOUR_DEPTH * tolerance) / rate;
-            if !(low[axis]..=high[axis]).contains(&next) {
-                return Some(());
+            let next = (uv[axis] - (at.reading.gap + CONTOUR_DEPTH * tolerance) / rate).max(low[axis]).min(high[axis]);
+            if (next - uv[axis]).abs() * at.lengths[axis] <= SETTLED_CONTOUR * tolerance {
+                return Crossing::Beyond;
             }
             uv[axis] = next;
         }
-        None
+        Crossing::Lost
     }
 
     /// Hands on a point of a patch, if it is on the target.
-    fn meet(&mut self, at: &Local, through: bool, behind: Option<DVec3>) {
+    fn meet(&mut self, at: &Local, through: bool, behind: Option<DVec3>) -> bool {
         let Local { jet, reading, uv, .. } = at;
-        let Some(foot) = self.foot(reading).filter(|_| reading.gap.abs() <= self.pair.task.tolerance) else { return };
+        let Some(foot) = self.foot(reading).filter(|_| reading.gap.abs() <= self.pair.task.tolerance) else {
+            return false;
+        };
         let outward = jet.du.cross(jet.dv).normalize_or_zero();
         let tangent = reading.normal.reject_from_normalized(outward).normalize_or(jet.du.normalize_or_zero());
         let found = Meeting {
@@ -205,5 +216,6 @@ impl Search<'_, '_> {
             behind,
         };
         self.pair.meeting(Foot { point: jet.point, parameters: *uv }, foot, found);
+        true
     }
 }
