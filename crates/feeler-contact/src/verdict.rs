@@ -34,6 +34,8 @@ pub struct Judgement {
 
 /// A slope of ε all round a circle goes with a relative curvature of up to 4 ε times its own; this leaves room.
 const FLAT_FACTOR: f64 = 16.0;
+/// The sloppiest edge has directions that are off by 0.02, which changes a curvature by twice that share of the largest.
+const MAX_FORGIVEN: f64 = 0.04;
 /// No minimum is taken to slide farther than this share of the size.
 const MAX_SLIDE: f64 = 1e-3;
 
@@ -222,6 +224,7 @@ pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway:
     let mut weigh = |value: f64, scale: f64, pair: [Option<&Tangent<'_>>; 2]| {
         let strict = !quasi && pair.iter().flatten().all(|tangent| tangent.strict);
         let forgiven = FLAT_FACTOR * if strict { slack } else { slack + leeway.quasi_slope };
+        let forgiven = forgiven.min(MAX_FORGIVEN + FLAT_FACTOR * leeway.quasi_slope);
         if value < -forgiven * scale {
             // What is only nearly tangent falls away before it turns down, unless it is an edge that the point is in.
             return (!strict && pair.iter().flatten().any(|tangent| !tangent.strict)).then_some(());
@@ -235,10 +238,16 @@ pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway:
         }
         Some(())
     };
-    let magnitude = |tangent: &Tangent<'_>| tangent.curvature[0].abs().max(tangent.curvature[2].abs());
+    // Only principal curvatures are the same whichever axes the plane of contact was given.
+    let principal = |tangent: &Tangent<'_>| {
+        if tangent.fan.is_some() { eigenvalues(tangent.curvature) } else { [tangent.curvature[0]; 2] }
+    };
+    let magnitude = |tangent: &Tangent<'_>| {
+        let [low, high] = principal(tangent);
+        high.max(-low)
+    };
     let focus = |tangent: &Tangent<'_>| {
-        let [low, high] =
-            if tangent.fan.is_some() { eigenvalues(tangent.curvature) } else { [tangent.curvature[0]; 2] };
+        let [low, high] = principal(tangent);
         1.0 + (gap * low).min(gap * high)
     };
     for (index, side) in sides.iter().enumerate() {

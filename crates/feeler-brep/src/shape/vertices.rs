@@ -22,6 +22,13 @@ const POLE_RAYS: u32 = 48;
 const BLUNT: f64 = 0.1;
 /// A corner's cone is widened by at least this angle, which keeps that of a smooth corner from rounding to nothing.
 const LEAST_CORNER_SLACK: f64 = 1e-5;
+/// Edges within this angle leave a vertex together, even if sloppiness puts them the wrong way round.
+const CUSP: f64 = 0.04;
+/// The face at a cusp counts with this angle in the sum of the normals, where it may be all that does not cancel.
+const LEAST_TURN: f64 = 1e-3;
+/// A face is looked for behind a vertex this far from it: clear of its tolerance, and nearer than any other edge.
+const BEHIND_OF_TOLERANCE: f64 = 8.0;
+const BEHIND_OF_SIZE: f64 = 1e-6;
 
 pub(super) struct Corner {
     point: DVec3,
@@ -38,6 +45,17 @@ pub(super) struct Corner {
     /// Whether some face has no single normal here.
     singular: bool,
     sheet: bool,
+}
+
+/// A face as an edge leaves a vertex along it.
+struct Side {
+    face: usize,
+    edge: usize,
+    /// Whether the face is anticlockwise from the edge.
+    opens: bool,
+    direction: DVec3,
+    normal: DVec3,
+    curvature: DMat3,
 }
 
 /// A side of a face's rectangle that is one point: the axis that runs along it, and a parameter pair on it with the
@@ -130,7 +148,6 @@ impl Corner {
             Site { kind: FeatureKind::Vertex, id: vertex.id, parameters: DVec2::ZERO },
             tolerance,
         );
-        // For each face along each edge: whether the face is anticlockwise from the ray, the ray, and the face's shape.
         let mut sides = Vec::new();
         for &(edge, end) in ends {
             let t = model.edges[edge].range[end];
@@ -141,10 +158,12 @@ impl Corner {
             corner.slack = corner.slack.max(skin.slacks[edge] + vertex.tolerance * bend.length());
             let uses = model.edges[edge].uses.iter();
             sides.extend(uses.map(|used| {
-                (used.face, used.face_on_left == (end == 0), direction, shape_along(model, used, point, t, None))
+                let (normal, curvature) = shape_along(model, used, point, t, None);
+                Side { face: used.face, edge, opens: used.face_on_left == (end == 0), direction, normal, curvature }
             }));
         }
-        let mut faces: Vec<usize> = sides.iter().map(|side| side.0).chain(vertex.lone_in.iter().copied()).collect();
+        let mut faces: Vec<usize> =
+            sides.iter().map(|side: &Side| side.face).chain(vertex.lone_in.iter().copied()).collect();
         faces.sort_unstable();
         faces.dedup();
         for face in faces {
@@ -157,43 +176,23 @@ impl Corner {
             let slot = |&(edge, end): &(usize, usize)| {
                 Some((model.edges[edge].uses.iter().find(|used| used.face == face)?.slot, model.edges[edge].range[end]))
             };
-            let place = ends
-                .iter()
-                .find_map(slot)
-                .filter(|_| skin.is_creased(face))
-                .map(|(slot, t)| model.faces[face].trim.edge_uv(slot, t));
-            let creases =
-                place.map_or_else(Vec::new, |uv| creases::rays_from(skin, face, uv, vertex.point, 4.0 * tolerance));
+            let uv =
+                || ends.iter().find_map(slot).map_or(DVec2::ZERO, |(slot, t)| model.faces[face].trim.edge_uv(slot, t));
+            let creases = if skin.is_creased(face) && ends.iter().any(|end| slot(end).is_some()) {
+                creases::rays_from(skin, face, uv(), vertex.point, 4.0 * tolerance)
+            } else {
+                Vec::new()
+            };
             if !creases.is_empty() {
                 // The face is folded here, so its rays alone make the cone.
-                let normals = sides.iter().filter(|side| side.0 == face && !skin.is_sheet(face)).map(|side| side.3.0);
+                let normals =
+                    sides.iter().filter(|side| side.face == face && !skin.is_sheet(face)).map(|side| side.normal);
                 (corner.outward, corner.singular) = (corner.outward + normals.sum::<DVec3>(), true);
                 corner.rays.extend(creases);
                 continue;
             }
-            for &(_, _, from, (normal, curvature)) in sides.iter().filter(|side| side.0 == face && side.1) {
-                // Beside a seam the same ray is on both sides, a whole turn apart.
-                let turn = |to: DVec3| {
-                    if to == from {
-                        TAU
-                    } else {
-                        (normal.dot(from.cross(to)).atan2(from.dot(to)) + 0.04).rem_euclid(TAU) - 0.04
-                    }
-                };
-                let ends = sides.iter().filter(|side| side.0 == face && !side.1);
-                let Some(&(_, _, to, (other, _))) = ends.min_by(|a, b| turn(a.2).total_cmp(&turn(b.2))) else {
-                    continue;
-                };
-                corner.fans.push(Fan {
-                    normal,
-                    sides: (to != from).then_some([from, to]),
-                    curvature,
-                    key: skin.face_key(face),
-                });
-                corner.outward += normal * if skin.is_sheet(face) { 0.0 } else { turn(to).max(1e-3) };
-                corner.slack = corner.slack.max(normal.dot(from).abs().max(normal.dot(to).abs()));
-                corner.singular |= angle(normal, other) > MAX_SLACK;
-            }
+            let own: Vec<&Side> = sides.iter().filter(|side| side.face == face).collect();
+            corner.add_fans(skin, face, &own, uv);
         }
         corner.slack = corner.slack.min(MAX_SLACK);
         // At a corner of a fin the normals cancel, and what is left of them must not rule out a side.
@@ -201,6 +200,34 @@ impl Corner {
             corner.outward = DVec3::ZERO;
         }
         Some(corner)
+    }
+
+    /// The fans of one face, between its `sides`. `uv` gives the corner's parameters on it.
+    fn add_fans(&mut self, skin: &Skin, index: usize, sides: &[&Side], uv: impl Fn() -> DVec2) {
+        let (face, key) = (&skin.model().faces[index], skin.face_key(index));
+        for &&Side { edge, direction: from, normal, curvature, .. } in sides.iter().filter(|side| side.opens) {
+            // Two edges that leave together bound a cusp, unless the face lies behind them, round a crack.
+            let lies_behind = || {
+                let step = (BEHIND_OF_TOLERANCE * self.tolerance).max(BEHIND_OF_SIZE * skin.model().size);
+                let foot = face.trim.chart.project(self.point - from * step, uv(), self.tolerance).uv;
+                let point = face.trim.chart.jet(foot).point;
+                face.trim.classify(foot, point) == Place::Inside && from.dot(self.point - point) > 0.5 * step
+            };
+            let turn = |to: &Side| {
+                let turn =
+                    (normal.dot(from.cross(to.direction)).atan2(from.dot(to.direction)) + CUSP).rem_euclid(TAU) - CUSP;
+                // Beside a seam the same ray is on both sides, a whole turn apart.
+                let seam = to.edge == edge && to.direction == from;
+                if seam || (turn < CUSP && sides.len() == 2 && lies_behind()) { TAU } else { turn }
+            };
+            let closing = sides.iter().filter(|side| !side.opens).map(|&to| (turn(to), to));
+            let Some((turn, to)) = closing.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
+
+            self.fans.push(Fan { normal, sides: (turn < TAU).then_some([from, to.direction]), curvature, key });
+            self.outward += normal * if skin.is_sheet(index) { 0.0 } else { turn.max(LEAST_TURN) };
+            self.slack = self.slack.max(normal.dot(from).abs().max(normal.dot(to.direction).abs()));
+            self.singular |= angle(normal, to.normal) > MAX_SLACK;
+        }
     }
 
     /// The rays out of a pole, and fans between them. An apex gives its exact ray when the normal is known.
