@@ -10,6 +10,9 @@ use feeler_geom::DVec3;
 use feeler_geom::internal::{Frame, Ring, Zone};
 use feeler_lmd::internal::{Face, Geometry};
 
+/// Nodes are far apart if their gap is this many times the sum of their radii.
+const AFAR: f64 = 2.0;
+
 /// What the tests leave to do.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tested {
@@ -59,6 +62,12 @@ impl Scene<'_> {
             return tested;
         }
         tested.far = (box_gap_at(self.level, &a.bounds.obb, &b.bounds.obb, frame) - tolerance).max(0.0);
+        // From afar, boxes that are turned against each other are parted best along the line between them.
+        if tested.far <= threshold && tested.far > AFAR * (a.bounds.radius() + b.bounds.radius()) {
+            let placed = b.bounds.obb.placed(frame);
+            let way = (placed.frame.origin - a.bounds.obb.frame.origin).normalize();
+            tested.far = tested.far.max(a.bounds.clearance_along(way, &placed) - tolerance);
+        }
         let widening = 2.0 * (self.request.angle + self.leeway.flat_slope);
         // Cones are asked even of a pair that is too far, unless it is far enough to sleep long: they wake only by turning.
         if culling.cones && tested.far <= 4.0 * threshold {
