@@ -19,6 +19,7 @@ mod error;
 mod extent;
 #[allow(missing_docs)]
 mod model;
+mod moved;
 mod primitives;
 #[allow(missing_docs)]
 mod raw;

@@ -2,7 +2,7 @@
 
 use feeler_geom::internal::Rng;
 use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
+use feeler_nurbs::internal::{Concavity, CurveSpans, SurfacePatches};
 use feeler_nurbs::{Direction, NurbsCurve, NurbsError, NurbsSurface};
 
 fn cox_de_boor(knots: &[f64], i: usize, degree: usize, t: f64) -> f64 {
@@ -137,4 +137,43 @@ fn clamped_splines_run_from_their_first_point_to_their_last() {
     let message = NurbsCurve::clamped(12, points.clone()).unwrap_err().to_string();
     assert_eq!(message, "12 control points in t are too few for degree 12");
     assert_eq!(NurbsSurface::clamped([1, 1], [4, 4], points), Err(NurbsError::PointCount { expected: 16, found: 12 }));
+}
+
+#[test]
+fn concavity_is_proved_where_it_is_plain_and_never_where_it_fails() {
+    let (mut rng, mut proved) = (Rng::new(19), [0; 3]);
+    for _ in 0..300 {
+        let bends = DVec2::new(rng.range(-0.3, 0.3), rng.range(-0.3, 0.3));
+        let point = |k: u32| {
+            let at = DVec2::new(f64::from(k / 4), f64::from(k % 4)) - 1.5;
+            (at.extend(bends.dot(at * at)) + rng.in_cube(0.02), rng.range(0.98, 1.02))
+        };
+        let ((points, weights), knots) = ((0..16).map(point).unzip(), vec![0., 0., 0., 0., 1., 1., 1., 1.]);
+        let surface = NurbsSurface::rational([3, 3], [knots.clone(), knots], points, weights).unwrap();
+        let concavity = surface.bezier([0, 0]).concavity(1.0);
+        proved[concavity as usize] += 1;
+
+        for k in 0..121 {
+            let [_, du, dv, duu, duv, dvv] =
+                surface.derivatives(DVec2::new(f64::from(k / 11), f64::from(k % 11)) / 10.0);
+            let [uu, uv, vv] = [duu, duv, dvv].map(|second| second.dot(du.cross(dv)));
+            let (every_way, saddle) = (uu > 0.0 && uu * vv > uv * uv, uu * vv < uv * uv);
+            assert!(concavity != Concavity::EveryWay || every_way);
+            assert!(concavity != Concavity::OneWay || every_way || saddle);
+        }
+    }
+    assert!(proved[Concavity::OneWay as usize] > 100 && proved[Concavity::EveryWay as usize] > 25, "{proved:?}");
+}
+
+#[test]
+fn the_break_between_patches_is_bounded_closely() {
+    for angle in [0.0, 1e-7, 1e-3, 0.5, 2.5] {
+        // A profile that breaks by the angle, turned about z.
+        let corner = DVec3::new(3.0, 0.0, 1.0);
+        let profile = vec![DVec3::X * 3.0, corner, corner + DVec3::new(f64::sin(angle), 0.0, f64::cos(angle))];
+        let surface = NurbsSurface::revolved(&NurbsCurve::clamped(1, profile).unwrap(), 3.0).unwrap();
+        let bound = surface.bezier([0, 0]).break_angle(&surface.bezier([0, 1]), 1);
+        assert!(angle - 1e-13 <= bound && bound <= 2.0 * angle + 1e-13, "{bound} for {angle}");
+        assert!(surface.bezier([0, 1]).break_angle(&surface.bezier([1, 1]), 0) < 1e-13);
+    }
 }

@@ -11,7 +11,7 @@ use feeler_contact::internal::{Bounds, Geometry, Mask, Piece, Span, cut_curve};
 use feeler_geom::internal::{Circle, Frame, Line, Obb, Pyramid, Ring, Zone};
 use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::internal::{BezierCurve, CurveSpans};
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// No edge is forgiven more than this angle, however sloppy it is.
 pub(super) const MAX_SLACK: f64 = 0.02;
@@ -57,7 +57,7 @@ fn arc_facing(circle: &Circle, range: [f64; 2], angles: [f64; 2], slack: f64) ->
     let latitudes = [FRAC_PI_2 - angles[1], FRAC_PI_2 - angles[0]];
     // A rim round a hole is only level at the edge of its cone, where it is an inner border of the contact.
     let (from_spoke, level) = (angle_from(latitudes, 0.0), 4.0 * slack + LEVEL);
-    let inwards = from_spoke >= FRAC_PI_2 - level && angle_from(latitudes, 0.5 * TAU) < FRAC_PI_2 - level;
+    let inwards = from_spoke >= FRAC_PI_2 - level && angle_from(latitudes, PI) < FRAC_PI_2 - level;
     let normals = revolved_normals(&circle.frame, range, latitudes, 2.0 * slack + LEAST_SLACK);
     (normals, if inwards { Mask::SADDLE } else { Mask::DOME })
 }

@@ -30,6 +30,7 @@ use feeler_geom::{Aabb, DVec2, DVec3, Pose};
 use groups::Groups;
 use rayon::prelude::*;
 use std::sync::Arc;
+pub use validate::validate_shape;
 use vertices::Corner;
 
 /// What a piece is a part of.
@@ -94,6 +95,9 @@ const SPAN_SLACK: f64 = 2e-8;
 impl Solid {
     /// Prepares the solid for queries. That takes about as long as building it did, so keep the result.
     pub fn shape(&self) -> Shape {
+        if cfg!(debug_assertions) && std::env::var_os(validate::SWITCH).is_some() {
+            assert_eq!(validate_shape(self), Ok(()));
+        }
         shape_of(Arc::new(SolidBody::new(self, true)))
     }
 }
@@ -101,11 +105,6 @@ impl Solid {
 /// The solid that a body was made from, if it was made from one.
 pub fn solid_of(body: &dyn Body) -> Option<&Solid> {
     (body as &dyn std::any::Any).downcast_ref::<SolidBody>().map(|body| &body.skin.solid)
-}
-
-/// Checks every bound of the solid's shape against samples of what it bounds, and names the first that fails.
-pub fn validate_shape(solid: &Solid) -> Result<(), String> {
-    SolidBody::new(solid, true).validate()
 }
 
 /// The shape without supermaximal features, to measure what they save.
@@ -221,11 +220,7 @@ impl SolidBody {
         let has_inside = skin.model().shells.iter().any(|shell| shell.closed);
         let rings =
             rings::inner_rings(&tree, &pieces.iter().map(|entry: &(Piece, Owner)| entry.0.ring).collect::<Vec<_>>());
-        let body = Self { shells: vertices::shell_points(&skin), rings, skin, pieces, corners, tree, has_inside };
-        if cfg!(debug_assertions) && std::env::var_os(validate::SWITCH).is_some() {
-            assert_eq!(body.validate(), Ok(()));
-        }
-        body
+        Self { shells: vertices::shell_points(&skin), rings, skin, pieces, corners, tree, has_inside }
     }
 }
 

@@ -5,13 +5,15 @@
 
 use super::stars::shape_operator;
 use super::{Owner, SolidBody};
+use crate::Solid;
 use crate::carrier::{Surface, lerp};
+use crate::solid::{build, description, model};
 use crate::trim::Place;
 use feeler_contact::internal::{Boundary, Geometry, Mask, Piece, Star};
-use feeler_geom::internal::{Frame, Ring, angle};
+use feeler_geom::internal::{Frame, Ring, Rng, angle};
 use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::internal::SurfacePatches;
-use std::f64::consts::TAU;
+use std::f64::consts::{PI, TAU};
 
 /// In a build with assertions, every shape is checked as it is made if this variable is set. Cargo sets it for the tests.
 pub(super) const SWITCH: &str = "FEELER_VALIDATE";
@@ -54,8 +56,21 @@ struct Checked<'a> {
     rings: &'a [Ring],
 }
 
+/// Checks every bound of the solid's shape, as it stands and built again in a random frame, and names the first that fails.
+pub fn validate_shape(solid: &Solid) -> Result<(), String> {
+    SolidBody::new(solid, true).validate()?;
+
+    // Whether a flawed description can be repaired may depend on its frame, which says nothing of the bounds.
+    let ((raw, options), size) = (description(solid), model(solid).size);
+    let frame = Frame::from(Rng::new(size.to_bits()).pose(size));
+    let Some(turned) = raw.clone().moved(1.0, &frame).ok().and_then(|raw| build(raw, *options).ok()) else {
+        return Ok(());
+    };
+    SolidBody::new(&turned, true).validate().map_err(|fault| format!("in {frame:?}: {fault}"))
+}
+
 impl SolidBody {
-    pub(super) fn validate(&self) -> Result<(), String> {
+    fn validate(&self) -> Result<(), String> {
         self.tree.validate()?;
         self.tree.root().map_or(Ok(()), |root| self.validate_node(root, &mut Vec::new()))?;
         (0..self.skin.model().faces.len()).try_for_each(|face| {
@@ -219,9 +234,8 @@ impl Checked<'_> {
     fn corner(&self, index: usize, point: DVec3) -> Result<(), String> {
         self.point(point)?;
         let (corner, mut star) = (&self.body.corners[index], Star::default());
-        if self.body.tree.bounds(self.leaf).normals.high >= 0.5 * TAU
-            && self.body.tree.bounds(self.leaf).mask == Mask::DOME
-        {
+        let bounds = self.body.tree.bounds(self.leaf);
+        if bounds.normals.low == 0.0 && bounds.normals.high == PI && bounds.mask == Mask::DOME {
             return Ok(());
         }
         corner.star(&self.body.skin, DVec3::ZERO, &mut star);
@@ -232,5 +246,27 @@ impl Checked<'_> {
         let tried = star.fans.iter().map(|fan| fan.normal).chain(across).chain(rays().flat_map(round));
         let mut normals = tried.filter(|&normal| star.miss(normal) <= 0.01 * SAMPLE_ERROR);
         normals.try_for_each(|normal| self.normal(normal, [f64::INFINITY; 2]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use feeler_geom::internal::Pyramid;
+
+    #[test]
+    fn a_cone_that_misses_a_normal_is_caught_on_every_kind_of_piece() {
+        for solid in [Solid::cuboid(DVec3::ONE), Solid::capsule(1.0, 1.0), Solid::ellipsoid(DVec3::new(1.0, 2.0, 3.0))]
+        {
+            let mut body = SolidBody::new(&solid.unwrap(), true);
+            assert_eq!(body.validate(), Ok(()));
+            let bounded: Vec<usize> = (0..body.pieces.len()).filter(|&k| body.pieces[k].0.pyramid.is_some()).collect();
+            for leaf in bounded.into_iter().take(26) {
+                let right = body.pieces[leaf].0.pyramid;
+                body.pieces[leaf].0.pyramid = Pyramid::around(&[DVec3::new(0.48, 0.6, 0.64)]);
+                assert!(body.validate().is_err_and(|fault| fault.starts_with(&format!("leaf {leaf} "))));
+                body.pieces[leaf].0.pyramid = right;
+            }
+        }
     }
 }

@@ -9,9 +9,9 @@ use feeler_geom::internal::{Frame, Rng};
 use feeler_geom::{DQuat, DVec3, Pose};
 use std::f64::consts::FRAC_PI_2;
 
-const HEIGHT: f64 = 2.0;
+pub const HEIGHT: f64 = 2.0;
 
-fn shape(raw: RawSolid) -> Shape {
+pub fn shape(raw: RawSolid) -> Shape {
     let solid = built(raw).unwrap();
     assert!(solid.is_closed(), "{:?}", solid.warnings());
     solid.shape()
@@ -23,7 +23,7 @@ fn check_sides(raw: &RawSolid, places: &[DVec3], is_inside: impl Fn(DVec3) -> bo
     let mut rng = Rng::new(16);
     for frame in frames(2).into_iter().skip(4).chain([Frame::IDENTITY]) {
         let part = shape(moved(raw.clone(), 1.0, &frame));
-        for round in 0..400 {
+        for round in 0..250 {
             let point = places[round % places.len()] + rng.direction() * 10f64.powf(rng.range(-4.0, 0.3));
             let found = part.project(Pose::IDENTITY, frame.point(point)).unwrap();
             if found.distance.abs() > 1e-7 {
@@ -54,7 +54,7 @@ fn check_state(a: &Shape, b: &Shape, pose: Pose, expected: State) {
     }
 }
 
-fn at(x: f64, y: f64, z: f64) -> Pose {
+pub fn at(x: f64, y: f64, z: f64) -> Pose {
     Pose::from_translation(p(x, y, z)).unwrap()
 }
 

@@ -1,6 +1,8 @@
 //! The tests of solids, in one binary.
 
 mod bounds;
+mod contacts;
+mod giving_up;
 mod inside;
 mod meshes;
 mod parts;
