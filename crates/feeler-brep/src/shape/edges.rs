@@ -19,6 +19,8 @@ pub(super) const MAX_SLACK: f64 = 0.02;
 const LEVEL: f64 = 1e-7;
 /// A span counts as curving towards its normals if they all lean towards its bend by this cosine, beyond the slack.
 const TOWARDS: f64 = 0.02;
+/// A span that bends by less than this share of its length may be a level line of contact, or bend by rounding alone.
+const STRAIGHT: f64 = 1e-6;
 /// A side of a control polygon this much shorter than its span is what rounding leaves of a double point.
 const STILL: f64 = 2e-12;
 
@@ -71,7 +73,8 @@ fn span_facing(span: &Span, bezier: &BezierCurve, frame: &Frame, angles: [f64; 2
     let normals = arc_hull(angles).flat_map(|u| tangents.iter().filter_map(move |t| across(u, t).try_normalize()));
     let normals: Vec<DVec3> = normals.collect();
 
-    let towards = |bend: &DVec3| normals.iter().all(|normal| normal.dot(*bend) > (TOWARDS + slack) * bend.length());
+    let least = |bend: &DVec3| (TOWARDS + slack) * bend.length() + STRAIGHT * span.obb.half.x;
+    let towards = |bend: &DVec3| normals.iter().all(|normal| normal.dot(*bend) > least(bend));
     let mask = if bezier.bend_net().iter().all(towards) { Mask::SADDLE } else { Mask::DOME };
     let band = Zone { axis: frame.z, low: FRAC_PI_2, high: FRAC_PI_2 }.dilated(span.spread.atan());
     (cones_or_band(&normals, band, 2.0 * slack + LEAST_SLACK), mask)

@@ -224,6 +224,7 @@ impl Checked<'_> {
             let tried = of_faces.filter_map(DVec3::try_normalize).chain(round(ray.direction));
             for normal in tried.filter(|&normal| star.miss(normal) <= 0.5 * star.slack + 0.01 * SAMPLE_ERROR) {
                 let error = (8.0 * star.slack + 2.0 * SAMPLE_ERROR) * ray.bend.length();
+                let error = error + SAMPLE_ERROR / skin.model().size;
                 let curvatures = [-ray.bend.dot(normal) - error, f64::INFINITY];
                 self.normal(normal, curvatures).map_err(|fault| format!("edge {} at {t}: {fault}", edge.id))?;
             }
