@@ -223,9 +223,13 @@ impl Corner {
             let closing = sides.iter().filter(|side| !side.opens).map(|&to| (turn(to), to));
             let Some((turn, to)) = closing.min_by(|a, b| a.0.total_cmp(&b.0)) else { continue };
 
-            self.fans.push(Fan { normal, sides: (turn < TAU).then_some([from, to.direction]), curvature, key });
+            // A sliver within the tolerance may be tilted against its own edges. Then they alone say where it leads.
+            let tilt = normal.dot(from).abs().max(normal.dot(to.direction).abs());
+            if tilt <= MAX_SLACK {
+                self.fans.push(Fan { normal, sides: (turn < TAU).then_some([from, to.direction]), curvature, key });
+            }
             self.outward += normal * if skin.is_sheet(index) { 0.0 } else { turn.max(LEAST_TURN) };
-            self.slack = self.slack.max(normal.dot(from).abs().max(normal.dot(to.direction).abs()));
+            self.slack = self.slack.max(tilt);
             self.singular |= angle(normal, to.normal) > MAX_SLACK;
         }
     }

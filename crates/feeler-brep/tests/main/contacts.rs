@@ -3,6 +3,7 @@
 use crate::inside::{HEIGHT, at, shape};
 use crate::parts::{finned, knife, prism};
 use crate::sketch::p;
+use feeler_brep::internal::{Surface, describe_polyhedron};
 use feeler_brep::{Shape, Solid};
 use feeler_contact::internal::{Fan, Leeway, Ray, Star, judge};
 use feeler_contact::{Query, State, Tracker};
@@ -67,4 +68,20 @@ fn a_sloppy_edge_does_not_excuse_a_face_that_curves_towards_the_other_body() {
         assert_eq!(judge([&saddle, &wire], &frame, frame.z, gap, &leeway).is_some(), across > 0.0);
         assert_eq!(judge([&wire, &saddle], &frame.inverse(), -DVec3::Z, gap, &leeway).is_some(), across > 0.0);
     }
+}
+
+/// The tip of a pyramid is cut off by a tiny triangle, whose plane is tilted against its edges by a tenth of a radian.
+#[test]
+fn a_sliver_that_disagrees_with_its_edges_hides_no_corner() {
+    let base = [p(1.0, 0.0, -1.0), p(-0.5, 0.8, -1.0), p(-0.5, -0.8, -1.0)];
+    let (points, corner) = ([base, base.map(|point| point * 1e-3)].concat(), base[0] * 1e-3);
+    let polygons = [vec![3, 4, 5], vec![2, 1, 0], vec![0, 1, 4, 3], vec![1, 2, 5, 4], vec![2, 0, 3, 5]];
+    let mut raw = describe_polyhedron(&points, &polygons).unwrap();
+    let Surface::Canonical(plane) = &mut raw.shells[0].faces[0].surface else { unreachable!() };
+    plane.frame = Frame::from_z_and_x(corner, p(0.1, 0.0, 1.0).normalize(), DVec3::X);
+
+    let mut tracker =
+        Tracker::new(&shape(raw), &Shape::point(corner + p(0.015, 0.0, 0.5)).unwrap(), Query::within(0.6));
+    let contacts = tracker.contacts(Pose::IDENTITY, Pose::IDENTITY).unwrap();
+    assert!(contacts.iter().any(|contact| contact.point_a == corner), "{contacts:?}");
 }

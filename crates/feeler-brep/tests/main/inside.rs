@@ -28,6 +28,9 @@ fn check_sides(raw: &RawSolid, places: &[DVec3], is_inside: impl Fn(DVec3) -> bo
             let found = part.project(Pose::IDENTITY, frame.point(point)).unwrap();
             if found.distance.abs() > 1e-7 {
                 assert_eq!(found.distance < 0.0, is_inside(point), "{point} in {frame:?}: {found:?}");
+                // The foot is the nearest point, so the ball up to it holds no point of the other side.
+                let mut probes = (0..20).map(|_| point + rng.direction() * (0.99 * found.distance));
+                assert!(probes.all(|probe| is_inside(probe) == is_inside(point)), "{point}: {found:?}");
                 let outward = (frame.point(point) - found.point) / found.distance;
                 assert!(found.normal.dot(outward) > 0.99, "{point} in {frame:?}: {found:?}");
             }

@@ -122,7 +122,10 @@ impl PartSearch {
     fn range(&self, request: &Request) -> Option<f64> {
         match &self.nearest {
             Some((nearest, _)) if nearest.state == State::Overlapping || request.yes_or_no => None,
-            Some((nearest, _)) => Some((nearest.distance - request.accuracy).max(0.0)),
+            // The nearest pair of two parts counts as a contact, so within the cut-off it must be the true one.
+            Some((nearest, _)) => {
+                Some((nearest.distance - request.accuracy).max(request.cutoff.unwrap_or(0.0)).max(0.0))
+            }
             None => request.range,
         }
     }

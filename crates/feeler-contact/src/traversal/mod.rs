@@ -190,10 +190,7 @@ impl Engine for Traversal {
     fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings) {
         let scene = Scene::new(a, b, b_in_a, request);
         self.start(&scene, b_in_a);
-        // A nearest pair within the cut-off counts as a contact, so that far it must be the true one, and no mere seed.
-        let cutoff = request.cutoff.unwrap_or(0.0);
-        let range = request.range.map_or(f64::NEG_INFINITY, |range| range.max(cutoff) + scene.rounding);
-        self.collector.begin(range, request.budget);
+        self.collector.begin(request.range.map_or(f64::NEG_INFINITY, |range| range + scene.rounding), request.budget);
         std::mem::swap(&mut self.collector.minima, &mut found.minima);
         if let Some(range) = request.range {
             self.anchors.check(&scene, &mut self.collector);
