@@ -3,7 +3,7 @@
 //! `cargo bench -p feeler-benches --features peers --bench meshes`
 
 use criterion::{BatchSize, Criterion, Throughput};
-use feeler_contact::{DQuat, DVec3, Pose, Query, Shape, Tracker};
+use feeler_contact::{DQuat, DVec3, Motion, Pose, Query, Shape, Tracker};
 use feeler_geom::internal::Rng;
 use feeler_mesh::Mesh;
 #[cfg(feature = "peers")]
@@ -135,10 +135,55 @@ fn pairs(criterion: &mut Criterion) {
     group.bench_function("interpenetration", |b| b.iter(|| mesh.interpenetration(Pose::IDENTITY, &mesh, sunk)));
 }
 
+/// Every local minimum between two rings that turn at random, and between a ring and a point.
+fn wide(criterion: &mut Criterion) {
+    let (mut group, shape, mut rng) = (criterion.benchmark_group("mesh minima"), Shape::from(mesh()), Rng::new(3));
+    let pose = |_| Pose::new(rng.direction() * 3.5, rng.rotation()).expect("a valid pose");
+    let poses: Vec<Pose> = (0..40).map(pose).collect();
+    for (name, other) in [("ring", shape.clone()), ("point", Shape::point(DVec3::ZERO).expect("a valid point"))] {
+        let (mut tracker, mut turns) = (Tracker::new(&shape, &other, Query::within(10.0)), poses.iter().cycle());
+        let mut next = || turns.next().map(|&pose| tracker.contacts(Pose::IDENTITY, pose).map_or(0, <[_]>::len));
+        println!("{:?} minima against a {name}", next());
+        group.bench_function(name, |b| b.iter(&mut next));
+    }
+}
+
+/// A slab with so many cells along and across each face.
+fn slab(half: DVec3, cells: u32) -> Shape {
+    let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
+    for (face, j, i) in (0..6).flat_map(|face| (0..=cells).flat_map(move |j| (0..=cells).map(move |i| (face, j, i)))) {
+        let [x, y, z] = [1, 2, 0].map(|k| DVec3::AXES[(face / 2 + k) % 3]);
+        let [u, v] = [i, j].map(|k| 2.0 * f64::from(k) / f64::from(cells) - 1.0);
+        let (here, above) = (vertices.len() as u32, vertices.len() as u32 + cells + 1);
+        vertices.push((x * u + y * v + if face % 2 == 0 { z } else { -z }) * half);
+        if i < cells && j < cells {
+            triangles.extend([[here, here + 1, above + 1], [here, above + 1, above]]);
+        }
+    }
+    Mesh::new(vertices, triangles).expect("a valid mesh").into()
+}
+
+/// A block slides 80 along a ramp, 0.001 above it. The ramp is rounded to `f32`, as in a binary STL file, or is not.
+fn grazing(criterion: &mut Criterion) {
+    let (mut group, block) = (criterion.benchmark_group("mesh grazing"), slab(DVec3::ONE, 1));
+    let slope = Pose::new(DVec3::ZERO, DQuat::from_rotation_y(0.4)).expect("a valid pose");
+    let at = |x: f64| slope * Pose::from_translation(DVec3::new(x, 0.1, 2.001)).expect("a valid pose");
+    for (cells, rounded) in [(1, false), (32, false), (32, true)] {
+        let level = slab(DVec3::new(50.0, 10.0, 1.0), cells);
+        let level = Mesh::of(&level).expect("a mesh");
+        let placed = level.vertices().iter().map(|&vertex| slope.transform_point(vertex));
+        let vertices = placed.map(|vertex| if rounded { vertex.as_vec3().as_dvec3() } else { vertex }).collect();
+        let ramp = Shape::from(Mesh::new(vertices, level.triangles().to_vec()).expect("a valid mesh"));
+        let name = format!("{} triangles{}", level.triangles().len(), if rounded { ", rounded" } else { "" });
+        let (rest, slide) = (Motion::at_rest(Pose::IDENTITY), Motion::between(at(-40.0), at(40.0)));
+        group.bench_function(name, |b| b.iter(|| feeler_contact::first_contact(&ramp, rest, &block, slide)));
+    }
+}
+
 fn main() {
     let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
     let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
-    for group in [build, refit, projection, pairs] {
+    for group in [build, refit, projection, pairs, wide, grazing] {
         group(&mut criterion);
     }
     criterion.final_summary();

@@ -78,6 +78,9 @@ pub(crate) struct Hierarchy {
     pub runs: Vec<[u32; 2]>,
     /// Of the centre line: span `i` has box `2i + 1`, and the run that is halved at joint `j` has box `2j`.
     boxes: Vec<Aabb>,
+    /// In the same places, of the sides of the control polygons, with the side that arrives at the run's first joint.
+    /// Every tangent is a positive multiple of a vector in that box.
+    tangents: Vec<Aabb>,
     /// For each joint, whether it is an end or a corner. The last joint of a loop is left to the first.
     pub corners: Vec<bool>,
     pub closed: bool,
@@ -93,7 +96,7 @@ pub(crate) fn halves([first, end]: [usize; 2]) -> [[usize; 2]; 2] {
 impl Hierarchy {
     pub fn new(spans: usize) -> Self {
         let (runs, boxes, corners) = (vec![[0; 2]; spans], vec![Aabb::EMPTY; 2 * spans], vec![true; spans + 1]);
-        Self { runs, boxes, corners, closed: false, tolerance: 0.0, shell: Default::default() }
+        Self { runs, tangents: boxes.clone(), boxes, corners, closed: false, tolerance: 0.0, shell: Default::default() }
     }
 
     #[inline(always)]
@@ -107,12 +110,23 @@ impl Hierarchy {
         &self.boxes[Self::slot(run)]
     }
 
+    #[inline(always)]
+    pub fn tangents(&self, run: [usize; 2]) -> &Aabb {
+        &self.tangents[Self::slot(run)]
+    }
+
     pub fn refit(&mut self, points: &[DVec3], radius: f64) {
         let count = self.runs.len();
         let all = self.refit_run(points, [0, count]);
         let magnitude = all.max.max(-all.min).max_element();
         self.tolerance = 64.0 * f64::EPSILON * (magnitude + radius);
         self.closed = points[0].distance(points[3 * count]) <= self.tolerance;
+        if self.closed {
+            let arriving = Aabb::from_points([points[3 * count] - points[3 * count - 1]]);
+            for run in std::iter::successors(Some([0, count]), |&run| (run[1] > 1).then(|| halves(run)[0])) {
+                self.tangents[Self::slot(run)] = self.tangents(run).union(&arriving);
+            }
+        }
         let is_corner = |before: DVec3, after: DVec3| {
             let (first, second) = (before.length_squared(), after.length_squared());
             !(before.dot(after) > 0.0 && before.cross(after).length_squared() <= MAX_KINK * MAX_KINK * first * second)
@@ -127,14 +141,16 @@ impl Hierarchy {
     }
 
     fn refit_run(&mut self, points: &[DVec3], run: [usize; 2]) -> Aabb {
-        let aabb = if run[1] - run[0] == 1 {
-            Aabb::from_points(points[3 * run[0]..][..4].iter().copied())
+        let (aabb, tangents) = if run[1] - run[0] == 1 {
+            let sides = points[(3 * run[0]).saturating_sub(1)..=3 * run[1]].windows(2).map(|ends| ends[1] - ends[0]);
+            (Aabb::from_points(points[3 * run[0]..][..4].iter().copied()), Aabb::from_points(sides))
         } else {
             let [first, second] = halves(run);
             self.runs[first[1]] = run.map(|span| span as u32);
-            self.refit_run(points, first).union(&self.refit_run(points, second))
+            let aabb = self.refit_run(points, first).union(&self.refit_run(points, second));
+            (aabb, self.tangents(first).union(self.tangents(second)))
         };
-        self.boxes[Self::slot(run)] = aabb;
+        (self.boxes[Self::slot(run)], self.tangents[Self::slot(run)]) = (aabb, tangents);
         aabb
     }
 
@@ -154,6 +170,6 @@ impl Hierarchy {
     }
 
     pub fn memory(&self) -> usize {
-        size_of_val(&self.runs[..]) + size_of_val(&self.boxes[..]) + self.corners.len()
+        size_of_val(&self.runs[..]) + 2 * size_of_val(&self.boxes[..]) + self.corners.len()
     }
 }

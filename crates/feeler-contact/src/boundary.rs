@@ -84,6 +84,31 @@ pub trait Boundary: Sync {
     }
     /// One entry for each connected part; there is at least one, and none is empty.
     fn shells(&self) -> &[ShellPoints];
+    /// Whether it is all single points. They are then too many to go through, so [`Self::shells`] is best not asked.
+    fn is_scattered(&self) -> bool {
+        false
+    }
+    /// The same point as one of the leaf's own face or edge, if [`Self::locate`] took it for one of its border. Where
+    /// bodies touch there, as in the corner of a hole that a peg fits exactly, a contact is judged by that alone.
+    fn unsnapped(&self, _leaf: u32, _located: &Located) -> Option<Located> {
+        None
+    }
+    /// Whether [`Self::facing_leaves`] is the faster way to the contacts of a point within this reach.
+    fn lists_facing_leaves(&self, _reach: f64) -> bool {
+        false
+    }
+    /// Visits every leaf within `reach` that may have a normal through the point, give or take the angle and the
+    /// tolerance. Returns how many tests that took.
+    fn facing_leaves(
+        &self,
+        _point: DVec3,
+        _reach: f64,
+        _angle: f64,
+        _tolerance: f64,
+        _visit: &mut dyn FnMut(u32),
+    ) -> u64 {
+        0
+    }
     /// Whether any shell bounds material.
     fn has_inside(&self) -> bool;
     /// The body is all that lies within this distance of the boundary or inside it: a cable's radius.

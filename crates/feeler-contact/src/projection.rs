@@ -114,7 +114,8 @@ pub(crate) fn project_with_ties(
 ) -> Result<Option<Projection>, GaveUp> {
     // A shell's point is at least as far as the nearest, and prunes from the start.
     let root = *boundary.node(boundary.root(), &mut Scratch::default()).bounds;
-    let of_shells = boundary.shells().iter().take(4).flatten().map(|(known, _)| known.distance(point));
+    let shells = if boundary.is_scattered() { &[] } else { boundary.shells() };
+    let of_shells = shells.iter().take(4).flatten().map(|(known, _)| known.distance(point));
     let known = of_shells.fold(f64::MAX, f64::min) * (1.0 + 1e-9) + 4.0 * root.tolerance;
 
     let tie_width = if ties.is_some() { TIE_OF_SIZE * 2.0 * root.radius() } else { 0.0 };

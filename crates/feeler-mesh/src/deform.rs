@@ -1,6 +1,7 @@
 //! Changes to a mesh: moving vertices, and adding and removing triangles.
 
 use crate::build::{check_counts, check_indices, check_vertices};
+use crate::folds::Folds;
 use crate::parts::Objects;
 use crate::topology::{Role, Surface};
 use crate::{Mesh, MeshError};
@@ -25,7 +26,9 @@ impl Mesh {
 
     /// Drops what was worked out from the positions.
     fn forget_shape(&mut self) {
-        (self.tight_bounds, self.shell_points, self.flats) = Default::default();
+        (self.tight_bounds, self.shell_points, self.flats, self.beams) = Default::default();
+        self.is_deformed = true;
+        self.folds = OnceLock::from(if self.has_solid { Folds::Anywhere } else { Folds::At(Vec::new()) });
         self.tree.forget_triangle_cones();
     }
 

@@ -15,11 +15,13 @@
 //! # Ok::<(), feeler_mesh::MeshError>(())
 //! ```
 
+mod beams;
 mod build;
 mod crossing;
 mod deform;
 mod error;
 mod exact;
+mod folds;
 mod inside;
 mod interpenetration;
 mod lanes;
@@ -31,8 +33,10 @@ mod parts;
 mod shape;
 mod topology;
 mod tree;
+mod validate;
 
 pub use build::{MeshBuilder, Precision};
+pub use crossing::SelfCrossings;
 pub use error::MeshError;
 pub use feeler_contact::{Contact, DQuat, DVec3, Pose, Query, Shape, Tracker};
 pub use interpenetration::{Contour, Interpenetration};
@@ -55,14 +59,16 @@ pub mod internal {
         crate::build::weld::first_copies(points)
     }
 
-    /// Checks that no bound is stale.
+    /// Checks that every bound holds what it stands for.
     pub fn validate(mesh: &Mesh) -> Result<(), String> {
-        mesh.tree.validate(&mesh.surface)
+        mesh.validate()
     }
 
     /// The crossing pairs, with or without the contour test, and how many pairs were put to the exact test.
     pub fn self_crossings(mesh: &Mesh, by_contours: bool) -> (Vec<[usize; 2]>, u64) {
-        crate::crossing::search(mesh, by_contours)
+        let limits = crate::crossing::Limits { tests: u64::MAX, by_contours, solid_only: false };
+        let (found, tested) = crate::crossing::list(mesh, limits, usize::MAX);
+        (found.pairs, tested)
     }
 
     /// Whether two different triangles cross, by the exact test alone.

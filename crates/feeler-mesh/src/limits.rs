@@ -28,3 +28,8 @@ pub(crate) const PARALLEL_SIN_SQ: f64 = 1e-24;
 pub(crate) const WELD_SHARE: f64 = 0.01;
 /// The most that the tolerance is taken to tilt an edge or a face, however small that is.
 pub(crate) const MAX_SLOPE_ERROR: f64 = 1e-4;
+/// A slope beyond all that is forgiven when a contact is judged: that error on either side, the same for the line between
+/// two near points, and the slope that counts as level.
+pub(crate) const CLEAR_SLOPE: f64 = 4.0 * MAX_SLOPE_ERROR;
+/// At a vertex of more triangles than this, going round it once for each of them would take quadratic time.
+pub(crate) const HUB: usize = 48;

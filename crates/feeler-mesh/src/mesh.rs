@@ -1,7 +1,9 @@
 //! The mesh, and what can be asked of it alone.
 
+use crate::beams::Beams;
 use crate::build::Options;
 use crate::build::shells::{Patch, classify};
+use crate::folds::Folds;
 use crate::inside::Material;
 use crate::limits::{LEAST_TOLERANCE, MAX_POINT};
 use crate::nearest::{Foot, between, on_triangle};
@@ -38,6 +40,11 @@ pub struct Mesh {
     /// The widest gap in a closed part, if one has T-junctions or cracks.
     pub(crate) crack: Option<f64>,
     pub(crate) is_cloud: bool,
+    /// Whether vertices have moved since it was built, or made a shape. Then nothing is prepared that a refit would lose.
+    pub(crate) is_deformed: bool,
+    pub(crate) folds: OnceLock<Folds>,
+    /// For each kind of [`Normals`](crate::beams::Normals).
+    pub(crate) beams: [OnceLock<Beams>; 2],
     pub(crate) repairs: Repairs,
 }
 
@@ -158,6 +165,9 @@ impl Mesh {
         Self {
             is_cloud: surface.triangles.iter().all(|&[a, b, c]| a == b && b == c),
             crack: found.crack,
+            is_deformed: false,
+            folds: OnceLock::new(),
+            beams: Default::default(),
             has_solid: patches.iter().any(|patch| patch.closed),
             has_sheet: patches.iter().any(|patch| !patch.closed),
             surface,

@@ -1,8 +1,8 @@
 //! The tests of two parts of spans. At a minimum, the line between the points is at right angles to both tangents.
 
 use crate::cubic::Cubic;
-use feeler_geom::DVec3;
 use feeler_geom::internal::angle;
+use feeler_geom::{Aabb, DVec3};
 use std::f64::consts::FRAC_PI_2;
 
 /// A lower bound of the distance: the gap between the hulls along the shortest line between the chords.
@@ -37,6 +37,13 @@ pub(super) fn polyhedral_cones_exclude(own: &Cubic, other: &Cubic, slack: f64) -
         }
     }
     true
+}
+
+/// The least and the greatest dot product of a vector of one box with a vector of another.
+#[inline]
+pub(super) fn dot_range(a: &Aabb, b: &Aabb) -> [f64; 2] {
+    let [p, q, r, s] = [a.min * b.min, a.min * b.max, a.max * b.min, a.max * b.max];
+    [p.min(q).min(r.min(s)).element_sum(), p.max(q).max(r.max(s)).element_sum()]
 }
 
 /// Whether all of `other` is beyond every centre of curvature of `own`, so that the distance bends down along it. Half

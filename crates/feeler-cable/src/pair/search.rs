@@ -1,13 +1,17 @@
 //! Both hierarchies down to pairs of spans, and on from there by halving, until the parts are culled or flat.
 
 use super::collect::Collector;
-use super::cones::{hull_gap, is_beyond_focus, polyhedral_cones_exclude, round_cones_exclude};
+use super::cones::{dot_range, hull_gap, is_beyond_focus, polyhedral_cones_exclude, round_cones_exclude};
 use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, range_of};
 use feeler_bvh::internal::box_gap;
 use feeler_contact::internal::{Geometry, Known};
+use feeler_geom::Aabb;
 use feeler_geom::internal::{Frame, Obb};
 use feeler_lmd::internal::{Task, solve};
+
+/// A slope beyond any that is taken for level, even between samples of a line of contact.
+const LEVEL: f64 = 2e-3;
 
 /// A part of a span, or a joint, in A's frame.
 #[derive(Clone, Copy)]
@@ -71,6 +75,28 @@ impl Search<'_> {
         box_gap(&Obb::from_local(&Frame::IDENTITY, a), &Obb::from_local(&Frame::IDENTITY, b), &self.found.b_in_a)
     }
 
+    /// Whether every point of run `k` gets nearer to all of the other by moving the same way along its cable.
+    ///
+    /// Without this, a cable whose spans are shorter than the reach would have each tried against all within it.
+    fn slopes_one_way(&self, runs: [[usize; 2]; 2], k: usize) -> bool {
+        let Collector { cables, itself, b_in_a, leeway, tolerance, .. } = self.found;
+        let (own, other) = (cables[k].hierarchy.aabb(runs[k]), cables[1 - k].hierarchy.aabb(runs[1 - k]));
+        let other = match (itself, k) {
+            (true, _) => *other,
+            (_, 0) => Obb::from_local(&Frame::IDENTITY, other).placed(&b_in_a).seen_from(&Frame::IDENTITY),
+            _ => Obb::from_local(&Frame::IDENTITY, other).seen_from(&b_in_a),
+        };
+        let lines = Aabb::from_points([other.min - own.max, other.max - own.min]);
+        let tangents = cables[k].hierarchy.tangents(runs[k]);
+
+        // What is forgiven at a corner counts too, and an end can only be left one way.
+        let [line, tangent] = [&lines, tangents].map(|all| all.max.max(-all.min).length());
+        let margin = tangent * (line * (4.0 * leeway.flat_slope + leeway.quasi_slope + LEVEL) + 4.0 * tolerance);
+        let ([least, most], closed) = (dot_range(tangents, &lines), cables[k].is_closed());
+        (least > margin && (closed || runs[k][1] < cables[k].span_count()))
+            || (most < -margin && (closed || runs[k][0] > 0))
+    }
+
     fn runs(&mut self, runs: [[usize; 2]; 2], far: f64) {
         let counts = runs.map(|[first, end]| end - first);
         if !self.found.is_open(far) || !self.is_near_known(runs) {
@@ -85,6 +111,9 @@ impl Search<'_> {
         }
         if counts == [1, 1] {
             return self.spans(runs.map(|run| run[0]));
+        }
+        if self.found.request.culling.cones && far > 0.0 && (0..2).any(|k| self.slopes_one_way(runs, k)) {
+            return;
         }
         let size = |k: usize| match counts[k] {
             1 => -1.0,

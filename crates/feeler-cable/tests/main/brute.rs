@@ -14,7 +14,9 @@ pub fn cable(rng: &mut Rng, spans: usize, radius: f64) -> Cable {
             at
         })
         .collect();
-    if cornered { Cable::bezier(&points, radius) } else { Cable::through(&points, radius) }.unwrap()
+    let cable = if cornered { Cable::bezier(&points, radius) } else { Cable::through(&points, radius) }.unwrap();
+    feeler_cable::internal::validate(&cable).unwrap();
+    cable
 }
 
 /// The place and the value of a minimum between `low` and `high`.

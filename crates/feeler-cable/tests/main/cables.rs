@@ -133,6 +133,41 @@ fn short_spans_and_closed_loops_are_no_self_contact() {
 }
 
 #[test]
+fn the_work_of_self_contact_grows_with_the_spans_and_not_with_their_square() {
+    let work = |spans: u32| {
+        // A coil of three turns, whose wire is far thicker than a span is long.
+        let at = |i| {
+            let turns = 3.0 * f64::from(i) / f64::from(spans);
+            DVec3::X.rotate_z(std::f64::consts::TAU * turns) * (1.0 + 0.1 * (9.0 * turns).sin())
+                + DVec3::Z * (0.3 * turns)
+        };
+        let cable = Cable::through(&(0..=spans).map(at).collect::<Vec<_>>(), 0.1).unwrap();
+        let mut tracker = self_tracker(&cable.into(), Query::within(0.2)).unwrap();
+        let gaps: Vec<f64> = tracker.contacts(HERE, HERE).unwrap().iter().map(|contact| contact.gap).collect();
+        (gaps, tracker.work().steps())
+    };
+    let ((coarse, few), (fine, many)) = (work(3000), work(30_000));
+    assert!(
+        !coarse.is_empty() && coarse.len() == fine.len() && many < 12 * few,
+        "{coarse:?} {fine:?}: {few} and {many}"
+    );
+    assert!(coarse.iter().zip(&fine).all(|(a, b)| (a - b).abs() < 1e-6));
+}
+
+#[test]
+fn every_bound_holds_along_the_axes_and_in_random_frames() {
+    let rng = &mut Rng::new(9);
+    let straight = Cable::of(&rod([0.0; 3], [0.0, 0.0, 3.0], 5, 0.1)).unwrap().clone();
+    let cusp = Cable::bezier(&[DVec3::ZERO, DVec3::X + DVec3::Y, DVec3::Y, DVec3::X], 0.1).unwrap();
+    for cable in [straight, cusp, ring(3, 0.1), ring(8, 0.1)] {
+        for pose in [HERE, rng.pose(1.0), rng.pose(1000.0)] {
+            let points: Vec<_> = cable.control_points().iter().map(|&point| pose.transform_point(point)).collect();
+            feeler_cable::internal::validate(&Cable::bezier(&points, 0.1).unwrap()).unwrap();
+        }
+    }
+}
+
+#[test]
 fn a_deforming_cable_is_tracked_and_followed_as_if_asked_afresh() {
     let rng = &mut Rng::new(5);
     let (still, start) = (Shape::from(brute::cable(rng, 9, 0.05)), brute::cable(rng, 9, 0.05));

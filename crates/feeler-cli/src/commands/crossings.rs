@@ -2,7 +2,7 @@
 
 use crate::args::Common;
 use crate::input;
-use crate::output::{Out, Progress, text};
+use crate::output::{Out, Progress, text, warn};
 use crate::status::Status;
 use anyhow::{Context, Result};
 use feeler::DVec3;
@@ -10,6 +10,8 @@ use std::path::PathBuf;
 
 /// How many pairs the table shows, unless all are asked for.
 const SHOWN: usize = 20;
+/// The search stops at this many pairs, which only triangles in one heap reach.
+const MAX_PAIRS: usize = 2_000_000;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -24,14 +26,21 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
     let model = input::read(&common.loader(), &args.mesh)?;
     let not_a_mesh = || format!("{}: this is no mesh; `feeler clearance` checks solids", args.mesh.display());
     let mesh = &model.meshes().with_context(not_a_mesh)?.to_mesh().with_context(|| args.mesh.display().to_string())?;
-    let pairs = Progress::during("searching", || mesh.self_crossings());
+    let found = Progress::during("searching", || mesh.self_crossings_up_to(MAX_PAIRS));
+    let (pairs, complete) = (found.pairs, found.complete);
+    if !complete {
+        warn("the search stopped at its limit, so more triangles may cross");
+    }
     if common.json {
         out.json_line(|json| {
             json.member("self_intersecting", !pairs.is_empty()).member("pairs", pairs.len());
+            json.member("complete", complete);
             if args.list {
                 json.key("triangles").array(|json| pairs.iter().for_each(|pair| _ = json.value(&pair[..])));
             }
         });
+    } else if pairs.is_empty() && !complete {
+        out.line("no crossing found so far");
     } else if pairs.is_empty() {
         out.line(format_args!("no crossing among {}", text::count(mesh.triangles().len(), "triangle")));
     } else {
@@ -42,7 +51,9 @@ pub fn run(args: &Args, common: &Common, out: &mut Out) -> Result<Status> {
         let rows = pairs[..shown].iter().map(|&[a, b]| [a.to_string(), b.to_string(), text::point(middle(a), 6)]);
         text::table(out, b">><", [["triangle", "crosses", "its middle"].map(String::from)].into_iter().chain(rows));
         let more = if shown < pairs.len() { "; --list shows them all" } else { "" };
-        out.line(format_args!("\n{} of crossing triangles{more}", text::count(pairs.len(), "pair")));
+        let least = if complete { "" } else { "at least " };
+        out.line(format_args!("\n{least}{} of crossing triangles{more}", text::count(pairs.len(), "pair")));
     }
-    Ok(Status::of(!pairs.is_empty(), true))
+    // One crossing settles the question.
+    Ok(Status::of(!pairs.is_empty(), complete || !pairs.is_empty()))
 }

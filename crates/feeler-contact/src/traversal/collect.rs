@@ -293,7 +293,13 @@ impl Sink for Receiver<'_> {
             if gap < scene.gaps[0] - pair.tolerance || gap > scene.gaps[1].max(pair.tolerance) {
                 continue;
             }
-            let judged = self.judge(own, &located, normal, gap, &leeway);
+            let judged = self.judge(own, &located, normal, gap, &leeway).or_else(|| {
+                let unsnapped = [0, 1].map(|k| scene.bodies[k].unsnapped(self.leaves[k], &located[k]));
+                let is_flush = gap.abs() <= pair.tolerance && unsnapped.iter().any(Option::is_some);
+                is_flush.then(|| {
+                    self.judge(own, &[0, 1].map(|k| unsnapped[k].unwrap_or(located[k])), normal, gap, &leeway)
+                })?
+            });
             let judged =
                 if found.sample > 0 && !level { self.rocked_ring(judged, &located, normal, gap) } else { judged };
             if let Some(Judgement { kind, region, curvatures, slide }) = judged {

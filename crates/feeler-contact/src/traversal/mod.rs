@@ -6,9 +6,11 @@ mod collect;
 mod creases;
 mod crew;
 mod cull;
+mod facing;
 mod follow;
 mod overlap;
 mod rings;
+mod scattered;
 mod search;
 
 use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
@@ -198,7 +200,13 @@ impl Engine for Traversal {
                 self.seed(&scene, range);
             }
         }
-        self.crew.search(&mut self.front, &scene, &mut self.collector);
+        if let Some(facing) = facing::Facing::new(&scene) {
+            let nearest_only = Request { cutoff: None, ..*request };
+            self.crew.search(&mut self.front, &Scene::new(a, b, b_in_a, &nearest_only), &mut self.collector);
+            facing.collect(&scene, &mut self.collector);
+        } else {
+            self.crew.search(&mut self.front, &scene, &mut self.collector);
+        }
         if self.collector.undecided && self.collector.overlap.is_none() {
             self.collector.leave(0.0);
         }

@@ -168,6 +168,10 @@ impl Anchors {
     /// the meetings speak.
     pub fn check(&mut self, scene: &Scene<'_>, found: &mut Collector) {
         for (guest, host) in [(1, 0), (0, 1)].into_iter().filter(|&(_, host)| scene.bodies[host].has_inside()) {
+            if scene.bodies[guest].is_scattered() {
+                super::scattered::check(scene, guest, scene.bodies[guest].root(), found);
+                continue;
+            }
             let shells = scene.bodies[guest].shells();
             self.0[guest].resize(shells.len(), Anchor::default());
             for (shell, anchor) in shells.iter().zip(&mut self.0[guest]) {

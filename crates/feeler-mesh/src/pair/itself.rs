@@ -71,7 +71,7 @@ impl Engine for SelfEngine {
     fn run(&mut self, mesh: &dyn Body, _: &dyn Body, _: Pose, request: &Request, found: &mut Findings) {
         let (Some(mesh), Some(cutoff)) = (as_mesh(mesh), request.cutoff) else { return };
         let scene = Scene::new(mesh, mesh, Pose::IDENTITY);
-        let (search, reach) = scene.search_for_minima(request, cutoff);
+        let (search, reach) = scene.search_for_minima(request, cutoff, mesh.has_sheet);
         let mut collector =
             Collector { itself: true, ..Collector::new(&scene, request, &mut self.stars, &mut found.minima) };
         let mut focus = Focus { budget: request.budget, ..Focus::within(reach) };

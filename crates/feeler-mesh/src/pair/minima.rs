@@ -5,6 +5,7 @@
 
 use super::Scene;
 use crate::lanes::bits;
+use crate::limits::HUB;
 use crate::nearest::{NEXT, sound_normal};
 use crate::shape::element::{Element, snap};
 use crate::topology::next_corner;
@@ -137,14 +138,36 @@ impl<'a> Collector<'a> {
             return None;
         }
         let foot = point - normal * height;
-        let least = snap(face, corners, normal, foot, self.scene.rounding)?;
-        self.either_way(Candidate {
-            elements: ordered(own, Element::Vertex(corner), Element::Face(face)),
-            least: ordered(own, Element::Vertex(corner), least),
+        let border = snap(face, corners, normal, foot, self.scene.tolerance)?;
+        let elements = ordered(own, Element::Vertex(corner), Element::Face(face));
+        let candidate = Candidate {
+            elements,
+            least: elements,
             points: ordered(own, point, foot),
             normal: if own == 0 { -normal } else { normal },
             gap: height,
-        })
+        };
+        if border == Element::Face(face) {
+            return self.either_way(candidate);
+        }
+
+        // Over a hub, one of the faces that share its plane speaks for them all.
+        let (surface, least) =
+            (&self.scene.meshes[1 - own].mesh.surface, snap(face, corners, normal, foot, self.scene.rounding));
+        if let Some(Element::Vertex(hub)) = least
+            && let star @ [first, ..] = surface.star(surface.at(hub))
+            && star.len() > HUB
+            && first / 3 != face
+            && sound_normal(&self.scene.corners(1 - own, first / 3)).normalize_or_zero().distance(normal) <= FLAT_SLOPE
+            && surface.is_proper(first / 3)
+        {
+            return None;
+        }
+        least
+            .and_then(|least| {
+                self.either_way(Candidate { least: ordered(own, Element::Vertex(corner), least), ..candidate })
+            })
+            .or_else(|| self.flush(candidate, ordered(own, None, Some(border))))
     }
 
     #[inline]
@@ -199,18 +222,36 @@ impl<'a> Collector<'a> {
         let (u, v, offset) = (q - p, s - r, r - p);
         let normal = u.cross(v);
         let normal_sq = normal.length_squared();
-        let share = offset.cross(v).dot(normal);
-        if !(share > 0.0 && share < normal_sq && normal_sq > PARALLEL_EDGES * u.length_squared() * v.length_squared()) {
+        let (length_sq, tolerance) = ([u.length_squared(), v.length_squared()], self.scene.tolerance);
+        if normal_sq <= PARALLEL_EDGES * length_sq[0] * length_sq[1] {
             return None;
         }
-        let on_a = p + u * (share / normal_sq);
-        let (share, normal) = ((on_a - r).dot(v) / v.length_squared(), normal / normal_sq.sqrt());
+
+        // Whether a share of edge `k` is short of its ends, or within the tolerance beyond them.
+        let is_on =
+            |k: usize, share: f64| ((share - 0.5).abs() - 0.5).max(0.0).powi(2) * length_sq[k] <= tolerance * tolerance;
+        let first = offset.cross(v).dot(normal) / normal_sq;
+        if !is_on(0, first) {
+            return None;
+        }
+        let on_a = p + u * first;
+        let (shares, normal) = ([first, (on_a - r).dot(v) / length_sq[1]], normal / normal_sq.sqrt());
         let gap = normal.dot(offset);
-        if !(share > 0.0 && share < 1.0 && self.is_wanted(gap * gap)) {
+        if !(is_on(1, shares[1]) && self.is_wanted(gap * gap)) {
             return None;
         }
+
         let elements = sides.map(Element::Edge);
-        self.either_way(Candidate { elements, least: elements, points: [on_a, r + v * share], normal, gap })
+        let candidate = Candidate { elements, least: elements, points: [on_a, r + v * shares[1]], normal, gap };
+        if shares.iter().all(|&share| share > 0.0 && share < 1.0) {
+            return self.either_way(candidate);
+        }
+        let end = |k: usize| {
+            let (corner, share) =
+                if shares[k] < 0.5 { (sides[k], shares[k]) } else { (next_corner(sides[k]), 1.0 - shares[k]) };
+            (share * share * length_sq[k] <= tolerance * tolerance).then_some(Element::Vertex(corner))
+        };
+        self.flush(candidate, [end(0), end(1)])
     }
 
     /// Tries the normal that makes the gap positive, and then its opposite.

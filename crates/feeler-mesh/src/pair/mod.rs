@@ -3,27 +3,39 @@
 //! Everything is worked out in A's frame.
 
 mod descent;
+mod flush;
 mod follow;
 mod itself;
 pub(crate) mod listed;
 mod minima;
 mod overlap;
+mod ties;
 mod verify;
 
 pub(crate) use itself::self_engine;
 pub use itself::{self_contacts, self_tracker};
 
 use crate::Mesh;
+use crate::beams::{BeamSearch, Range};
 use crate::limits::ROUNDING;
 use crate::mesh::Placed;
 use crate::shape::as_mesh;
 use crate::shape::element::Element;
-use crate::tree::{Facing, Focus, PairSearch};
+use crate::tree::{Facing, Focus, PairSearch, Supports};
 use descent::Closest;
 use feeler_contact::State;
 use feeler_contact::internal::{Body, Engine, Findings, Known, Nearest, Request, Site, Star};
 use feeler_geom::{DVec3, Pose};
 use minima::Collector;
+
+/// A search for contacts is wide if it reaches beyond this share of the larger mesh's size.
+const WIDE: f64 = 0.015;
+/// The tests that the trees of boxes get before the beams take over: about what those cost in a wide search.
+const WIDE_PATIENCE: u64 = 400;
+/// The same in a narrow search, besides one for each triangle. Only fans and the like need more.
+const NARROW_PATIENCE: u64 = 4000;
+/// Once the beams have taken over, they go first for this many frames.
+const BEAM_FRAMES: u32 = 15;
 
 /// What is fixed during one frame.
 pub(crate) struct Scene<'a> {
@@ -47,10 +59,10 @@ impl<'a> Scene<'a> {
     }
 
     /// A search that leaves out what cannot hold a contact, and how far it must reach.
-    fn search_for_minima(&self, request: &Request, cutoff: f64) -> (PairSearch<'a>, f64) {
+    fn search_for_minima(&self, request: &Request, cutoff: f64, two_sided: bool) -> (PairSearch<'a>, f64) {
         let facing = Facing {
-            angle: request.angle + 4.0 * crate::limits::MAX_SLOPE_ERROR,
-            two_sided: self.meshes.iter().any(|placed| placed.mesh.has_sheet),
+            angle: request.angle + crate::limits::CLEAR_SLOPE,
+            two_sided,
             depth: request.depth + self.tolerance,
         };
         let search = if request.culling.cones { self.search().facing(facing) } else { self.search() };
@@ -98,11 +110,14 @@ pub(crate) struct MeshEngine {
     /// The triangles of the last nearest pair.
     last: Option<[u32; 2]>,
     stars: [Star; 2],
+    supports: Supports,
+    /// For how many more frames the beams go first.
+    beam_frames: u32,
 }
 
 impl MeshEngine {
     pub fn new(a: &Mesh, b: &Mesh) -> Self {
-        let mut engine = Self { last: None, stars: Default::default() };
+        let mut engine = Self { last: None, stars: Default::default(), supports: Supports::default(), beam_frames: 0 };
         engine.make_room([a, b]);
         engine
     }
@@ -137,7 +152,10 @@ impl MeshEngine {
             focus.reach = (best.distance() - request.accuracy).min(range).max(scene.tolerance);
             focus.axis = if best.distance() > scene.tolerance { best.direction() } else { DVec3::ZERO };
         };
-        let mut focus = Focus { budget: request.budget, ..Focus::within(0.0) };
+        self.supports.enough = None;
+        let mut focus =
+            Focus { budget: request.budget, supports: std::mem::take(&mut self.supports), ..Focus::within(0.0) };
+        let mut visits = 0;
         aim(&best, &mut focus);
         let mut overlap = None;
         let solves = &mut found.work.solves;
@@ -153,6 +171,10 @@ impl MeshEngine {
             if here.distance() <= scene.tolerance {
                 overlap = overlap::examine(scene, &here);
             }
+            visits += 1;
+            if visits > ties::patience(scene) && ties::level_out(scene, &here, best.distance(), &mut focus.supports) {
+                visits = 0;
+            }
             if overlap.is_some() {
                 focus.stop();
             } else if here.between.distance_sq < best.between.distance_sq {
@@ -161,10 +183,57 @@ impl MeshEngine {
             }
         });
         found.work.tests += focus.tests;
-        self.last = Some(best.triangles);
+        (self.last, self.supports) = (Some(best.triangles), focus.supports);
         let in_range = best.distance() <= range.max(scene.tolerance);
         found.nearest = overlap.or_else(|| in_range.then(|| scene.nearest(&best)));
         found.nearest.is_some_and(|nearest| nearest.state == State::Separated).then_some(best)
+    }
+
+    /// Finds the minima: by the trees of boxes where that is quick, and else by the beams. Both find the same.
+    fn find_minima(
+        &mut self,
+        scene: &Scene<'_>,
+        request: &Request,
+        cutoff: f64,
+        closest: Option<Closest>,
+        found: &mut Findings,
+    ) {
+        let meshes = scene.meshes.map(|placed| placed.mesh);
+        let two_sided = meshes.iter().any(|mesh| mesh.has_sheet || !mesh.folds().is_empty());
+        let (search, reach) = scene.search_for_minima(request, cutoff, two_sided);
+        let budget = request.budget.saturating_sub(found.work.steps());
+        let patience = if !request.culling.cones || meshes.iter().any(|mesh| mesh.is_deformed) {
+            u64::MAX
+        } else if reach > WIDE * 2.0 * meshes[0].tree.unit.max(meshes[1].tree.unit) {
+            WIDE_PATIENCE
+        } else {
+            NARROW_PATIENCE + (meshes[0].facets.len() + meshes[1].facets.len()) as u64
+        };
+        let mut collector = Collector::new(scene, request, &mut self.stars, &mut found.minima);
+        let mut focus = Focus { budget: budget.min(patience), ..Focus::within(reach) };
+
+        let mut unsearched = Some(0.0);
+        if self.beam_frames == 0 || patience >= budget || !request.culling.coherence {
+            // Where the meshes are apart, the plane between the nearest points rules out most of what is beyond the
+            // cut-off.
+            focus.axis = closest.map_or(DVec3::ZERO, |closest| closest.direction());
+            unsearched = search.run(&mut focus, &mut |a, b, _| collector.triangles([a, b]));
+            self.beam_frames = if unsearched.is_some() { BEAM_FRAMES } else { 0 };
+        } else {
+            self.beam_frames -= 1;
+        }
+
+        if unsearched.is_some() && patience < budget {
+            collector.minima.clear();
+            let range = Range { cutoff, depth: request.depth, angle: request.angle, tolerance: scene.tolerance };
+            let mut visit = |leaves: [u32; 2]| _ = collector.elements(leaves.map(Element::of_leaf));
+            let complete = BeamSearch::new(meshes, scene.b_in_a, range).run(&mut focus.tests, budget, &mut visit);
+            unsearched = unsearched.filter(|_| !complete);
+        }
+
+        closest.filter(|_| request.accuracy == 0.0).inspect(|closest| collector.include(closest));
+        found.work.tests += focus.tests;
+        found.unsearched = found.unsearched.into_iter().chain(unsearched).reduce(f64::min);
     }
 }
 
@@ -179,15 +248,7 @@ impl Engine for MeshEngine {
         {
             return;
         }
-        let (search, reach) = scene.search_for_minima(request, cutoff);
-        let mut focus = Focus { budget: request.budget.saturating_sub(found.work.steps()), ..Focus::within(reach) };
-        // Where the meshes are apart, the plane between the nearest points rules out most of what is beyond the cut-off.
-        focus.axis = closest.map_or(DVec3::ZERO, |closest| closest.direction());
-        let mut collector = Collector::new(&scene, request, &mut self.stars, &mut found.minima);
-        let unsearched = search.run(&mut focus, &mut |a, b, _| collector.triangles([a, b]));
-        closest.filter(|_| request.accuracy == 0.0).inspect(|closest| collector.include(closest));
-        found.work.tests += focus.tests;
-        found.unsearched = found.unsearched.into_iter().chain(unsearched).reduce(f64::min);
+        self.find_minima(&scene, request, cutoff, closest, found);
     }
 
     fn follow(

@@ -9,6 +9,7 @@ use super::descent::Closest;
 use crate::nearest::{NEXT, on_triangle, sound_normal};
 use crate::shape::element::{Element, snap};
 use crate::topology::{Role, previous_corner};
+use crate::tree::Item;
 use feeler_contact::State;
 use feeler_contact::internal::Nearest;
 use feeler_geom::{DVec2, DVec3};
@@ -35,8 +36,9 @@ fn is_deep(scene: &Scene<'_>, host: usize, point: DVec3) -> bool {
 pub(super) fn contained(scene: &Scene<'_>) -> Option<Nearest> {
     for (guest, host) in [(1, 0), (0, 1)].into_iter().filter(|&(_, host)| scene.meshes[host].mesh.has_solid) {
         let mesh = scene.meshes[host].mesh;
-        for patch in &scene.meshes[guest].mesh.patches {
-            let corner = 3 * patch.samples[0];
+        let mut parts = scene.meshes[guest].mesh.patches.iter().map(|patch| patch.samples[0]);
+        let mut buried = |triangle: u32| {
+            let corner = 3 * triangle;
             let point = scene.point(guest, corner);
             let own = scene.seen_by(host, point);
             if mesh.contains(own)
@@ -47,9 +49,38 @@ pub(super) fn contained(scene: &Scene<'_>) -> Option<Nearest> {
                 (elements[host], feet[host]) = (Element::of_foot(triangle, foot), scene.meshes[host].place(foot.point));
                 return Some(overlapping(scene, point, elements, feet));
             }
+            None
+        };
+        let cloud = scene.meshes[guest].mesh;
+        let found = if cloud.is_cloud {
+            among_points(scene, guest, cloud.tree.root(), &mut buried)
+        } else {
+            parts.find_map(buried)
+        };
+        if found.is_some() {
+            return found;
         }
     }
     None
+}
+
+/// Tries the points in a subtree of a cloud. Where the other's surface keeps clear of it, one point speaks for all.
+fn among_points(
+    scene: &Scene<'_>,
+    guest: usize,
+    item: Item,
+    buried: &mut impl FnMut(u32) -> Option<Nearest>,
+) -> Option<Nearest> {
+    let (cloud, host) = (scene.meshes[guest].mesh, scene.meshes[1 - guest].mesh);
+    let (obb, points) = (cloud.item_box(item), &cloud.tree.order[cloud.tree.slots_of(item)]);
+    let center = scene.seen_by(1 - guest, scene.meshes[guest].place(obb.frame.origin));
+    if host.nearest(center, obb.half.length() + 2.0 * scene.tolerance).is_none() {
+        buried(points[0])
+    } else if item.level() == 0 {
+        points.iter().copied().find_map(buried)
+    } else {
+        cloud.tree.children(item).find_map(|child| among_points(scene, guest, child, buried))
+    }
 }
 
 /// Looks for an overlap where two triangles meet.
@@ -57,12 +88,19 @@ pub(super) fn examine(scene: &Scene<'_>, pair: &Closest) -> Option<Nearest> {
     let corners = [0, 1].map(|k| scene.corners(k, pair.triangles[k]));
     let normals = corners.each_ref().map(|corners| sound_normal(corners).normalize_or_zero());
     let solid = [0, 1].map(|k| scene.meshes[k].mesh.surface.role(pair.triangles[k]) == Role::Solid);
-    let behind = |host: usize| {
+    let is_folded = |k: usize| scene.meshes[k].mesh.is_folded(pair.triangles[k]);
+    let behind_face = |host: usize, face: (&[DVec3; 3], DVec3)| {
         let guest = 1 - host;
-        let face = (&corners[host], normals[host]);
         probe(scene, host, face, &corners[guest], pair.points()[guest]).or_else(|| {
-            (solid[guest] && normals[0].dot(normals[1]) > 0.0).then(|| shared(scene, face, &corners[guest]))?
+            let alike = solid[guest] && (face.1.dot(normals[guest]) > 0.0 || is_folded(guest));
+            alike.then(|| shared(scene, face, &corners[guest]))?
         })
+    };
+    // At a fold, the material may lie in front of a face.
+    let behind = |host: usize| {
+        let [a, b, c] = corners[host];
+        behind_face(host, (&[a, b, c], normals[host]))
+            .or_else(|| is_folded(host).then(|| behind_face(host, (&[a, c, b], -normals[host])))?)
     };
     let point = if solid == [false; 2] {
         sheets_cross(scene, pair.triangles, &corners, normals)

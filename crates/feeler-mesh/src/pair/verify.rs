@@ -2,7 +2,7 @@
 
 use super::descent::Closest;
 use super::minima::{Candidate, Collector};
-use crate::limits::MAX_SLOPE_ERROR;
+use crate::limits::{CLEAR_SLOPE, MAX_SLOPE_ERROR};
 use crate::nearest::sound_normal;
 use crate::shape::element::Element;
 use crate::shape::star::upward;
@@ -10,9 +10,6 @@ use crate::topology::{Role, next_corner};
 use feeler_contact::internal::{Judgement, Leeway, Minimum, curvature, judge};
 use feeler_contact::{ContactKind, Curvature};
 use feeler_geom::DVec3;
-
-/// A slope beyond all that the judge forgives.
-const CLEAR_SLOPE: f64 = 4.0 * MAX_SLOPE_ERROR;
 
 /// How a normal stands to the cone of an element.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -43,6 +40,11 @@ impl Collector<'_> {
             rise <= 0.0 || rise * rise <= most_sq * length_sq
         });
         if within { fit } else { Fit::Outside }
+    }
+
+    /// Whether something round an element clearly rises along a normal, which is in the mesh's own frame.
+    pub fn leans(&self, mesh: usize, element: Element, normal: DVec3) -> bool {
+        self.fit(mesh, element, normal, 0.0) == Fit::Outside
     }
 
     /// Adds the candidate to the minima if it is a contact.
@@ -83,8 +85,9 @@ impl Collector<'_> {
             return None;
         }
         if fit == Fit::Clear
-            && let Some(outward) =
-                self.is_outward(0, least[0], normals[0]).zip(self.is_outward(1, least[1], normals[1]))
+            && let Some(outward) = self
+                .is_outward(0, least[0], points[0], normals[0])
+                .zip(self.is_outward(1, least[1], points[1], normals[1]))
         {
             let on_face = least.iter().any(|element| matches!(element, Element::Face(_)));
             let skew = !on_face && !free && {
@@ -107,7 +110,11 @@ impl Collector<'_> {
                 least[k] = Element::Face(least[k].triangle());
             }
             self.stars[k].clear();
-            meshes[k].fill_star(least[k], scene.seen_by(k, points[k]), &mut self.stars[k]);
+            let own = scene.seen_by(k, points[k]);
+            meshes[k].fill_star(least[k], own, &mut self.stars[k]);
+            if !self.itself {
+                meshes[k].orient_star(least[k], own, normals[k], &mut self.stars[k]);
+            }
         }
         let noise = if free { (scene.rounding / gap.abs()).min(MAX_SLOPE_ERROR) } else { 0.0 };
         let leeway = Leeway { flat_slope: self.leeway.flat_slope + noise, ..self.leeway };
@@ -130,8 +137,8 @@ impl Collector<'_> {
 
     /// For a normal clearly within the cone of a plain element: whether it points out of the material rather than in.
     #[inline]
-    fn is_outward(&self, mesh: usize, element: Element, normal: DVec3) -> Option<bool> {
-        let surface = &self.scene.meshes[mesh].mesh.surface;
+    fn is_outward(&self, mesh: usize, element: Element, point: DVec3, normal: DVec3) -> Option<bool> {
+        let (body, surface) = (self.scene.meshes[mesh].mesh, &self.scene.meshes[mesh].mesh.surface);
         let facing = |triangle: u32| sound_normal(&surface.corners(triangle)).dot(normal);
         // If all triangles round it agree, so does any weighted sum of their normals.
         let first = facing(element.triangle());
@@ -140,7 +147,11 @@ impl Collector<'_> {
             Element::Edge(side) if surface.twin(side).is_none() => false,
             _ => surface.all_around(element, |corner| facing(corner / 3) * first > 0.0),
         };
-        agreed.then(|| first > 0.0 || surface.role(element.triangle()) != Role::Solid)
+        // Parts of one mesh that sink into each other keep their contacts, so there the winding decides.
+        agreed.then(|| match !self.itself && body.is_folded(element.triangle()) {
+            true => body.is_outwards(self.scene.seen_by(mesh, point), normal),
+            false => first > 0.0 || surface.role(element.triangle()) != Role::Solid,
+        })
     }
 
     /// A vertex that has sunk under a concave edge or vertex is over neither face. Its depth is still the distance to

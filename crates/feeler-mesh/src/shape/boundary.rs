@@ -5,8 +5,9 @@
 
 use super::element::{BACK, Element, snap};
 use crate::Mesh;
+use crate::beams::Range;
 use crate::lanes::bits;
-use crate::limits::BOUND_SLACK;
+use crate::limits::{BOUND_SLACK, HUB};
 use crate::nearest::{NEXT, sound_normal};
 use crate::topology::{Role, next_corner, previous_corner};
 use crate::tree::Item;
@@ -16,15 +17,21 @@ use feeler_contact::internal::{
 };
 use feeler_geom::internal::{Canonical, Form, Frame, Line, Obb, Zone};
 use feeler_geom::{DVec2, DVec3};
+use smallvec::SmallVec;
 
 /// Node numbers from here up are items of the tree.
 const ITEM: u32 = 2 << 30;
 /// Node numbers from here up to [`ITEM`] are triangles, and those below are leaves.
 const TRIANGLE: u32 = 1 << 30;
 
+/// The beams are worth building for a point that reaches beyond this share of the mesh's size, on more triangles than
+/// this.
+const WIDE: f64 = 0.1;
+const FEW_TRIANGLES: usize = 256;
+
 impl Mesh {
     /// A box that holds an item, with what `f32` may have lost.
-    pub(super) fn item_box(&self, item: Item) -> Obb {
+    pub(crate) fn item_box(&self, item: Item) -> Obb {
         let (bound, unit) = (self.tree.bound(item), self.tree.unit);
         let x = bound.axes[0].as_dvec3().normalize();
         let y = bound.axes[1].as_dvec3().reject_from_normalized(x).normalize();
@@ -34,7 +41,7 @@ impl Mesh {
 
     fn item_normals(&self, item: Item) -> Zone {
         let bound = self.tree.bound(item);
-        if self.has_sheet || bound.cone_cos <= 0.0 {
+        if bound.cone_cos <= 0.0 || self.has_two_sides(item) {
             return Zone::ALL;
         }
         // The tangent of half an angle is cheap, and twice it is never less than the angle.
@@ -47,6 +54,44 @@ impl Mesh {
         self.item_normals(Item::new(0, self.tree.slot(triangle) / 8))
     }
 
+    /// A cone round the normals of the faces at an edge or a vertex, which holds its own if it is less than a half-space.
+    fn normals_at(&self, element: Element) -> Zone {
+        let (surface, triangle) = (&self.surface, element.triangle());
+        let is_plain = match element {
+            Element::Vertex(corner) => {
+                !surface.on_rim[surface.at(corner) as usize] && surface.star(surface.at(corner)).len() <= HUB
+            }
+            Element::Edge(side) => surface.twin(side).is_some(),
+            Element::Face(_) => true,
+        };
+        if !is_plain || self.is_two_sided(triangle) {
+            return Zone::ALL;
+        }
+        let mut normals = SmallVec::<[DVec3; 12]>::new();
+        surface.all_around(element, |corner| {
+            normals.push(sound_normal(&surface.corners(corner / 3)).normalize_or_zero());
+            true
+        });
+        let axis = normals.iter().sum::<DVec3>().normalize_or(DVec3::Z);
+        let chord = normals.iter().fold(0.0, |most, normal| normal.distance_squared(axis).max(most)).sqrt();
+
+        // A triangle without area is a chord of 1 away. Below that, this is a little more than the angle.
+        let angle = chord * (1.0 + 0.05 * chord * chord) + self.slope_error(element);
+        if chord < 1.0 { Zone::cone(axis, angle) } else { self.normals_around(triangle) }
+    }
+
+    /// No less than the slack of the star at an element.
+    fn slope_error(&self, element: Element) -> f64 {
+        let mut lowest_sq = f64::MAX;
+        self.surface.all_around(element, |corner| {
+            let sides = [0, 1, 2].map(|k| self.surface.along(corner / 3 * 3 + k).length_squared());
+            lowest_sq =
+                lowest_sq.min(self.surface.area_vector(corner / 3).length_squared() / DVec3::from(sides).max_element());
+            true
+        });
+        ((self.options.tolerance + self.rounding()) / lowest_sq.sqrt()).min(crate::limits::MAX_SLOPE_ERROR)
+    }
+
     /// A triangle's box, with x along its longest side and z along its normal.
     fn triangle_box(&self, triangle: u32) -> Obb {
         let corners = self.surface.corners(triangle);
@@ -56,26 +101,29 @@ impl Mesh {
         Obb::along(&Frame { origin: corners[0], x, y: z.cross(x), z }, corners)
     }
 
-    /// Whether an edge between two solid triangles clearly folds inwards.
+    /// Whether an edge between two solid triangles clearly folds inwards, as seen from the outside.
     pub(crate) fn is_concave(&self, side: u32) -> bool {
         let surface = &self.surface;
         surface.twin(side).is_some_and(|twin| {
             let normal = sound_normal(&surface.corners(side / 3));
             let wing = surface.point(previous_corner(twin)) - surface.point(side);
             let rise = normal.dot(wing);
-            surface.role(side / 3) == Role::Solid
-                && rise > 0.0
+            rise > 0.0
                 && rise * rise > 1e-12 * normal.length_squared() * wing.length_squared()
+                && !self.is_two_sided(side / 3)
         })
     }
 
     fn leaf(&self, leaf: u32) -> (Obb, Zone, Mask, Geometry) {
         let surface = &self.surface;
-        match Element::of_leaf(leaf) {
+        let element = Element::of_leaf(leaf);
+        // What lies within a flat region adds nothing to its faces.
+        match element {
             Element::Vertex(corner) => {
                 let origin = surface.point(corner);
                 let obb = Obb { frame: Frame { origin, ..Frame::IDENTITY }, half: DVec3::ZERO };
-                (obb, self.normals_around(leaf / 8), Mask::DOME, Geometry::Point(origin))
+                let mask = if self.is_flat(element) { Mask::NONE } else { Mask::DOME };
+                (obb, self.normals_at(element), mask, Geometry::Point(origin))
             }
             Element::Edge(side) => {
                 let (origin, along) = (surface.point(side), surface.point(next_corner(side)) - surface.point(side));
@@ -85,17 +133,15 @@ impl Mesh {
                     frame: Frame { origin: origin + 0.5 * along, x, y: z.cross(x), z },
                     half: DVec3::Z * (0.5 * length),
                 };
-                let mask = if self.is_concave(side) { Mask::WIRE } else { Mask::WIRE | Mask::RIDGE };
-                (
-                    obb,
-                    self.normals_around(leaf / 8),
-                    mask,
-                    Geometry::Segment(Line { origin, direction: z }, [0.0, length]),
-                )
+                let mask =
+                    if self.is_concave(side) || self.is_flat(element) { Mask::WIRE } else { Mask::WIRE | Mask::RIDGE };
+                (obb, self.normals_at(element), mask, Geometry::Segment(Line { origin, direction: z }, [0.0, length]))
             }
             Element::Face(triangle) => {
                 let obb = self.triangle_box(triangle);
-                let (side, mask) = if leaf % 8 == BACK { (-1.0, Mask::FLAT) } else { (1.0, Mask::FLAT | Mask::FACE) };
+                // At a fold the material may lie behind either side, so a crossing is looked for from both.
+                let side = if leaf % 8 == BACK { -1.0 } else { 1.0 };
+                let mask = if side > 0.0 || self.is_folded(triangle) { Mask::FLAT | Mask::FACE } else { Mask::FLAT };
                 let (surface, high) =
                     (Canonical { frame: obb.frame, form: Form::Plane }, obb.half.truncate() + self.rounding());
                 (
@@ -150,7 +196,7 @@ impl Boundary for Mesh {
             let mut leaves = self.surface.owned(triangle);
             if sound_normal(&self.surface.corners(triangle)) == DVec3::ZERO {
                 leaves &= !(1 << 6);
-            } else if self.surface.role(triangle) == Role::Sheet {
+            } else if self.surface.is_proper(triangle) && self.is_two_sided(triangle) {
                 leaves |= 1 << BACK;
             }
             // One without area may name nothing else. Its first vertex then comes twice, which does no harm.
@@ -186,6 +232,7 @@ impl Boundary for Mesh {
         let element = Element::of_leaf(located.member);
         let flat = self.is_flat(element);
         self.fill_star(if flat { Element::Face(element.triangle()) } else { element }, point, star);
+        self.orient_star(element, point, towards, star);
         // An edge or a vertex within a flat region is just a point of a face, and no angle widens its cone. Inside a
         // face the judge trusts the normal, so one that is off must be given a ray to fail on.
         let off = |fan: &Fan| fan.normal.cross(towards).length() > star.slack + FLAT_SLOPE;
@@ -198,6 +245,8 @@ impl Boundary for Mesh {
 
     fn shells(&self) -> &[ShellPoints] {
         self.shell_points.get_or_init(|| {
+            // A tracker that must not allocate later asks for the shells beforehand.
+            self.folds();
             let point = |&triangle: &u32| {
                 let [a, b, c] = self.surface.corners(triangle);
                 let middle = (a + b + c) / 3.0;
@@ -205,6 +254,23 @@ impl Boundary for Mesh {
             };
             self.patches.iter().map(|patch| patch.samples.iter().map(point).collect()).collect()
         })
+    }
+
+    fn is_scattered(&self) -> bool {
+        self.is_cloud
+    }
+
+    fn unsnapped(&self, leaf: u32, located: &Located) -> Option<Located> {
+        let member = Element::of_leaf(self.existing(leaf)).leaf();
+        (member != located.member).then_some(Located { member, ..*located })
+    }
+
+    fn lists_facing_leaves(&self, reach: f64) -> bool {
+        !(self.is_deformed || self.is_cloud) && self.facets.len() > FEW_TRIANGLES && reach > WIDE * 2.0 * self.tree.unit
+    }
+
+    fn facing_leaves(&self, point: DVec3, cutoff: f64, angle: f64, tolerance: f64, visit: &mut dyn FnMut(u32)) -> u64 {
+        self.features_facing(point, Range { cutoff, depth: 0.0, angle, tolerance }, visit)
     }
 
     fn has_inside(&self) -> bool {

@@ -18,6 +18,9 @@ use std::sync::Arc;
 
 impl From<Mesh> for Shape {
     fn from(mut mesh: Mesh) -> Self {
+        if std::mem::take(&mut mesh.is_deformed) {
+            mesh.folds.take();
+        }
         mesh.label_flats();
         mesh.tree.fit_triangle_cones(&mesh.surface);
         shape_of(Arc::new(mesh))
@@ -55,7 +58,8 @@ impl Mesh {
         let shells = self.shell_points.get().map_or(0, bytes);
         let own =
             bytes(&self.facets) + bytes(&self.flats) + bytes(&self.patches) + bytes(&self.objects.labels) + shells;
-        size_of::<Self>() + own + self.surface.memory() + self.tree.memory()
+        let beams: usize = self.beams.iter().filter_map(|beams| Some(beams.get()?.memory())).sum();
+        size_of::<Self>() + own + beams + self.surface.memory() + self.tree.memory()
     }
 }
 

@@ -49,6 +49,17 @@ impl Mesh {
         }
     }
 
+    /// At a fold, makes the star's outside the side that `towards` is on if that is out of the material, and else the
+    /// other. Without a direction, the star's own is tried.
+    #[inline]
+    pub(crate) fn orient_star(&self, element: Element, point: DVec3, towards: DVec3, star: &mut Star) {
+        if self.is_folded(element.triangle())
+            && let Some(way) = towards.try_normalize().or(star.outward.try_normalize())
+        {
+            star.outward = if self.is_outwards(point, way) { way } else { -way };
+        }
+    }
+
     /// At a seam the surface goes on in triangles that share no edge with the element. Adds the ways to their corners.
     #[cold]
     fn reach_across_seam(&self, element: Element, point: DVec3, crack: f64, star: &mut Star) {

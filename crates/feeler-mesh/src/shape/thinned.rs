@@ -6,6 +6,7 @@ use super::bytes;
 use crate::Mesh;
 use crate::build::shells::Patch;
 use crate::exact::pierce;
+use crate::folds::Folds;
 use crate::topology::{Role, Surface};
 use crate::tree::Tree;
 use feeler_contact::internal::verifier::Sketch;
@@ -72,9 +73,14 @@ pub fn thinned(shape: &Shape, kept: &[u32]) -> Option<Shape> {
         objects: Default::default(),
         crack: whole.crack,
         is_cloud: whole.is_cloud,
+        is_deformed: false,
+        folds: OnceLock::new(),
+        beams: Default::default(),
         repairs: whole.repairs,
         surface,
     };
+    let folded = (0..).zip(kept).filter(|(_, triangle)| whole.is_folded(**triangle)).map(|(own, _)| own);
+    mesh.folds = OnceLock::from(Folds::of(&mesh, folded));
     mesh.tree.fit_triangle_cones(&mesh.surface);
     Some(shape_of(Arc::new(Thinned(mesh))))
 }

@@ -14,11 +14,15 @@ mod order;
 mod pairs;
 mod points;
 mod refit;
+mod supports;
 
+pub(crate) use order::halving_point;
 pub(crate) use pairs::{Facing, Focus, PairSearch};
+pub(crate) use supports::Supports;
 
-use crate::lanes::{Row, Rows, lane};
+use crate::lanes::{Row, Rows, bits, lane};
 use crate::shape::bytes;
+use crate::shape::element::Element;
 use crate::topology::Surface;
 use feeler_geom::{Aabb, DVec3};
 use glam::Vec3;
@@ -257,6 +261,17 @@ impl Tree {
                         }
                     }
                 }
+            }
+        }
+
+        // A triangle's own cone is about its stored normal, and holds the normals round what it names.
+        for (slot, &spread) in self.spreads.as_flattened().iter().enumerate().take(self.slots.len()) {
+            let (triangle, axis) = (self.order[slot], lane(&self.packs[slot / 8].normal, slot % 8).as_dvec3());
+            let holds =
+                |corner: u32| surface.area_vector(corner / 3).normalize_or_zero().dot(axis) >= f64::from(spread);
+            let mut named = bits(surface.owned(triangle)).map(|k| Element::of_leaf(8 * triangle + k as u32));
+            if spread > 0.0 && !(holds(3 * triangle) && named.all(|element| surface.all_around(element, holds))) {
+                return Err(format!("the cone of triangle {triangle} misses a normal"));
             }
         }
         Ok(())

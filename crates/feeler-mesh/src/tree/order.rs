@@ -1,11 +1,9 @@
 //! Puts triangles in spatial order, and finds the packs that border on each other.
 
 use super::{Item, Tree};
+use crate::limits::HUB;
 use crate::topology::Surface;
 use glam::{Vec3A, Vec4};
-
-/// At a vertex of more triangles than this, listing every pack round it for every other would take quadratic time.
-pub(super) const HUB: usize = 48;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -89,16 +87,21 @@ impl Tree {
     }
 }
 
-/// Halves the range along the axis of greatest spread, at a border between whole subtrees, down to packs.
+/// Where to halve more than eight leaves of an implicit tree: at a border between whole subtrees.
+pub(crate) fn halving_point(count: usize) -> usize {
+    let mut child = 8;
+    while 8 * child < count {
+        child *= 8;
+    }
+    count.div_ceil(child) / 2 * child
+}
+
+/// Halves the range along the axis of greatest spread, down to packs.
 fn split(entries: &mut [Entry]) {
     if entries.len() <= 8 {
         return;
     }
-    let mut child = 8;
-    while 8 * child < entries.len() {
-        child *= 8;
-    }
-    let middle = entries.len().div_ceil(child) / 2 * child;
+    let middle = halving_point(entries.len());
     let first = Vec3A::from_array(entries[0].center);
     let (mut sum, mut sum_sq, mut count) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
     for entry in entries.iter().step_by(1 + entries.len() / 128) {

@@ -2,7 +2,7 @@
 
 use super::bounds::{Boxes, gap_along, gap_between, gap_to_box};
 use super::cones::ConeTest;
-use super::{Bound, Item, MAX_LEVELS, Tree};
+use super::{Bound, Item, MAX_LEVELS, Supports, Tree};
 use crate::lanes::{Triangles, Wide, bits, lane, load, span, splat};
 use crate::limits::BOUND_SLACK;
 use fearless_simd::{Level, dispatch, prelude::*};
@@ -10,7 +10,7 @@ use feeler_geom::{DMat3, DVec3, Pose};
 use glam::{Mat3, Vec3};
 
 /// What a search still looks for. The visitor narrows it as it finds things.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Focus {
     /// Pairs surely farther apart than this are left out. A negative reach ends the search.
     pub reach: f64,
@@ -20,11 +20,13 @@ pub(crate) struct Focus {
     pub tests: u64,
     /// The search ends when `tests` passes this.
     pub budget: u64,
+    /// Pairs that these rule out are left out too.
+    pub supports: Supports,
 }
 
 impl Focus {
     pub fn within(reach: f64) -> Self {
-        Self { reach, axis: DVec3::ZERO, tests: 0, budget: u64::MAX }
+        Self { reach, axis: DVec3::ZERO, tests: 0, budget: u64::MAX, supports: Supports::default() }
     }
 
     pub fn stop(&mut self) {
@@ -114,7 +116,7 @@ impl<'a> PairSearch<'a> {
     }
 
     /// The same for a tree against itself: each pair of different triangles comes once. Pairs within a subtree that
-    /// `is_clear` are left out. Returns whether the budget lasted.
+    /// `is_clear` are left out. Returns whether it went to the end, within the budget and without being stopped.
     pub fn run_within(
         &self,
         focus: &mut Focus,
@@ -123,7 +125,8 @@ impl<'a> PairSearch<'a> {
     ) -> bool {
         let tree = self.trees[0];
         let mut open = vec![tree.root()];
-        while let Some(item) = open.pop() {
+        let goes_on = |focus: &Focus| focus.tests <= focus.budget && focus.reach >= 0.0;
+        while let Some(item) = open.pop().filter(|_| goes_on(focus)) {
             if item.level() == 0 {
                 self.run_from([item; 2], focus, &mut |a, b, focus| {
                     if a < b {
@@ -139,7 +142,7 @@ impl<'a> PairSearch<'a> {
                 }
             }
         }
-        focus.tests <= focus.budget
+        goes_on(focus)
     }
 
     fn run_from(
@@ -184,7 +187,7 @@ impl<'a> PairSearch<'a> {
             }
             height -= 1;
             let Open { items: [a, b], gap, .. } = stack[height];
-            if gap > narrowed.reach {
+            if gap > narrowed.reach || focus.supports.rule_out([a, b]) {
                 continue;
             }
             focus.tests += 1;

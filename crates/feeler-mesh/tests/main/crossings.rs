@@ -98,3 +98,11 @@ fn the_contour_test_saves_most_of_the_work_on_a_smooth_mesh() {
     let (with, without) = (self_crossings(&mesh, true), self_crossings(&mesh, false));
     assert!(with.0.is_empty() && without.0.is_empty() && 3 * with.1 < without.1, "{} against {}", with.1, without.1);
 }
+
+#[test]
+fn a_heap_of_triangles_is_searched_only_as_far_as_asked() {
+    let heap = |copies| Soup { vertices: DVec3::AXES.into(), triangles: vec![[0, 1, 2]; copies] }.mesh();
+    let found =
+        [heap(40_000).self_crossings_up_to(1000), heap(5).self_crossings_up_to(10), heap(5).self_crossings_up_to(9)];
+    assert_eq!(found.map(|found| (found.pairs.len(), found.complete)), [(1000, false), (10, true), (9, false)]);
+}

@@ -75,6 +75,54 @@ fn cones_save_work_and_change_nothing() {
 }
 
 #[test]
+fn all_minima_at_any_range_cost_a_small_share_of_all_pairs() {
+    let (mut rng, mut total) = (Rng::new(24), 0);
+    for round in 0..12 {
+        let a = blob(8, &mut rng).map(|point| point + 0.02 * (40.0 * point).map(f64::sin));
+        let b = [hills(16, &mut rng), cube(4), blob(4, &mut rng), litter(70, &mut rng)][round % 4].clone();
+        let (a, b) = (a.shape(), b.shape());
+        let query = Query::within(20.0).angle([0.0, 0.05, 0.0][round % 3]).max_depth([0.0, 0.0, 0.1][round % 3]);
+        let pose = Pose::new(rng.direction() * [3.0, 3.0, 1.7][round % 3], rng.rotation()).unwrap();
+        let pose = if round == 9 { at(0.0, 0.0, 4.0) } else { pose };
+        let run = |cones| with_culling(query, Culling { cones, ..Culling::ALL }).run(&a, HOME, &b, pose).unwrap();
+        let (culled, plain) = (run(true), run(false));
+        assert_eq!(culled.contacts.len(), plain.contacts.len(), "round {round}");
+        assert!(plain.contacts.iter().all(|one| culled.contacts.iter().any(|other| is_at(
+            other,
+            one.gap,
+            [one.point_a, one.point_b]
+        ))));
+        assert!(round % 4 == 3 || 10 * culled.work.steps() < plain.work.steps(), "{:?} {:?}", culled.work, plain.work);
+        total += plain.contacts.len();
+    }
+    assert!(total > 100, "{total}");
+}
+
+#[test]
+fn a_point_has_the_minima_of_brute_force_at_any_range() {
+    let (mut rng, mut total) = (Rng::new(25), 0);
+    for soup in [blob(8, &mut rng), hills(16, &mut rng)] {
+        let shape = soup.map(|point| point + 0.03 * (40.0 * point).map(f64::sin)).shape();
+        let mesh = Mesh::of(&shape).unwrap();
+        for _ in 0..10 {
+            let point = rng.direction() * 2.5;
+            let tip = Shape::point(point).unwrap();
+            let expected =
+                brute::minima([&brute::triangles(mesh, HOME), &[[point; 3]]], [mesh.is_closed(), false], 9.0);
+            let report = Query::within(9.0).run(&shape, HOME, &tip, HOME).unwrap();
+            assert!(
+                expected.iter().all(|&(gap, points)| report.contacts.iter().any(|found| is_at(found, gap, points)))
+            );
+            assert_eq!(report.contacts.len(), expected.len());
+            assert_eq!(feeler_contact::contacts(&tip, HOME, &shape, HOME, 9.0).unwrap().len(), expected.len());
+            assert!(report.work.steps() < 1000, "{:?}", report.work);
+            total += expected.len();
+        }
+    }
+    assert!(total > 30, "{total}");
+}
+
+#[test]
 fn following_keeps_up_with_the_global_search() {
     let mut rng = Rng::new(22);
     let (mut followed, mut lost, mut steps, mut fresh_steps) = (0, 0, 0, 0);

@@ -7,6 +7,9 @@ use std::f64::consts::TAU;
 
 pub const HOME: Pose = Pose::IDENTITY;
 
+/// Larger meshes are only made to show growth, and checking their bounds by brute force would take minutes.
+const MOST_VALIDATED: usize = 4000;
+
 pub fn at(x: f64, y: f64, z: f64) -> Pose {
     Pose::from_translation(DVec3::new(x, y, z)).unwrap()
 }
@@ -24,7 +27,9 @@ pub struct Soup {
 impl Soup {
     pub fn mesh(&self) -> Mesh {
         let mesh = Mesh::new(self.vertices.clone(), self.triangles.clone()).unwrap();
-        feeler_mesh::internal::validate(&mesh).unwrap();
+        if self.triangles.len() <= MOST_VALIDATED {
+            feeler_mesh::internal::validate(&mesh).unwrap();
+        }
         mesh
     }
 

@@ -148,3 +148,37 @@ fn a_tracker_against_a_solid_sees_every_deformation() {
         assert!((found - expected).abs() < 1e-12, "{found} for {expected}");
     }
 }
+
+#[test]
+fn a_convex_shape_finds_the_points_of_a_cloud_and_the_walls_of_a_hole() {
+    let block = convex_shape(Convex::cuboid(DVec3::new(1.0, 1.0, 2.0)).unwrap());
+
+    let lattice = (0..1000).map(|i| DVec3::from([i % 10, i / 10 % 10, i / 100].map(f64::from)) * 5.0);
+    let cloud = Shape::from(Mesh::from_points(lattice.collect()).unwrap());
+    for (x, state, distance) in
+        [(22.5, State::Separated, 1.5), (21.0, State::Touching, 0.0), (20.3, State::Overlapping, 0.0)]
+    {
+        let pose = Pose::from_translation(DVec3::new(x, 20.2, 20.1)).unwrap();
+        for gap in [feeler::distance(&cloud, HOME, &block, pose), feeler::distance(&block, pose, &cloud, HOME)] {
+            assert!(
+                gap.as_ref().is_ok_and(|gap| gap.state == state && (gap.distance - distance).abs() < 1e-12),
+                "{gap:?}"
+            );
+        }
+    }
+
+    // A square ring, whose hole the block fits exactly.
+    let corner = |i: u32| {
+        let ([x, y], [size, z]) = (
+            [[1.0, 1.0], [-1.0, 1.0], [-1.0, -1.0], [1.0, -1.0]][i as usize % 4],
+            [[1.0, -1.0], [3.0, -1.0], [3.0, 1.0], [1.0, 1.0]][i as usize / 4],
+        );
+        DVec3::new(size * x, size * y, z)
+    };
+    let quads = (0..16)
+        .map(|i| [i, i / 4 * 4 + (i + 1) % 4])
+        .flat_map(|[a, b]| [[a, b, (b + 4) % 16], [a, (b + 4) % 16, (a + 4) % 16]]);
+    let ring = Shape::from(Mesh::new((0..16).map(corner).collect(), quads.collect()).unwrap());
+    let report = Query::within(0.5).run(&ring, HOME, &block, HOME).unwrap();
+    assert_eq!((report.gap.state, report.contacts.len()), (State::Touching, 16));
+}

@@ -1,0 +1,69 @@
+//! Drops the pairs of triangles that only tie with the nearest pair, once there have been many.
+
+use super::Scene;
+use super::descent::Closest;
+use crate::Mesh;
+use crate::nearest::sound_normal;
+use crate::topology::Role;
+use crate::tree::Supports;
+use feeler_geom::DVec3;
+
+/// Faces count as parallel up to this sine. Any direction gives true supports, so it only decides which is tried.
+const PARALLEL: f64 = 1e-3;
+/// Where meshes touch, only faces that look at each other within this cosine are dropped.
+const FACING: f64 = 0.99;
+/// A pair that is nearer by no more than this many roundings ties.
+const TIE: f64 = 4.0;
+
+/// After so many pairs of triangles, one pass over both meshes costs no more than they did.
+pub(super) fn patience(scene: &Scene<'_>) -> usize {
+    256 + scene.meshes.iter().map(|placed| placed.mesh.facets.len()).sum::<usize>() / 8
+}
+
+/// The unit normal of the flat region that a triangle lies in, which rounding has harmed less than its own.
+fn flat_normal(mesh: &Mesh, triangle: u32) -> DVec3 {
+    let Some(flat) = mesh.flats.get(triangle as usize) else {
+        return sound_normal(&mesh.surface.corners(triangle)).normalize_or_zero();
+    };
+    let members = (0..).zip(&mesh.flats).filter(|(_, own)| *own == flat);
+    members.map(|(member, _)| mesh.surface.area_vector(member)).sum::<DVec3>().normalize_or_zero()
+}
+
+/// Measures the supports across the pair `here`, if its triangles are parallel. Returns whether they are.
+pub(super) fn level_out(scene: &Scene<'_>, here: &Closest, nearest: f64, supports: &mut Supports) -> bool {
+    let [a, b] = [0, 1].map(|k| sound_normal(&scene.corners(k, here.triangles[k])).normalize_or_zero());
+    if a.dot(b).abs() < 1.0 - 0.5 * PARALLEL * PARALLEL {
+        return false;
+    }
+
+    // The axis leads from A to B. Where they touch, that is out of a solid face; a sheet has no say.
+    let touching = nearest <= scene.tolerance;
+    let is_solid = scene.meshes[0].mesh.surface.role(here.triangles[0]) == Role::Solid;
+    let towards = match (here.distance() > scene.tolerance, is_solid) {
+        (true, _) => here.direction(),
+        (false, true) => a,
+        (false, false) => -b,
+    };
+    let normal = flat_normal(scene.meshes[0].mesh, here.triangles[0]);
+    let Some(axis) = (normal * normal.dot(towards).signum()).try_normalize() else { return false };
+
+    let origin = here.points()[0];
+    for (side, axis) in [(0, axis), (1, -axis)] {
+        let (mesh, from, axis) = (scene.meshes[side].mesh, scene.seen_by(side, origin), scene.turned_for(side, axis));
+        supports.measure(side, &mesh.tree, |triangle| {
+            // Any other triangle may hold the proof of an overlap, even if it only reaches the plane.
+            let corners = mesh.surface.corners(triangle);
+            let is_facing = || {
+                let cos = sound_normal(&corners).normalize_or_zero().dot(axis);
+                cos > FACING || (cos < -FACING && mesh.surface.role(triangle) == Role::Sheet)
+            };
+            if touching && !is_facing() {
+                return f64::INFINITY;
+            }
+            corners.iter().fold(f64::MIN, |most, &corner| most.max((corner - from).dot(axis)))
+        });
+    }
+    supports.enough =
+        Some(if touching { scene.tolerance } else { -(nearest - TIE * scene.rounding).max(scene.tolerance) });
+    true
+}
