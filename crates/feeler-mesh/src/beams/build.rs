@@ -7,14 +7,16 @@ use crate::tree::halving_point;
 use fearless_simd::{Level, dispatch, prelude::*};
 use glam::{Vec3, Vec3A};
 
-/// A turn of a beam counts as a shift by this length times the angle: about the way to another body.
-const LEVER: f32 = 1.0;
+/// A turn of a beam counts as a shift by this length times the angle: about half the way to another body.
+const LEVER: f32 = 0.6;
+/// The same for the width of its cone. Both are what took the fewest tests on scanned models.
+const WIDTH_LEVER: f32 = 0.3;
 /// The most beams that are looked at to choose how to halve a range.
 const SAMPLES: usize = 48;
 
 #[derive(Clone, Copy)]
 struct Entry {
-    /// The centre, and the axis and the width of the cone times the lever.
+    /// The centre, and the axis and the width of the cone times their levers.
     key: [f32; 7],
     feature: u32,
 }
@@ -117,7 +119,7 @@ impl BeamTree {
         }
         let entry = |(feature, (beam, _)): (u32, &(Beam, u32))| {
             let ([x, y, z], [u, v, w]) = (beam.center.to_array(), (beam.axes[2] * LEVER).to_array());
-            Entry { key: [x, y, z, u, v, w, LEVER * (beam.cone.x + beam.cone.y + 1.0 - beam.cone.z)], feature }
+            Entry { key: [x, y, z, u, v, w, WIDTH_LEVER * (beam.cone.x + beam.cone.y + 1.0 - beam.cone.z)], feature }
         };
         let mut entries: Vec<Entry> = (0..).zip(&features).map(entry).collect();
         split(&mut entries);

@@ -8,7 +8,7 @@ use crate::lanes::bits;
 use crate::limits::{CLEAR_SLOPE, HUB};
 use crate::nearest::{NEXT, sound_normal};
 use crate::shape::element::{BACK, Element};
-use crate::topology::{next_corner, previous_corner};
+use crate::topology::previous_corner;
 use feeler_geom::{DVec2, DVec3};
 use smallvec::SmallVec;
 
@@ -16,6 +16,8 @@ use smallvec::SmallVec;
 const LEAST_COS: f64 = 0.2;
 /// Faces that leave an edge within this cosine of each other have no mean normal to speak of.
 const KNIFE: f64 = 0.9;
+/// An edge whose normals turn farther than this either way has several beams, since a wide one spoils every node above.
+const WIDEST_ARC: f64 = 0.3;
 /// The slopes and the least component of every direction, and of all that are square to x.
 const SPHERE: DVec3 = DVec3::new(1.0, 1.0, -1.0);
 const CIRCLE: DVec3 = DVec3::new(0.0, 1.0, -1.0);
@@ -63,6 +65,19 @@ impl Lister<'_> {
         self.found[(leaf % 8 / 3) as usize].push((beam, leaf));
     }
 
+    /// Adds the beams of an edge along x, whose normals turn to either side of z as far as this sine.
+    fn push_arc(&mut self, leaf: u32, center: DVec3, [x, z]: [DVec3; 2], half: DVec2, sin: f64) {
+        let cone = |sin: f64| DVec3::new(0.0, sin, (1.0 - sin * sin).sqrt());
+        if sin <= WIDEST_ARC {
+            return self.push(leaf, center, [x, z], half, cone(sin));
+        }
+        let (angle, pieces) = (sin.asin(), (sin.asin() / WIDEST_ARC).ceil());
+        for piece in 0..pieces as u32 {
+            let (aside, ahead) = (angle * (f64::from(2 * piece + 1) / pieces - 1.0)).sin_cos();
+            self.push(leaf, center, [x, z * ahead + z.cross(x) * aside], half, cone((angle / pieces).sin()));
+        }
+    }
+
     fn face(&mut self, triangle: u32, sides: &[f64]) {
         let (corners, z) = (self.mesh.surface.corners(triangle), self.faces[triangle as usize]);
         if z == DVec3::ZERO {
@@ -102,12 +117,12 @@ impl Lister<'_> {
                     let rise = z.dot(first);
                     if rise <= CLEAR_SLOPE || self.normals == Normals::Blended {
                         let slope = (rise.abs() + CLEAR_SLOPE).min(1.0);
-                        self.push(leaf, center, [x, z], half, DVec3::new(0.0, slope, (1.0 - slope * slope).sqrt()));
+                        self.push_arc(leaf, center, [x, z], half, slope);
                     }
                 }
             }
             (Some(only), None) if surface.is_open(side) => {
-                self.push(leaf, center, [x, -only], half, DVec3::new(0.0, 1.0, -CLEAR_SLOPE));
+                self.push_arc(leaf, center, [x, -only], half, 1.0);
             }
             _ => self.push(leaf, center, [x, x.any_orthonormal_vector()], half, CIRCLE),
         }
@@ -122,7 +137,7 @@ impl Lister<'_> {
         let mean = faces().sum::<DVec3>().normalize_or(DVec3::Z);
         let cos = faces().fold(1.0, |least, normal| normal.dot(mean).min(least)) - CLEAR_SLOPE;
         if cos < LEAST_COS || surface.on_rim[surface.at(corner) as usize] {
-            return self.push(leaf, point, [DVec3::X, DVec3::Z], DVec2::ZERO, SPHERE);
+            return self.rough_vertex(corner);
         }
 
         let sin = (1.0 - cos * cos).sqrt();
@@ -132,17 +147,34 @@ impl Lister<'_> {
                 continue;
             }
 
-            // Cut a pyramid round that cone by the plane across each edge. A saddle or a pit leaves nothing.
-            let (x, y) = z.any_orthonormal_pair();
-            let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
-            let mut polygon: Polygon = corners.iter().map(|&(u, v)| z + (x * u + y * v) * (sin / cos)).collect();
-            let forgiven = CLEAR_SLOPE * polygon[0].length();
-            for &corner in star {
-                polygon = clip(&polygon, (surface.point(next_corner(corner)) - point).normalize_or_zero(), forgiven);
-            }
-            if let Some((axes, cone)) = enclose(&mut polygon) {
-                self.push(leaf, point, axes, DVec2::ZERO, cone);
-            }
+            self.push_pyramid(corner, z, sin / cos);
+        }
+    }
+
+    /// A vertex at a rim or a spike may have normals anywhere, so they are looked for through each face of a cube.
+    fn rough_vertex(&mut self, corner: u32) {
+        let surface = &self.mesh.surface;
+        let star = surface.star(surface.at(corner));
+        if self.normals == Normals::Blended || star.len() > HUB || !star.iter().any(|at| surface.is_proper(at / 3)) {
+            let leaf = Element::Vertex(corner).leaf();
+            return self.push(leaf, surface.point(corner), [DVec3::X, DVec3::Z], DVec2::ZERO, SPHERE);
+        }
+        DVec3::AXES.into_iter().flat_map(|axis| [axis, -axis]).for_each(|z| self.push_pyramid(corner, z, 1.0));
+    }
+
+    /// Cuts a square pyramid about z by the plane across each edge at a vertex, and adds the beam of what is left. A
+    /// saddle or a pit leaves nothing.
+    fn push_pyramid(&mut self, corner: u32, z: DVec3, slope: f64) {
+        let (surface, vertex, (x, y)) = (&self.mesh.surface, Element::Vertex(corner), z.any_orthonormal_pair());
+        let corners = [(1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0), (1.0, -1.0)];
+        let mut polygon: Polygon = corners.iter().map(|&(u, v)| z + (x * u + y * v) * slope).collect();
+        let (point, forgiven) = (surface.point(corner), CLEAR_SLOPE * polygon[0].length());
+        surface.all_around(vertex, |other| {
+            polygon = clip(&polygon, (surface.point(other) - point).normalize_or_zero(), forgiven);
+            !polygon.is_empty()
+        });
+        if let Some((axes, cone)) = enclose(&mut polygon) {
+            self.push(vertex.leaf(), point, axes, DVec2::ZERO, cone);
         }
     }
 }

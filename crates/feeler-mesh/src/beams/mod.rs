@@ -8,12 +8,13 @@
 //!
 //! It takes more memory than the rest of the mesh, so it is built when a query first needs it, and never refitted.
 
+mod bounds;
 mod build;
 mod features;
 mod search;
 mod validate;
 
-pub(crate) use search::{BeamSearch, Range};
+pub(crate) use search::{BeamSearch, Lists, Range};
 
 use crate::Mesh;
 use crate::lanes::{Row, Rows, lane, set_lane};
@@ -83,7 +84,7 @@ impl BeamTree {
     }
 }
 
-/// One tree each for the vertices, the edges and the faces of a mesh. A feature with two sides may be there twice.
+/// One tree each for the vertices, the edges and the faces of a mesh. A feature may have several beams.
 #[derive(Clone)]
 pub(crate) struct Beams([BeamTree; 3]);
 

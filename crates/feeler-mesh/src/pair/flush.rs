@@ -5,8 +5,13 @@
 //! cannot lead nearer, so the contact is judged by its own face or edge alone, as it would be with a clearance.
 
 use super::minima::{Candidate, Collector};
+use crate::limits::CLEAR_SLOPE;
 use crate::shape::element::Element;
 use feeler_contact::ContactKind;
+use feeler_geom::DVec3;
+
+/// A contact in a corner moves this share of the way to the middle of its triangle: too little to change its support.
+const INSET: f64 = 5e-5;
 
 impl Collector<'_> {
     /// Tries a candidate whose point on mesh `k` is within the tolerance of `borders[k]`, on the border of its element.
@@ -25,7 +30,43 @@ impl Collector<'_> {
                     && scene.meshes[k].mesh.nearest(other, 2.0 * scene.tolerance).is_some()
             };
             let wanted = (self.gaps[0]..=self.gaps[1]).contains(&gap) && (is_cornered(0) || is_cornered(1));
-            wanted.then(|| self.verify(&Candidate { least: candidate.elements, normal, gap, ..candidate }))?
+            let (candidate, known) =
+                (Candidate { least: candidate.elements, normal, gap, ..candidate }, self.minima.len());
+            let kind = wanted.then(|| self.verify(&candidate))??;
+            if kind == ContactKind::Conformal && gap.abs() <= scene.tolerance && self.minima.len() > known {
+                self.inset(&candidate);
+            }
+            Some(kind)
         })
+    }
+
+    /// Moves the latest minimum a little into the area that its faces share, so that each wall has a point of its own.
+    fn inset(&mut self, candidate: &Candidate) {
+        let scene = self.scene;
+        let towards = |own: usize, triangle: u32| {
+            let (corners, other) = (scene.corners(own, triangle), scene.meshes[1 - own].mesh);
+            let way = corners.iter().sum::<DVec3>() / 3.0 - candidate.points[own];
+            let point = candidate.points[own] + way * INSET;
+            if way.dot(candidate.normal).abs() > CLEAR_SLOPE * way.length() {
+                return None;
+            }
+            let (holder, foot, _) = other.nearest(scene.seen_by(1 - own, point), 2.0 * scene.tolerance)?;
+            let mut elements = [Element::Face(triangle); 2];
+            elements[1 - own] = Element::of_foot(holder, foot);
+            Some((way * INSET, elements))
+        };
+
+        let mut found = None;
+        for (own, element) in candidate.elements.into_iter().enumerate() {
+            found = found.or_else(|| towards(own, element.triangle()));
+            scene.meshes[own].mesh.surface.all_around(element, |corner| {
+                found = found.or_else(|| towards(own, corner / 3));
+                found.is_none()
+            });
+        }
+        if let (Some((shift, elements)), Some(minimum)) = (found, self.minima.last_mut()) {
+            minimum.points = minimum.points.map(|point| point + shift);
+            minimum.sites = [0, 1].map(|k| scene.site(k, elements[k], minimum.points[k]));
+        }
     }
 }

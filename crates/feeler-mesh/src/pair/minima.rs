@@ -100,8 +100,13 @@ impl<'a> Collector<'a> {
 
     /// Tries one pair of elements, and says what kind of contact it is.
     pub fn elements(&mut self, elements: [Element; 2]) -> Option<ContactKind> {
+        self.named([0, 1].map(|k| self.scene.meshes[k].mesh.surface.owner(elements[k])))
+    }
+
+    /// The same for elements under the names that their owners give them.
+    #[inline]
+    pub fn named(&mut self, elements: [Element; 2]) -> Option<ContactKind> {
         let scene = self.scene;
-        let elements = [0, 1].map(|k| scene.meshes[k].mesh.surface.owner(elements[k]));
         let ends = |mesh: usize, side: u32| [scene.point(mesh, side), scene.point(mesh, next_corner(side))];
         let own = usize::from(!matches!(elements[0], Element::Vertex(_)));
         match (elements[own], elements[1 - own]) {
@@ -163,11 +168,9 @@ impl<'a> Collector<'a> {
         {
             return None;
         }
-        least
-            .and_then(|least| {
-                self.either_way(Candidate { least: ordered(own, Element::Vertex(corner), least), ..candidate })
-            })
-            .or_else(|| self.flush(candidate, ordered(own, None, Some(border))))
+        self.flush(candidate, ordered(own, None, Some(border))).or_else(|| {
+            self.either_way(Candidate { least: ordered(own, Element::Vertex(corner), least?), ..candidate })
+        })
     }
 
     #[inline]
@@ -243,15 +246,14 @@ impl<'a> Collector<'a> {
 
         let elements = sides.map(Element::Edge);
         let candidate = Candidate { elements, least: elements, points: [on_a, r + v * shares[1]], normal, gap };
-        if shares.iter().all(|&share| share > 0.0 && share < 1.0) {
-            return self.either_way(candidate);
-        }
         let end = |k: usize| {
             let (corner, share) =
                 if shares[k] < 0.5 { (sides[k], shares[k]) } else { (next_corner(sides[k]), 1.0 - shares[k]) };
             (share * share * length_sq[k] <= tolerance * tolerance).then_some(Element::Vertex(corner))
         };
-        self.flush(candidate, [end(0), end(1)])
+        let (ends, within) = ([end(0), end(1)], shares.iter().all(|&share| share > 0.0 && share < 1.0));
+        let cornered = (ends != [None; 2]).then(|| self.flush(candidate, ends)).flatten();
+        cornered.or_else(|| within.then(|| self.either_way(candidate))?)
     }
 
     /// Tries the normal that makes the gap positive, and then its opposite.

@@ -16,7 +16,7 @@ pub(crate) use itself::self_engine;
 pub use itself::{self_contacts, self_tracker};
 
 use crate::Mesh;
-use crate::beams::{BeamSearch, Range};
+use crate::beams::{BeamSearch, Lists, Range};
 use crate::limits::ROUNDING;
 use crate::mesh::Placed;
 use crate::shape::as_mesh;
@@ -111,13 +111,20 @@ pub(crate) struct MeshEngine {
     last: Option<[u32; 2]>,
     stars: [Star; 2],
     supports: Supports,
+    lists: Lists,
     /// For how many more frames the beams go first.
     beam_frames: u32,
 }
 
 impl MeshEngine {
     pub fn new(a: &Mesh, b: &Mesh) -> Self {
-        let mut engine = Self { last: None, stars: Default::default(), supports: Supports::default(), beam_frames: 0 };
+        let mut engine = Self {
+            last: None,
+            stars: Default::default(),
+            supports: Supports::default(),
+            lists: Lists::default(),
+            beam_frames: 0,
+        };
         engine.make_room([a, b]);
         engine
     }
@@ -226,8 +233,10 @@ impl MeshEngine {
         if unsearched.is_some() && patience < budget {
             collector.minima.clear();
             let range = Range { cutoff, depth: request.depth, angle: request.angle, tolerance: scene.tolerance };
-            let mut visit = |leaves: [u32; 2]| _ = collector.elements(leaves.map(Element::of_leaf));
-            let complete = BeamSearch::new(meshes, scene.b_in_a, range).run(&mut focus.tests, budget, &mut visit);
+            let mut visit =
+                |leaves: [u32; 2]| _ = collector.named([Element::of_leaf(leaves[0]), Element::of_leaf(leaves[1])]);
+            let complete =
+                BeamSearch::new(meshes, scene.b_in_a, range).run(&mut self.lists, &mut focus.tests, budget, &mut visit);
             unsearched = unsearched.filter(|_| !complete);
         }
 

@@ -47,6 +47,12 @@ fn a_peg_that_fits_its_hole_exactly_is_held_by_every_wall() {
                     [Query::within(0.2).run(&hole, HOME, &peg, pose), Query::within(0.2).run(&peg, pose, &hole, HOME)];
                 for (report, sign) in found.map(Result::unwrap).iter().zip([1.0, -1.0]) {
                     assert_eq!(report.gap.state, State::Touching);
+                    for (at, one) in report.contacts.iter().enumerate() {
+                        let apart = |other: &feeler_contact::Contact| {
+                            other.point_a.distance(one.point_a) + other.point_b.distance(one.point_b)
+                        };
+                        assert!(report.contacts[..at].iter().all(|other| apart(other) > 1e-6), "{one:?} comes twice");
+                    }
                     let count = |normal: DVec3, gap: f64| {
                         let alike = report
                             .contacts
