@@ -92,7 +92,9 @@ fn all_minima_at_any_range_cost_a_small_share_of_all_pairs() {
             one.gap,
             [one.point_a, one.point_b]
         ))));
-        assert!(round % 4 == 3 || 10 * culled.work.steps() < plain.work.steps(), "{:?} {:?}", culled.work, plain.work);
+        // Loose triangles have normals every way, and an overlap adds the same search for a way out to both.
+        let is_plain = round % 4 != 3 && plain.gap.state == State::Separated;
+        assert!(!is_plain || 10 * culled.work.steps() < plain.work.steps(), "{:?} {:?}", culled.work, plain.work);
         total += plain.contacts.len();
     }
     assert!(total > 100, "{total}");
