@@ -160,6 +160,29 @@ impl Contact {
         (self.kind == ContactKind::Quasi || pinned || crossed).then_some(bends)
     }
 
+    /// Moves the contact to a new pose of B without a search, as its curvatures predict: the gap to the second order,
+    /// and the rest to the first. A stays where it was, and `twist` leads from B's old pose to the new one.
+    #[doc(hidden)]
+    pub fn extrapolate(&mut self, pose_b: Pose, twist: Twist) {
+        let carried = pose_b.transform_point(self.local_b);
+        let (moved, bare) = (carried - self.point_b, self.normal.dot(self.point_b - self.point_a));
+
+        // In a ring of nearly equal gaps the first order would turn the normal without bound, so it is normalised.
+        let velocities = self.foot_velocities(Twist::ZERO, twist);
+        let (turn, slide) = velocities.map_or((DVec3::ZERO, DVec3::ZERO), |it| (it.normal, it.slide_b));
+        let (normal, stretch) = (self.normal + turn).normalize_and_length();
+        let slide = slide / stretch;
+        let second_order = (normal - self.normal).dot(moved) + self.normal.dot(twist.angular.cross(slide));
+        let change = self.normal.dot(moved) + 0.5 * second_order;
+
+        (self.gap, self.normal, self.point_b) = (self.gap + change, normal, carried + slide);
+        self.point_a = self.point_b - normal * (bare + change);
+        self.origin.poses[1] = pose_b;
+        [self.local_a, self.local_b] = [(0, self.point_a), (1, self.point_b)].map(|(k, point)| {
+            self.origin.poses[k].rotation().conjugate() * (point - self.origin.poses[k].translation())
+        });
+    }
+
     /// Where the feet are expected at new poses, each in its own body's frame; and how far they slide on the way, plus
     /// how far the bodies move there.
     pub(crate) fn predicted(&self, poses: [Pose; 2]) -> ([DVec3; 2], f64) {

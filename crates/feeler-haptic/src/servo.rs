@@ -1,7 +1,8 @@
 //! The fast side of the two-rate loop (Johnson 12): it only moves contacts that it already knows.
 //!
 //! Most of what a search hands over is still too far away to push. Such a contact sleeps, and costs only an estimate of
-//! its gap, until that comes near the cut-off.
+//! its gap, until that comes near the cut-off. Where hundreds are awake, as between the pins of a connector, there is no
+//! time to solve for each in every step. Then those of the latest search are extrapolated by their curvatures instead.
 
 use crate::error::not_negative;
 use crate::search::{Exchange, ROOM, Search};
@@ -12,6 +13,11 @@ use std::sync::Arc;
 /// A contact wakes this share of the look-ahead before the cut-off, and is dropped again beyond the second share.
 const WAKE: f64 = 0.05;
 const KEEP: f64 = 0.15;
+/// Contacts are extrapolated once more than the first count are awake, and followed again when there are no more than the
+/// second. Following one takes about 5 µs.
+const CROWD: [usize; 2] = [80, 56];
+/// Extrapolated contacts have the search's ids with this bit set, which keeps them apart from the servo's own.
+const EXTRAPOLATED: u64 = 1 << 63;
 
 /// Computes the wrench on a held shape at a device's rate. A step never waits, allocates or searches the whole shapes.
 ///
@@ -22,9 +28,13 @@ pub struct Servo {
     springs: Springs,
     exchange: Arc<Exchange>,
     contacts: Vec<Contact>,
-    /// Of the latest search. The first `woken` have gone to the tracker.
+    /// Of the latest search. The first `woken` are awake, and the first `adopted` of those have gone to the tracker.
     handed: Vec<Contact>,
     woken: usize,
+    adopted: usize,
+    is_crowded: bool,
+    /// The gaps of the extrapolated contacts, with their positions before they are sorted.
+    ranks: Vec<(f64, usize)>,
     wake_at: f64,
     searched_in: Pose,
     steps: u64,
@@ -53,6 +63,9 @@ impl Servo {
                 contacts: Vec::with_capacity(2 * ROOM),
                 handed: Vec::with_capacity(ROOM),
                 woken: 0,
+                adopted: 0,
+                is_crowded: false,
+                ranks: Vec::with_capacity(ROOM),
                 wake_at: springs.cutoff() + WAKE * look_ahead,
                 searched_in: Pose::IDENTITY,
                 steps: 0,
@@ -72,14 +85,42 @@ impl Servo {
             && let Some(fresh) = found.fresh.take()
         {
             std::mem::swap(&mut self.handed, &mut found.contacts);
-            ((self.searched_in, self.searched_at), self.woken) = (fresh, 0);
+            ((self.searched_in, self.searched_at), self.woken, self.adopted) = (fresh, 0, 0);
         }
         self.wake(pose);
-        // Following fails only for a bad query, which `new` has refused.
-        let contacts = self.tracker.follow(Pose::IDENTITY, pose).unwrap_or_default();
+        self.is_crowded = self.woken > CROWD[usize::from(self.is_crowded)];
         self.contacts.clear();
-        self.contacts.extend_from_slice(contacts);
-        self.springs.wrench(contacts, twist)
+        if self.is_crowded {
+            self.extrapolate(pose);
+        } else {
+            self.tracker.adopt(&self.handed[self.adopted..self.woken]);
+            self.adopted = self.woken;
+            // Following fails only for a bad query, which `new` has refused.
+            self.contacts.extend_from_slice(self.tracker.follow(Pose::IDENTITY, pose).unwrap_or_default());
+        }
+        self.springs.wrench(&self.contacts, twist)
+    }
+
+    fn extrapolate(&mut self, pose: Pose) {
+        let motion = Twist::between(self.searched_in, pose);
+        self.contacts.extend_from_slice(&self.handed[..self.woken]);
+        for contact in &mut self.contacts {
+            contact.extrapolate(pose, motion);
+            contact.id |= EXTRAPOLATED;
+        }
+
+        // Contacts are large, so their ranks are sorted, and each is then swapped to its place once.
+        self.ranks.clear();
+        self.ranks.extend(self.contacts.iter().map(|contact| contact.gap).zip(0..));
+        self.ranks.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+        for place in 0..self.ranks.len() {
+            let mut from = self.ranks[place].1;
+            while from < place {
+                from = self.ranks[from].1;
+            }
+            self.ranks[place].1 = from;
+            self.contacts.swap(place, from);
+        }
     }
 
     fn wake(&mut self, pose: Pose) {
@@ -91,7 +132,6 @@ impl Servo {
                 self.woken += 1;
             }
         }
-        self.tracker.adopt(&self.handed[first..self.woken]);
     }
 
     /// Steps once for each reading of the device, until it has no more. The device sets the pace.

@@ -7,10 +7,45 @@
 
 use crate::HapticError;
 use crate::error::{not_negative, positive};
+use crate::search::ROOM;
 use feeler_contact::{Contact, DVec3, Query, Twist};
 
 /// Damping sets in over this share of the cut-off, since at once it would be felt as a click.
 const DAMPING_RAMP: f64 = 0.25;
+
+/// So many pushes are weighed at once, in vector instructions.
+const LANES: usize = 8;
+
+/// Normals times their compressions, by coordinate. Every contact is weighed against all, so they lie close together.
+struct Pushes {
+    lanes: [[[f64; LANES]; 3]; ROOM / LANES],
+    count: usize,
+}
+
+impl Pushes {
+    fn is_full(&self) -> bool {
+        self.count == ROOM
+    }
+
+    fn add(&mut self, push: DVec3) {
+        for (lanes, coordinate) in self.lanes[self.count / LANES].iter_mut().zip(push.to_array()) {
+            lanes[self.count % LANES] = coordinate;
+        }
+        self.count += 1;
+    }
+
+    /// The sum of their positive components along a direction.
+    fn along(&self, direction: DVec3) -> f64 {
+        let mut sums = [0.0; LANES];
+        for [x, y, z] in &self.lanes[..self.count.div_ceil(LANES)] {
+            for (lane, sum) in sums.iter_mut().enumerate() {
+                let component = x[lane] * direction.x + y[lane] * direction.y + z[lane] * direction.z;
+                *sum += if component > 0.0 { component } else { 0.0 };
+            }
+        }
+        sums.iter().sum()
+    }
+}
 
 /// A force and a torque on the held shape, along the world's axes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -92,10 +127,12 @@ impl Springs {
     /// is not finite is not damped.
     pub fn wrench(&self, contacts: &[Contact], twist: Twist) -> Wrench {
         let pressed = || contacts.iter().map(|contact| (contact, self.cutoff - contact.gap)).filter(|it| it.1 > 0.0);
-        let mut sum = Wrench::default();
+        let (mut sum, mut pushes) = (Wrench::default(), Pushes { lanes: [[[0.0; LANES]; 3]; ROOM / LANES], count: 0 });
+        pressed().take(ROOM).for_each(|(contact, compression)| pushes.add(contact.normal * compression));
         for (contact, compression) in pressed() {
             let alike = |(other, compression): (&Contact, f64)| compression * other.normal.dot(contact.normal).max(0.0);
-            let share = compression / pressed().map(alike).sum::<f64>();
+            let rest = if pushes.is_full() { pressed().skip(ROOM).map(alike).sum() } else { 0.0 };
+            let share = compression / (pushes.along(contact.normal) + rest);
             let approach = -self.damping * contact.gap_rate(Twist::ZERO, twist);
             let damping = if approach.is_finite() { approach } else { 0.0 };
             let ramp = (compression / (DAMPING_RAMP * self.cutoff)).min(1.0);

@@ -6,7 +6,8 @@
 //!
 //! Bodies that touch have no distance left to argue from. But an overlap begins only where two faces meet that both let
 //! the other body in. So a step is safe if every pair of faces stays apart, slides along a plane between them, or has one
-//! face through which nothing comes in.
+//! face through which nothing comes in. The boxes of faces are loose, so where that fails the first argument is tried too,
+//! about every pair that is not clearly apart: where bodies touch, they are nearest.
 //!
 //! Everything is in the world frame at the start of the step.
 
@@ -20,6 +21,8 @@ use feeler_lmd::internal::Geometry;
 
 /// The angle by which the normals at the nearest points of a sloppy model may miss each other.
 const SLOPPY_NORMALS: f64 = 0.02;
+/// Edges that cross at less than this sine have no one common normal.
+const PARALLEL_EDGES: f64 = 1e-4;
 
 pub(super) struct Aim {
     pub time: f64,
@@ -128,6 +131,8 @@ struct Proof<'a> {
     errors: [f64; 2],
     /// The same two as if the other body did not turn. A wheel's normals meet its axis, so its spin closes no gap.
     calm: [([Field; 2], f64); 2],
+    /// Whether it argues from the faces of bodies that touch.
+    by_faces: bool,
     /// What is still safe. It is 0 once the proof has failed.
     step: f64,
     tests: u64,
@@ -148,10 +153,17 @@ pub(super) fn longest(shapes: &[Shape; 2], flight: &Flight, aim: &Aim, budget: u
         seen(&Flight::new(shapes, motions), body)
     });
     let (fields, errors) = ([fields_a, fields_b], [error_a, error_b]);
-    let mut proof = Proof { flight, aim, fields, errors, calm, step, tests: 0, budget };
-    proof.parts(shapes, shapes.each_ref().map(Shape::root), flight.motions.map(|motion| motion.pose_at(aim.time)));
-    *spent += proof.tests;
-    (proof.step > 0.0).then_some(proof.step)
+    let mut proof = Proof { flight, aim, fields, errors, calm, by_faces: aim.in_touch, step, tests: 0, budget };
+    let mut attempt = |proof: &mut Proof<'_>| {
+        proof.parts(shapes, shapes.each_ref().map(Shape::root), flight.motions.map(|motion| motion.pose_at(aim.time)));
+        *spent += proof.tests;
+        proof.step
+    };
+    let mut proved = attempt(&mut proof);
+    if aim.in_touch && proved < step {
+        proved = proved.max(attempt(&mut Proof { by_faces: false, step, tests: 0, ..proof }));
+    }
+    (proved > 0.0).then_some(proved)
 }
 
 fn longest_axis(obb: &Obb) -> DVec3 {
@@ -226,7 +238,8 @@ impl Proof<'_> {
 
         // The cores of rounded bodies are still apart when their skins touch.
         let rounding = bodies[0].rounding() + bodies[1].rounding();
-        let by_faces = self.aim.in_touch && rounding <= self.aim.room;
+        let cores_touch = self.aim.in_touch && rounding <= self.aim.room;
+        let by_faces = cores_touch && self.by_faces;
         let matters = if by_faces {
             // A sheet or a wire can also come in edge first.
             let leads =
@@ -240,6 +253,8 @@ impl Proof<'_> {
         }
         let safe = if by_faces {
             self.safe_slide(nodes, frames)
+        } else if cores_touch {
+            self.safe_step(nodes, frames, self.aim.room).max(self.safe_crossing(nodes, frames))
         } else {
             self.safe_step(nodes, frames, self.aim.level + rounding)
         };
@@ -279,6 +294,27 @@ impl Proof<'_> {
         self.or_slow(safe, &bounds, geometries, frames)
     }
 
+    /// The greatest speed of the guest's box along a unit direction, either way.
+    fn speed_along(&self, direction: DVec3, guest: &Obb) -> f64 {
+        let (host, slack) = (self.flight.host, self.flight.speed * self.step);
+        let speeds =
+            self.fields[host].iter().flat_map(|it| [direction, -direction].map(|way| it.against(way, guest, slack)));
+        speeds.fold(0.0, f64::max) + self.errors[host]
+    }
+
+    /// For how long two straight edges may slide across each other. They can only close along their common normal.
+    fn safe_crossing(&self, nodes: [Node<'_>; 2], frames: &[Frame; 2]) -> f64 {
+        let geometries = nodes.map(|node| node.piece.map(|piece| &piece.geometry));
+        let [Some(Geometry::Segment(a, _)), Some(Geometry::Segment(b, _))] = geometries else { return 0.0 };
+        let (a, b, guest) = (a.placed(&frames[0]), b.placed(&frames[1]), 1 - self.flight.host);
+        let (normal, sine) = a.direction.cross(b.direction).normalize_and_length();
+        if sine < PARALLEL_EDGES {
+            return 0.0;
+        }
+        let spare = (normal.dot(b.origin - a.origin).abs() - self.aim.room).max(0.5 * self.aim.room);
+        spare / self.speed_along(normal, &nodes[guest].bounds.obb.placed(&frames[guest]))
+    }
+
     /// For how long no overlap deeper than the room can begin between two nodes.
     fn safe_slide(&self, nodes: [Node<'_>; 2], frames: &[Frame; 2]) -> f64 {
         let (room, host) = (self.aim.room, self.flight.host);
@@ -291,11 +327,7 @@ impl Proof<'_> {
         for direction in bounds.iter().flat_map(|it| [it.obb.frame.x, it.obb.frame.y, it.obb.frame.z]) {
             let spare = direction.dot(apart).abs() - bounds[0].obb.reach(direction) - bounds[1].obb.reach(direction);
             if safe < self.step && spare >= -0.5 * room {
-                let slack = self.flight.speed * self.step;
-                let speeds = self.fields[host]
-                    .iter()
-                    .flat_map(|it| [direction, -direction].map(|way| it.against(way, guest, slack)));
-                safe = safe.max(0.5 * room / (speeds.fold(0.0, f64::max) + self.errors[host]));
+                safe = safe.max(0.5 * room / self.speed_along(direction, guest));
             }
         }
 

@@ -244,9 +244,7 @@ impl Tracker {
         let frames = poses.map(Frame::from);
         let mut order = self.tidy.run(&mut self.search.minima, &self.query);
         self.reduction.heirs.clear();
-        if order.len() > self.query.max_contacts
-            || (self.query.accuracy > 0.0 && order.len() > self.query.conformal_points)
-        {
+        if order.len() > self.query.max_contacts || (self.query.accuracy > 0.0 && !order.is_empty()) {
             let (radius, before) = (smaller_radius(&self.shapes), reduce::Before { ids: &self.ids, pose_a: poses[0] });
             order = self.reduction.run(&self.search.minima, order, &self.query, radius, before);
         }

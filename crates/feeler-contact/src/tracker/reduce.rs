@@ -19,6 +19,8 @@ const FARTHER_COVER: f64 = 1.6;
 const CROWDED: f64 = 0.5;
 /// A minimum is a ripple if its gap stays level along this share of the smaller shape's radius.
 const RIPPLE: f64 = 0.04;
+/// However close together the ripples lie, their moments are in units of at least this share of that radius.
+const LEAST_LEVER: f64 = 0.25;
 /// Under a limit, a contact counts half once its gap is above the least by this share of the range of gaps.
 const HALF_WEIGHT: f64 = 0.1;
 /// And one that carries on from the last frame counts this much more, so that ties do not flicker.
@@ -112,8 +114,11 @@ impl Reduction {
             }
         }));
 
-        if self.candidates.iter().filter(|candidate| candidate.is_ripple).count() > query.conformal_points {
-            self.thin_ripples(accuracy, &before);
+        // The few points that span one line or area are a choice already.
+        let ripples = || self.candidates.iter().zip(order).filter(|(candidate, _)| candidate.is_ripple);
+        let is_isolated = |index: u32| minima[index as usize].minimum.kind == ContactKind::Isolated;
+        if ripples().count() > query.conformal_points || ripples().any(|(_, &index)| is_isolated(index)) {
+            self.thin_ripples(accuracy, LEAST_LEVER * radius, &before);
         } else {
             self.candidates.iter_mut().for_each(|candidate| candidate.is_kept = true);
         }
@@ -130,11 +135,12 @@ impl Reduction {
         &self.order
     }
 
-    /// Takes the moments about the middle of the chosen candidates, and gives their radius.
-    fn take_moments(&mut self, chosen: fn(&Candidate) -> bool) -> f64 {
+    /// Takes the moments about the middle of the chosen candidates, and gives their unit: the radius of those, or
+    /// `least` if that is more.
+    fn take_moments(&mut self, chosen: fn(&Candidate) -> bool, least: f64) -> f64 {
         let points = || self.candidates.iter().filter(|candidate| chosen(candidate)).map(|candidate| candidate.point);
         let center = points().sum::<DVec3>() / points().count() as f64;
-        let radius = points().map(|point| point.distance(center)).fold(f64::MIN_POSITIVE, f64::max);
+        let radius = points().map(|point| point.distance(center)).fold(least.max(f64::MIN_POSITIVE), f64::max);
         for candidate in &mut self.candidates {
             candidate.moment = ((candidate.point - center) / radius).cross(candidate.normal);
             candidate.uncovered = f64::INFINITY;
@@ -160,34 +166,29 @@ impl Reduction {
         all.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|nearest| nearest.0 <= COVER * COVER).map(|nearest| nearest.1)
     }
 
-    fn thin_ripples(&mut self, accuracy: f64, before: &Before<'_>) {
-        let (radius, least) = (self.take_moments(|candidate| candidate.is_ripple), self.candidates[0].gap);
+    fn thin_ripples(&mut self, accuracy: f64, lever: f64, before: &Before<'_>) {
+        let (radius, least) = (self.take_moments(|candidate| candidate.is_ripple, lever), self.candidates[0].gap);
         let exposure =
             |it: &Candidate| it.uncovered / if it.gap <= least + accuracy { COVER } else { COVER * FARTHER_COVER };
 
         // The nearest is always kept. It wanders over the ripples, and takes the id of the earlier contact beside it.
-        let nearest = self.candidates[0];
-        let apart = |point: DVec3, normal: DVec3| {
-            (point.distance(nearest.point) / radius).hypot(normal.distance(nearest.normal))
-        };
-        if nearest.is_ripple {
-            let earlier = before.ids.places(before.pose_a).map(|(id, point, normal)| (apart(point, normal), id));
-            let beside = earlier.min_by(|a, b| a.0.total_cmp(&b.0)).filter(|it| it.0 <= 2.0 * COVER);
-            self.candidates[0].heir_to = beside.map(|(_, id)| id);
+        if self.candidates[0].is_ripple {
+            self.inherit(0, radius, before);
             self.keep(0, accuracy);
         }
 
-        // Every other earlier contact stays where it was on A. A sharp one finds itself again, and keeps its id as usual.
+        // Every other earlier contact stays where it was on A. A sharp one finds itself again.
         let taken = self.candidates[0].heir_to;
         for (id, point, normal) in before.ids.places(before.pose_a).filter(|(id, ..)| Some(*id) != taken) {
             let Some(index) = self.successor(point, normal, radius, |_| true) else { continue };
-            if !self.candidates[index].is_kept && exposure(&self.candidates[index]) > CROWDED {
-                self.candidates[index].heir_to = Some(id);
+            let candidate = &mut self.candidates[index];
+            if !candidate.is_kept && exposure(candidate) > CROWDED {
+                candidate.heir_to = Some(id);
                 self.keep(index, accuracy);
             }
         }
 
-        // New ones fill what is left uncovered, the most exposed first.
+        // Others fill what is left uncovered, the most exposed first, with the ids that are left over beside them.
         loop {
             let open = self
                 .candidates
@@ -198,13 +199,31 @@ impl Reduction {
             let Some((_, index)) = open.rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|most| most.0 > 1.0) else {
                 return;
             };
+            self.inherit(index, radius, before);
             self.keep(index, accuracy);
         }
     }
 
+    /// Gives a ripple the id of the nearest earlier contact that has no successor yet, if there is one beside it.
+    fn inherit(&mut self, index: usize, radius: f64, before: &Before<'_>) {
+        let apart = |it: &Candidate, point: DVec3, normal: DVec3| {
+            (point.distance(it.point) / radius).hypot(normal.distance(it.normal))
+        };
+        let mut nearest = (2.0 * COVER, None);
+        for (id, point, normal) in before.ids.places(before.pose_a) {
+            let distance = apart(&self.candidates[index], point, normal);
+            let has_it =
+                |it: &Candidate| it.heir_to == Some(id) || (!it.is_ripple && apart(it, point, normal) < distance);
+            if distance < nearest.0 && !self.candidates.iter().any(has_it) {
+                nearest = (distance, Some(id));
+            }
+        }
+        self.candidates[index].heir_to = nearest.1;
+    }
+
     /// Of those that are kept so far, keeps `limit`. Gaps that differ by `level` count as equal.
     fn keep_most_support(&mut self, limit: usize, level: f64, before: &Before<'_>) {
-        let radius = self.take_moments(|candidate| candidate.is_kept);
+        let radius = self.take_moments(|candidate| candidate.is_kept, 0.0);
         let least = self.candidates[0].gap;
         let half =
             (HALF_WEIGHT * (self.candidates[self.candidates.len() - 1].gap - least)).max(level).max(f64::MIN_POSITIVE);

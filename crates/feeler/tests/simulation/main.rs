@@ -8,5 +8,7 @@ mod parts;
 mod rays;
 mod reduction;
 mod resting;
+#[cfg(feature = "haptic")]
+mod servo;
 mod sliding;
 mod sunk;

@@ -1,7 +1,7 @@
 //! The first overlap along motions in which the bodies rest and slide on each other.
 
 use crate::parts::*;
-use feeler::{DVec3, Motion, Pose, Query, QueryError, Shape, State, Tracker};
+use feeler::{DVec3, Motion, Pose, Query, QueryError, Shape, Solid, State, Tracker};
 use feeler_geom::internal::Rng;
 
 /// Plain steps would take millions.
@@ -18,6 +18,24 @@ fn check(a: &Shape, b: &Shape, motion: Motion, expected: Option<f64>) {
             (found, expected) => found.is_none() && expected.is_none(),
         };
         assert!(agrees, "{found:#?}, expected {expected:?}");
+    }
+}
+
+#[test]
+fn a_block_slides_over_a_floor_and_not_through_its_wall() {
+    // The floor is at y = 0, and a thin wall stands on it at x = 20.
+    let outline = [[-30, -5], [50, -5], [50, 0], [21, 0], [21, 9], [20, 9], [20, 0], [-30, 0]];
+    for room in both(&prism(&outline.map(|corner| corner.map(f64::from)))) {
+        for block in
+            both(&cuboid(2.0, 2.0, 2.0)).into_iter().chain([Solid::sphere(2.0).unwrap().shape(), rod(1.0, 2.0)])
+        {
+            let to = |x, y, z| Motion::between(at(0.0, 2.0, 0.0), at(x, y, z));
+            check(&room, &block, to(40.0, 2.0, 0.0), Some(0.45));
+            check(&room, &block, to(18.0, 2.0, 1.0), None);
+            check(&room, &block, to(-50.0, 2.0, 11.0), None);
+            check(&room, &block, to(5.0, 30.0, 0.0), None);
+            check(&room, &block, to(0.0, -30.0, 0.0), Some(0.0));
+        }
     }
 }
 
