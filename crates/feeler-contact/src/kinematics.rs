@@ -171,9 +171,12 @@ impl Contact {
         let velocities = self.foot_velocities(Twist::ZERO, twist);
         let (turn, slide) = velocities.map_or((DVec3::ZERO, DVec3::ZERO), |it| (it.normal, it.slide_b));
         let (normal, stretch) = (self.normal + turn).normalize_and_length();
-        let slide = slide / stretch;
+
+        // Along a line of nearly equal gaps so would the foot slide. It stays on its body, and no gap outruns the motion.
+        let slide = (slide / stretch).clamp_length_max(self.local_b.length());
         let second_order = (normal - self.normal).dot(moved) + self.normal.dot(twist.angular.cross(slide));
-        let change = self.normal.dot(moved) + 0.5 * second_order;
+        let most = twist.linear.length() + twist.angular.length() * self.local_b.length();
+        let change = (self.normal.dot(moved) + 0.5 * second_order).max(-most).min(most);
 
         (self.gap, self.normal, self.point_b) = (self.gap + change, normal, carried + slide);
         self.point_a = self.point_b - normal * (bare + change);
