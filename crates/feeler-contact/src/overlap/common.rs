@@ -10,6 +10,8 @@ use feeler_geom::{DVec3, Pose};
 use smallvec::SmallVec;
 
 const WHOLE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+/// The witness of an overlap lies on a skin, to within this share of the size.
+const BESIDE: f64 = 1e-6;
 /// What the projection of a point counts as.
 const PROJECTION_COST: u64 = 32;
 
@@ -143,6 +145,11 @@ impl<'a> Common<'a> {
     pub fn blocked_shifts(&mut self, line: &Line, blocked: &mut Vec<[f64; 2]>) {
         let [Some(in_a), Some(in_b)] = [0, 1].map(|side| self.stretches(side, line, WHOLE)) else { return };
         blocked.extend(in_a.iter().flat_map(|a| in_b.iter().map(|b| [a[0].t - b[1].t, a[1].t - b[0].t])));
+    }
+
+    /// Whether both shapes have material at a point, or right beside it.
+    pub fn holds(&mut self, point: DVec3) -> bool {
+        (0..2).all(|side| self.depth(side, point).is_some_and(|(depth, _)| depth > -BESIDE * self.size))
     }
 
     /// How deep a point is within one shape, with the unit direction in which that grows. It is negative outside.

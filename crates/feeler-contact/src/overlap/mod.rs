@@ -54,11 +54,14 @@ impl Tracker {
         let mut seeds = seeds::find(&mut common, witness);
         let (volume, converged) = volume::integrate(&mut common, &mut seeds);
         let ball = thickness::largest_ball(&mut common, &mut seeds.chords);
+
+        // Material that no line has found is not known to be nothing.
+        let is_missed = volume == 0.0 && common.holds(witness);
         Ok(Some(Overlap {
             volume,
             thickness: ball.map_or(0.0, |ball| 2.0 * ball.radius()),
             center: pose_a.transform_point(ball.map_or(witness, |ball| ball.center)),
-            complete: converged && !common.is_spent(),
+            complete: converged && !is_missed && !common.is_spent(),
         }))
     }
 

@@ -3,7 +3,8 @@
 //! The pair solvers see a negative gap only down to the query's depth, and only where that is small beside the walls. So
 //! B is lifted to a free pose near by, and the contacts there are carried back down, each gap falling by the lift along
 //! its normal. A jam is the exception: a wedged peg or a press fit has no free pose near by, and keeps the contacts that
-//! the solvers find just under the skins.
+//! the solvers find just under the skins. Either way, the minima within the query's depth stay as they were found, and only
+//! deeper contacts are added to them.
 
 use super::escape::{DEPTH_PER_THICKNESS, Escape, Probes, Spent, gaps, least_gap, opening};
 use super::{Placed, Tracker, smaller_radius};
@@ -22,10 +23,8 @@ const NEAR_ENOUGH: f64 = 1.5;
 /// jam is followed to a greater depth without a new look at it.
 const SMALL_MOTION: f64 = 0.04;
 
-/// Contacts are followed at a lifted pose once they are deeper than this share of the query's depth. There they are looked
-/// for down to the second share of the lift, by which its prediction may fall short.
-const FOLLOWED_DEPTH: f64 = 0.75;
-const LIFT_ERROR: f64 = 0.25;
+/// The prediction of a depth may fall short by this share of it.
+const PREDICTION_ERROR: f64 = 0.25;
 
 /// Where the contacts of an overlap are to be had.
 enum Found {
@@ -156,7 +155,7 @@ impl Tracker {
     /// Moves the latest contacts to new poses by local search, lifting B if they would sink too deep for that.
     pub(super) fn follow_at_any_depth(&mut self, poses: [Pose; 2], mut request: Request) {
         // An adopted contact is too old for a prediction to tell that it has sunk, unless it had already.
-        let (b_in_a, own, deep) = (poses[1].relative_to(poses[0]), self.ids.count(), -FOLLOWED_DEPTH * request.depth);
+        let (b_in_a, own, deep) = (poses[1].relative_to(poses[0]), self.ids.count(), -request.depth);
         let is_sound = |(index, it): &(usize, &Contact)| *index < own || it.normal.dot(it.point_b - it.point_a) < deep;
         let predicted = || self.contacts.iter().enumerate().filter(is_sound).map(|(_, it)| predicted_gap(it, b_in_a));
         let (least, reach) = (predicted().fold(0.0, |least, (gap, _)| gap.min(least)), request.cutoff.unwrap_or(0.0));
@@ -165,11 +164,13 @@ impl Tracker {
         if least < deep && self.can_lift() {
             let spaces = &mut self.probes.get_or_insert_default().spaces;
             let shift = unless_jammed(opening(spaces, predicted(), DVec3::ZERO, LIFT_MARGIN), least);
-            let depth = shift.map_or(jam_depth(least), |shift| LIFT_ERROR * shift.length());
+            let depth = shift.map_or(jam_depth(least), |shift| PREDICTION_ERROR * shift.length());
             let cutoff = Some(reach + shift.map_or(0.0, DVec3::length));
             request = Request { cutoff, depth: depth.max(request.depth), ..request };
             lift = shift.map(|shift| poses[0].transform_vector(shift));
             lifted[1] = trusted_pose(poses[1].translation() + lift.unwrap_or_default(), poses[1].rotation());
+        } else {
+            request.depth = request.depth.max(-(1.0 + PREDICTION_ERROR) * least);
         }
 
         self.search.follow(&self.shapes, lifted, &request, &self.contacts, &mut self.known);
@@ -179,7 +180,7 @@ impl Tracker {
         }
     }
 
-    /// Replaces the minima by those of the overlap, which holds the point `witness` of A's frame.
+    /// Adds to the minima the deep contacts of the overlap, which holds the point `witness` of A's frame.
     fn resolve(
         &mut self,
         poses: [Pose; 2],
@@ -210,10 +211,13 @@ impl Tracker {
             Found::Sunk => (&probes.sunk.minima, DVec3::ZERO),
             Found::Lifted(lift) => (&probes.free.minima, lift),
         };
-        self.search.minima.clear();
+
+        // Where the frame's own minima do not push at all, the shallow contacts are needed too.
+        let pushes = request.depth > 0.0 && least_gap(&self.search.minima) < 0.0;
+        let known_to = if pushes { -request.depth } else { 0.0 };
         for mut placed in source.iter().copied() {
             carry_back(&mut placed, lift);
-            if placed.minimum.gap <= reach {
+            if placed.minimum.gap < known_to {
                 self.search.minima.push(Placed::new(placed.minimum, placed.parts, &frame));
             }
         }
@@ -245,22 +249,22 @@ impl Overlap<'_> {
                 _ => {}
             }
         }
-        if let Some(found) = self.earlier.map(|earlier| self.carry_on(escape, earlier)).transpose()?.flatten() {
+        let (b_in_a, deep) = (escape.b_in_a, if own_gap < 0.0 { -escape.request.depth } else { 0.0 });
+        let sunk = self.earlier.filter(|earlier| earlier.iter().any(|contact| predicted_gap(contact, b_in_a).0 < deep));
+        if let Some(found) = sunk.map(|earlier| self.carry_on(escape, earlier)).transpose()?.flatten() {
             return Ok(found);
         }
 
         // Otherwise the thickness of the overlap says how deep to look, and the shortest way out whether it is a jam.
         let survey = escape.survey(self.witness);
         let thickness = survey.thickness();
+        if own_gap < 0.0 && thickness <= escape.request.depth {
+            return Ok(Found::Own);
+        }
         let depth = DEPTH_PER_THICKNESS * thickness;
         let sunk_gap = if depth > 0.0 { escape.search_sunk(DVec3::ZERO, depth)? } else { 0.0 };
         let lift = escape.search(survey, depth, NEAR_ENOUGH)?;
-        let is_jam = |gap: f64| gap < 0.0 && lift.length() > JAMMED * thickness.max(-gap);
-        if own_gap < 0.0
-            && (lift.length() <= escape.request.depth || (is_jam(own_gap) && thickness <= escape.request.depth))
-        {
-            Ok(Found::Own)
-        } else if is_jam(sunk_gap) {
+        if sunk_gap < 0.0 && lift.length() > JAMMED * thickness.max(-sunk_gap) {
             escape.search_sunk(DVec3::ZERO, depth).map(|_| Found::Sunk)
         } else {
             escape.contacts_at(lift).map(Found::Lifted)
@@ -272,10 +276,6 @@ impl Overlap<'_> {
         let b_in_a = escape.b_in_a;
         let predicted = || earlier.iter().map(|contact| predicted_gap(contact, b_in_a));
         let least = predicted().fold(0.0, |least, (gap, _)| gap.min(least));
-        if least == 0.0 {
-            return Ok(None);
-        }
-
         if let Some(shift) = unless_jammed(escape.opening(predicted(), DVec3::ZERO), least) {
             // The prediction is of the first order, and may fall a little short.
             for shift in [shift, 2.0 * shift] {

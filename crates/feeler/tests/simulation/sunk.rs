@@ -65,6 +65,17 @@ fn pushing_by_the_contacts_frees_every_pair() {
 }
 
 #[test]
+fn deep_contacts_are_added_to_the_exact_ones_within_the_depth() {
+    let (table, ball) = (cuboid(40.0, 40.0, 10.0).shape(), Solid::sphere(1.0).unwrap().shape());
+    let gaps = [-0.9, -0.05, 0.02];
+    let feet =
+        Shape::compound(gaps.map(|gap| (ball.clone(), at(30.0 * gap, 90.0 * gap.max(-0.1), 11.0 + gap), "foot")))
+            .unwrap();
+    let found = contacts(&table, &feet, Pose::IDENTITY, Query::within(0.1).max_depth(0.1));
+    assert!(found.len() == 3 && found.iter().zip(gaps).all(|(it, gap)| (it.gap - gap).abs() < 1e-12), "{found:#?}");
+}
+
+#[test]
 fn a_jam_has_the_depth_of_its_contacts_and_not_that_of_the_way_out() {
     let hub = tube(4.0).shape();
     for (radius, tilt, depth) in [(4.004, 0.0, 0.004), (3.95, 0.012, 0.01)] {
