@@ -74,13 +74,15 @@ fn tracker_table() {
     let solids = [DVec3::new(40.0, 40.0, 10.0), DVec3::new(9.0, 7.0, 2.0)].map(|half| Solid::cuboid(half).unwrap());
     let plates = [(-0.05, 0.0), (0.05, 0.1), (0.05, 0.0), (7.0, 0.0)].map(|(depth, max_depth)| {
         let pose = |step| Pose::from_translation(DVec3::new(0.01 * f64::from(step), 0.0, 12.0 - depth)).unwrap();
-        let (name, query) = (format!("plate at {}, `max_depth` {max_depth}", -depth), Query::within(0.1).max_depth(max_depth));
+        let (name, query) =
+            (format!("plate at {}, `max_depth` {max_depth}", -depth), Query::within(0.1).max_depth(max_depth));
         (name, solids.each_ref().map(Solid::shape), query, (0..1000).map(pose).collect())
     });
 
     println!("| frame | `contacts` µs | `update` µs |\n|---|--:|--:|");
     for (name, [a, b], query, path) in scenes.iter().chain(&plates) {
-        let [contacts, update] = [false, true].map(|whole| spread((0..PASSES).map(|_| frame(a, b, *query, path, whole)))[0]);
+        let [contacts, update] =
+            [false, true].map(|whole| spread((0..PASSES).map(|_| frame(a, b, *query, path, whole)))[0]);
         println!("| {name} | {contacts:.1} | {update:.1} |");
     }
 }
