@@ -78,13 +78,18 @@ def occt_distance(a: Any, b: Any) -> Distance:
     return distance
 
 
-def coal_distance(*meshes: Triangles) -> Distance:
+def coal_trees(*meshes: Triangles) -> tuple[Any, Any]:
     a, b = coal.BVHModelOBBRSS(), coal.BVHModelOBBRSS()
     for tree, (points, corners) in zip((a, b), meshes, strict=True):
         tree.beginModel(len(corners), len(points))
         tree.addVertices(points)
         tree.addTriangles(corners)
         tree.endModel()
+    return a, b
+
+
+def coal_distance(*meshes: Triangles) -> Distance:
+    a, b = coal_trees(*meshes)
     request = coal.DistanceRequest()
 
     def placed(pose: Pose) -> Any:

@@ -6,15 +6,19 @@ mod args;
 mod commands;
 mod html;
 mod input;
+#[allow(missing_docs)]
 mod outcome;
 mod output;
+#[doc(hidden)]
+pub mod pages;
 mod status;
 mod summary;
+mod survey;
 
 use anyhow::{Context, Result};
 use args::{Common, Pair};
 use clap::Parser;
-use commands::{batch, clearance, crossings, demo, info, pair, simplify, sweep};
+use commands::{batch, clearance, crossings, demo, deviation, info, pair, simplify, sweep};
 use output::Out;
 use status::{BAD_INPUT, Status};
 use std::ffi::OsString;
@@ -51,6 +55,8 @@ enum Command {
     Batch(batch::Args),
     /// Every pair of parts that clashes, touches or is too close, at rest or through a motion
     Clearance(Box<clearance::Args>),
+    /// How far the points of a scan lie outside or inside a part
+    Deviation(deviation::Args),
     /// The pairs of triangles that cross within one mesh
     #[command(name = "self")]
     Crossings(crossings::Args),
@@ -88,6 +94,7 @@ fn dispatch(Args { command, common }: Args) -> Result<Status> {
         Command::Sweep(args) => sweep::run(args, &common, &mut out),
         Command::Batch(args) => batch::run(args, &common, &mut out),
         Command::Clearance(args) => clearance::run(args, &common, &mut out),
+        Command::Deviation(args) => deviation::run(args, &common, &mut out),
         Command::Crossings(args) => crossings::run(args, &common, &mut out),
         Command::Simplify(args) => simplify::run(args, &common, &mut out),
     };

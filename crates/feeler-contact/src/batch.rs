@@ -5,6 +5,7 @@
 
 use crate::query::check_length;
 use crate::{Query, QueryError, Shape, Tracker};
+use feeler_geom::internal::Frame;
 use feeler_geom::{DVec3, Pose};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -117,6 +118,11 @@ impl Shape {
     /// no inside. In a compound it is the least of those of the parts. [`Self::project`] gives the foot too.
     #[doc(alias = "sdf")]
     pub fn signed_distance(&self, pose: Pose, point: DVec3) -> Result<f64, QueryError> {
+        if let [only] = self.parts()
+            && let Some(distance) = only.body.signed_distance(Frame::from(only.at(pose)).local_point(point))
+        {
+            return Ok(distance);
+        }
         self.project(pose, point).map(|foot| foot.distance)
     }
 

@@ -33,6 +33,10 @@ pub trait Body: Any + Send + Sync {
     fn sketch(&self) -> Option<Sketch> {
         None
     }
+    /// The signed distance of a point, if the body has a faster way to it than through its boundary.
+    fn signed_distance(&self, _point: DVec3) -> Option<f64> {
+        None
+    }
     /// About how many bytes it holds.
     fn memory(&self) -> usize;
 }

@@ -19,6 +19,7 @@ mod beams;
 mod build;
 mod crossing;
 mod deform;
+mod description;
 mod error;
 mod exact;
 mod folds;
@@ -48,6 +49,7 @@ pub use parts::MeshPart;
 #[doc(hidden)]
 pub mod internal {
     use crate::Mesh;
+    pub use crate::description::Description;
     pub use crate::pair::listed::{ListSearch, NearList, Outlook};
     pub use crate::shape::thinned::{build_hierarchy, is_crossed, thinned};
     use feeler_geom::DVec3;

@@ -45,6 +45,7 @@ mod clearance;
 mod convex;
 mod load;
 mod model;
+mod outline;
 mod path;
 mod text;
 
@@ -86,6 +87,7 @@ pub use {feeler_brep as brep, feeler_mesh as mesh, feeler_meshio as meshio, feel
 #[doc(hidden)]
 pub mod internal {
     pub use crate::bodies::{BodyRef, Placed, pieces};
+    pub use crate::outline::Outline;
     pub use crate::text::{decode, read_file};
     pub use feeler_contact::internal::{in_runs, part_shape};
     pub use feeler_io::{check_writable, write_whole};

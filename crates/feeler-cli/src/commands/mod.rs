@@ -5,6 +5,7 @@ mod between;
 pub mod clearance;
 pub mod crossings;
 pub mod demo;
+pub mod deviation;
 pub mod info;
 mod measure;
 pub mod pair;

@@ -3,7 +3,7 @@
 use crate::output::json::{Json, Value};
 use crate::output::text;
 use crate::summary::rank;
-use feeler::{DVec3, Feature, Gap, Overlap, Pose, Report, State};
+use feeler::{DVec3, Feature, FeatureKind, Gap, Overlap, Pose, Report, State, SurfacePoint};
 
 /// A plot cannot show more frames than this.
 const MAX_FRAMES: usize = 4000;
@@ -42,6 +42,28 @@ impl Item {
         let normal = (gap.point_b - gap.point_a).try_normalize().filter(|_| gap.state == State::Separated);
         let (points, features) = ([gap.point_a, gap.point_b], [gap.feature_a.clone(), gap.feature_b.clone()]);
         Self { id, kind: state_of(gap, complete), gap: gap.distance, points, normal, parts, features, thickness: 0.0 }
+    }
+
+    /// A point of a scan, with its index, over its foot on the part. The page lists the scan after the part's bodies.
+    pub fn of_foot(
+        id: u64,
+        kind: &'static str,
+        foot: &SurfacePoint,
+        (index, point): (usize, DVec3),
+        scan: usize,
+    ) -> Self {
+        let mut vertex = foot.feature.clone();
+        (vertex.kind, vertex.id) = (FeatureKind::Vertex, index as u64);
+        Self {
+            id: Some(id),
+            kind,
+            gap: foot.distance,
+            points: [foot.point, point],
+            normal: Some(foot.normal),
+            parts: [foot.feature.part_index, scan],
+            features: [foot.feature.clone(), vertex],
+            thickness: 0.0,
+        }
     }
 
     /// A clash that was measured is shown at its thickest place.

@@ -3,7 +3,7 @@
 use super::frames::Item;
 use crate::output::json::Json;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use feeler::internal::{BodyRef, pieces};
+use feeler::internal::{BodyRef, Outline, pieces};
 use feeler::{Aabb, DVec3, Mesh, Pose, Shape, Solid, TessellationError};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -49,6 +49,8 @@ struct Packed {
     origin: DVec3,
     /// Base 64 of the positions, the triangles and their faces.
     arrays: [String; 3],
+    /// Base 64 of a deviation for each point of a scan.
+    values: String,
     triangles: usize,
     closed: bool,
     deflection: f64,
@@ -68,7 +70,11 @@ impl Packed {
             .flat_map(u32::to_le_bytes)
             .collect();
         let arrays = [positions, corners, runs].map(|bytes| BASE64_STANDARD.encode(bytes));
-        Self { origin, arrays, triangles: triangles.len(), closed, deflection }
+        Self { origin, arrays, values: String::new(), triangles: triangles.len(), closed, deflection }
+    }
+
+    fn of_outline(Outline { vertices, triangles, deflection }: Outline) -> Self {
+        Self::new(&vertices, &triangles, &[], true, deflection)
     }
 
     fn of_solid(solid: &Solid, deflection: f64) -> Result<Self, TessellationError> {
@@ -110,6 +116,13 @@ impl Scene {
         Self { meshes: meshes.collect(), parts, notes }
     }
 
+    /// Adds the points of a scan, which the page colours by their values.
+    pub fn add_points(&mut self, name: &str, points: &[DVec3], values: &[f64]) {
+        let bytes: Vec<_> = values.iter().flat_map(|&value| (value as f32).to_le_bytes()).collect();
+        self.parts.push(Placed { mesh: self.meshes.len(), name: name.to_owned(), pose: Pose::IDENTITY, side: "" });
+        self.meshes.push(Packed { values: BASE64_STANDARD.encode(bytes), ..Packed::new(points, &[], &[], false, 0.0) });
+    }
+
     /// Sets of one mesh's triangles, each with its name and its side.
     pub fn of_triangles<'a>(mesh: &Mesh, sets: impl Iterator<Item = (&'a str, &'static str, &'a [u32])>) -> Self {
         let mut scene = Self { meshes: Vec::new(), parts: Vec::new(), notes: Vec::new() };
@@ -128,9 +141,10 @@ impl Scene {
     }
 
     pub fn write(&self, json: &mut Json) {
-        json.key("meshes").objects(&self.meshes, |json, Packed { origin, arrays, closed, deflection, .. }| {
+        json.key("meshes").objects(&self.meshes, |json, Packed { origin, arrays, values, closed, deflection, .. }| {
             json.member("origin", origin).member("closed", closed).member("deflection", deflection);
             json.member("positions", &arrays[0]).member("triangles", &arrays[1]).member("faces", &arrays[2]);
+            json.member("values", values);
         });
         json.key("parts").objects(&self.parts, |json, Placed { mesh, name, pose, side }| {
             json.member("mesh", mesh).member("name", name).member("pose", pose).member("side", side);
@@ -142,8 +156,14 @@ impl Scene {
 fn pack(bodies: &[BodyRef], copies: &[f64], narrowest: &[f64]) -> Vec<Result<Packed, TessellationError>> {
     let coarse = |body: &BodyRef| match body {
         BodyRef::Solid(solid) => Packed::of_solid(solid, COARSEST * solid.bounding_box(Pose::IDENTITY).size().length()),
+        BodyRef::Mesh(cloud) if cloud.is_point_cloud() => Ok(Packed::new(cloud.vertices(), &[], &[], false, 0.0)),
         BodyRef::Mesh(mesh) => Ok(Packed::new(mesh.vertices(), mesh.triangles(), &[], mesh.is_closed(), 0.0)),
-        _ => Ok(Packed::default()),
+        BodyRef::Convex(convex) => {
+            let size = convex.bounding_box(Pose::IDENTITY).size().length();
+            Ok(Packed::of_outline(Outline::of_convex(convex, COARSEST * size)))
+        }
+        BodyRef::Cable(cable) => Ok(Packed::of_outline(Outline::of_cable(cable))),
+        BodyRef::Other => Ok(Packed::default()),
     };
     let mut meshes: Vec<_> = bodies.par_iter().map(coarse).collect();
     let wanted = |(mesh, gap): (&Result<Packed, _>, &f64)| match mesh {

@@ -2,6 +2,7 @@
 //! `viewer/src/data.js` describes the data.
 
 mod clearance;
+mod deviation;
 mod frames;
 mod geometry;
 mod page;

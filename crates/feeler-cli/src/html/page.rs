@@ -9,7 +9,7 @@ use crate::output::json::{self, Json};
 use crate::output::{self, Progress, text};
 use crate::summary::Summary;
 use anyhow::Result;
-use feeler::{Pose, Query, Report, State};
+use feeler::{Pose, Query, Report, Shape, State};
 
 const PAGE: &str = include_str!("../../viewer/page.html");
 const STYLE: &str = include_str!("../../viewer/style.css");
@@ -18,6 +18,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("../../viewer/src/math.js"),
     include_str!("../../viewer/src/data.js"),
     include_str!("../../viewer/src/dom.js"),
+    include_str!("../../viewer/src/colours.js"),
     include_str!("../../viewer/src/mesh.js"),
     include_str!("../../viewer/src/scene.js"),
     include_str!("../../viewer/src/camera.js"),
@@ -80,14 +81,33 @@ impl<'a> Page<'a> {
 
     pub fn of_pair(sides @ [a, b]: &'a [Side; 2], report: &Report, query: &Query) -> Self {
         let frames = vec![Frame::of_report(0, b.pose, report, a.shape.part_count())];
-        let mut page = Self::of_sides("pair", format!("{} and {}", a.name, b.name), sides, frames);
-        page.sum_up_gap("gap:", report, false);
+        Self::of_sides("pair", format!("{} and {}", a.name, b.name), sides, frames).with_report(report, query)
+    }
+
+    /// The same for shapes that come from no file.
+    pub fn of_shapes(
+        [a, b]: &'a [Shape; 2],
+        poses: [Pose; 2],
+        unit: &'static str,
+        report: &Report,
+        query: &Query,
+    ) -> Self {
+        let sources = vec![
+            Source { shape: a, name: "A", pose: poses[0], side: "a" },
+            Source { shape: b, name: "B", pose: Pose::IDENTITY, side: "b" },
+        ];
+        let frames = vec![Frame::of_report(0, poses[1], report, a.part_count())];
+        Self { sources, ..Self::new("pair", "A and B".into(), unit, frames) }.with_report(report, query)
+    }
+
+    fn with_report(mut self, report: &Report, query: &Query) -> Self {
+        self.sum_up_gap("gap:", report, false);
         if let Some(cutoff) = query.max_distance() {
-            let within = text::with_unit(cutoff, page.unit);
-            page.summary.push((format!("{} within {within}", text::count(report.contacts.len(), "contact")), "plain"));
+            let within = text::with_unit(cutoff, self.unit);
+            self.summary.push((format!("{} within {within}", text::count(report.contacts.len(), "contact")), "plain"));
         }
-        page.summary.extend((!report.complete).then(|| ("incomplete".to_owned(), "warn")));
-        page
+        self.summary.extend((!report.complete).then(|| ("incomplete".to_owned(), "warn")));
+        self
     }
 
     pub fn of_sweep(sides @ [a, b]: &'a [Side; 2], timeline: Timeline, summary: &Summary, limit: Option<f64>) -> Self {
@@ -121,6 +141,11 @@ impl<'a> Page<'a> {
 
     pub fn save(&self, file: &OutputFile) -> Result<()> {
         self.save_with(&Progress::during("drawing", || self.scene()), file)
+    }
+
+    /// The page as text. Nothing is printed.
+    pub fn to_html(&self) -> String {
+        self.render(&self.scene())
     }
 
     pub(super) fn save_with(&self, scene: &Scene, file: &OutputFile) -> Result<()> {

@@ -128,3 +128,19 @@ fn all_cases_may_be_written_before_any_answer_is_read() {
         assert!(output.status.success() && ids.eq((1..=5000).map(Value::from)));
     }
 }
+
+#[test]
+fn within_gives_a_plain_yes_or_no() {
+    let case = |x: f64, within: f64| json!({"a": "block.step", "b": "peg.step", "pose_b": {"translation": [x, 0, -20]}, "within": within});
+    let cases = [case(0.0, 0.0), case(0.05, 0.0), case(3.0, 0.0), case(0.02, 0.029), case(0.02, 0.031)];
+    let desk = Desk::new();
+    let run = desk.put("cases.jsonl", cases.map(|case| format!("{case}\n")).concat()).run("batch cases.jsonl", 0);
+    let expected = [false, true, true, false, true].map(|yes| json!({"id": null, "within": yes, "complete": true}));
+    assert_eq!(run.lines(), expected);
+
+    let undecided = desk.put("one.jsonl", case(0.0, 0.0).to_string()).run("batch one.jsonl --budget 1", 3).json();
+    assert_eq!(undecided, json!({"id": null, "within": null, "complete": false}));
+    let mut mixed = case(0.0, 0.0);
+    mixed["max_distance"] = json!(1);
+    assert!(desk.put("one.jsonl", mixed.to_string()).run("batch one.jsonl", 2).stderr.contains("takes no options"));
+}

@@ -6,6 +6,7 @@ mod batch;
 mod certify;
 mod clearance;
 mod continuous;
+mod deviation;
 mod formats;
 mod measure;
 mod outputs;

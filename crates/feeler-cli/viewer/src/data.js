@@ -8,6 +8,7 @@
  * @property {string} positions Base 64 of three floats a vertex.
  * @property {string} triangles Base 64 of three indices a triangle: of 16 bits, or beyond 65,536 vertices of 32.
  * @property {string} faces Base 64 of a face and a count for each run of triangles, or empty.
+ * @property {string} values Base 64 of a float for each point of a scan, or empty. Without triangles, the points are drawn.
  * @property {boolean} closed
  * @property {number} deflection How far the triangles may lie from the exact surface.
  */
@@ -30,7 +31,7 @@
 
 /**
  * @typedef {object} Report
- * @property {"pair" | "sweep" | "clearance" | "simplify"} kind
+ * @property {"pair" | "sweep" | "clearance" | "simplify" | "deviation"} kind
  * @property {string} title
  * @property {string} unit
  * @property {number | null} limit The smallest gap that passes.
@@ -76,6 +77,7 @@ export const findingsOf = (report) => report.findings.map((finding) => ({ ...ite
 
 /** @type {(report: Report, kind: string, gap: number) => Tone} */
 export function toneOf(report, kind, gap) {
+  if (report.kind === "deviation") return Math.abs(gap) > (report.limit ?? Infinity) ? "bad" : "plain";
   if (kind === "overlapping" || gap < 0) return "bad";
   if (kind === "touching") return "touch";
   return kind === "incomplete" || gap < (report.limit ?? 0) ? "warn" : "good";

@@ -48,6 +48,7 @@ export class List {
     /** @type {Item | undefined} */
     this.selected = undefined;
     byId("filters", HTMLElement).hidden = this.box.hidden = report.kind === "simplify";
+    if (report.kind === "deviation") byId("filters", HTMLElement).hidden = true;
     this.offerStates(findings);
     for (const control of Object.values(this.controls)) control.addEventListener("input", () => this.fill());
     // A row is chosen as the button goes down, since playback replaces the rows before it comes up again.
@@ -116,7 +117,7 @@ export class List {
 
   /** @param {Item} item @param {boolean} isGrouped */
   row(item, isGrouped) {
-    const { status = "", copies = 1 } = item.finding ?? {};
+    const { status = this.report.kind === "deviation" ? item.kind : "", copies = 1 } = item.finding ?? {};
     // Failing gaps and touching that passes are the rule, and need no word.
     const isPlain = status === "fails" || (status === "passes" && item.kind === "touching");
     const remarks = [isPlain ? "" : status, isGrouped && copies > 1 ? `${copies} copies` : ""].filter(Boolean).join(", ");

@@ -1,5 +1,6 @@
 // Ties the list, the views and the timeline to the chosen frame and the selected item.
 
+import { scaleLegend } from "./colours.js";
 import { findingsOf, itemsOf } from "./data.js";
 import { byId, element } from "./dom.js";
 import { List, cardRows } from "./list.js";
@@ -25,6 +26,7 @@ class Page {
     byId("title", HTMLElement).textContent = document.title = report.title;
     byId("summary", HTMLElement).append(...report.summary.map(([text, tone]) => element("span", `chip ${tone}`, text)));
     byId("notes", HTMLElement).append(...report.notes.map((note) => element("p", "hint", note)));
+    if (report.kind === "deviation") byId("list", HTMLElement).before(scaleLegend(this.scene.scaleEnd, report.unit));
     byId("show-all", HTMLElement).addEventListener("click", () => this.showAll());
     document.addEventListener("keydown", (event) => event.key === "Escape" && this.showAll());
     this.update();
@@ -70,7 +72,7 @@ class Page {
     const worstHere = findings?.filter((item) => item.finding?.frame === frame) ?? [];
     const items = [...worstHere, ...itemsOf(report, frame).filter(({ id }) => findings?.[id].finding?.frame !== frame)];
     // Between two shapes there is always a nearest gap to show.
-    const shown = items.find((item) => item.id === chosen) ?? (findings ? undefined : items[0]);
+    const shown = items.find((item) => item.id === chosen) ?? (findings || report.kind === "deviation" ? undefined : items[0]);
     const selected = findings && chosen !== undefined ? findings[chosen] : shown;
     this.view.show(this.scene.parts(frame, selected), items, shown);
     this.list.show(findings ?? items, selected);

@@ -7,6 +7,7 @@
  * @property {Float32Array} positions
  * @property {Uint32Array} triangles
  * @property {Uint32Array} faces
+ * @property {Float32Array} values
  * @property {number} radius
  * @property {MeshData} data
  */
@@ -34,7 +35,7 @@ export function decodeMesh(data) {
   const runs = new Uint32Array(decodeBytes(data.faces));
   const faces = new Uint32Array(runs.length > 0 ? triangles.length / 3 : 0);
   for (let run = 0, first = 0; run < runs.length; first += runs[run + 1], run += 2) faces.fill(runs[run], first, first + runs[run + 1]);
-  return { positions, triangles, faces, radius, data };
+  return { positions, triangles, faces, values: new Float32Array(decodeBytes(data.values)), radius, data };
 }
 
 /** The unit normal of each triangle, and its angle at each corner. @type {(mesh: Mesh) => Float32Array[]} */
@@ -87,4 +88,17 @@ export function shadeMesh(mesh) {
     if (isEdge) for (const end of [from, to]) edges.push(...positions.subarray(3 * end, 3 * end + 3));
   }
   return { corners, edges: new Float32Array(edges) };
+}
+
+/**
+ * The same for a body without triangles: a position and a colour for each point. A colour of -1 is that of the part.
+ * @type {(mesh: Mesh, colourOf: (value: number) => number[]) => Float32Array}
+ */
+export function shadePoints({ positions, triangles, values }, colourOf) {
+  const points = new Float32Array(triangles.length > 0 ? 0 : 2 * positions.length).fill(-1);
+  for (let point = 0; 6 * point < points.length; point++) {
+    points.set(positions.subarray(3 * point, 3 * point + 3), 6 * point);
+    if (values.length > 0) points.set(colourOf(values[point]), 6 * point + 3);
+  }
+  return points;
 }

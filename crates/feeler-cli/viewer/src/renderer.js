@@ -1,13 +1,14 @@
 // The shaded view. Each distinct mesh is uploaded once, and drawn once for all of its instances.
 
+import { scaleColour } from "./colours.js";
 import { matchScreen } from "./dom.js";
 import { dot, norm, sub } from "./math.js";
-import { shadeMesh } from "./mesh.js";
+import { shadeMesh, shadePoints } from "./mesh.js";
 import { ballRound } from "./scene.js";
 /** @import {Camera} from "./camera.js" */
 /** @import {Plane} from "./math.js" */
 /** @import {Mesh} from "./mesh.js" */
-/** @import {Part} from "./scene.js" */
+/** @import {Part, Scene} from "./scene.js" */
 
 const VERTEX_SHADER = `#version 300 es
 layout(location = 0) in vec3 position;
@@ -17,13 +18,17 @@ layout(location = 6) in vec3 colour;
 uniform mat3 view;
 uniform vec3 target, extent;
 uniform vec4 section;
+uniform float pointSize;
 out vec3 facing, tint;
 out float beyond;
 void main() {
   vec3 point = mat3(place) * position + (place[3] - target);
   gl_Position = vec4(point * view / extent, 1.0);
   facing = (mat3(place) * normal) * view;
-  tint = colour;
+  tint = pointSize > 0.0 && normal.x >= 0.0 ? normal : colour;
+  // A point is a flat square, which a slanting face right under it would cut in half.
+  gl_PointSize = pointSize;
+  gl_Position.z -= pointSize > 0.0 ? 0.004 : 0.0;
   beyond = dot(point, section.xyz) - section.w;
 }`;
 
@@ -31,7 +36,7 @@ const FRAGMENT_SHADER = `#version 300 es
 precision highp float;
 in vec3 facing, tint;
 in float beyond;
-uniform float opacity;
+uniform float opacity, pointSize;
 uniform bool isEdge;
 out vec4 pixel;
 void main() {
@@ -40,19 +45,21 @@ void main() {
   float key = max(dot(n, normalize(vec3(-0.45, 0.65, 0.62))), 0.0);
   float fill = max(dot(n, normalize(vec3(0.7, -0.2, 0.6))), 0.0);
   float gloss = pow(max(dot(n, normalize(vec3(-0.25, 0.36, 0.9))), 0.0), 40.0);
-  vec3 lit = tint * (0.42 + 0.5 * key + 0.16 * fill + 0.1 * abs(n.z)) + 0.14 * gloss;
+  vec3 lit = pointSize > 0.0 ? tint : tint * (0.42 + 0.5 * key + 0.16 * fill + 0.1 * abs(n.z)) + 0.14 * gloss;
   pixel = vec4(isEdge ? 0.3 * tint : min(lit, 1.0), 1.0) * opacity;
 }`;
 
+/** In CSS pixels. */
+const POINT_SIZE = 4;
 /** Three axes, an origin and a colour. */
 const INSTANCE_FLOATS = 15;
 
 /** @typedef {{buffer: WebGLBuffer, count: number}} Batch */
-/** @typedef {{corners: Batch, edges: Batch, solid: Batch, faint: Batch}} Uploaded */
+/** @typedef {{corners: Batch, edges: Batch, points: Batch, solid: Batch, faint: Batch}} Uploaded */
 
 export class Renderer {
-  /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} gl @param {Mesh[]} meshes */
-  constructor(canvas, gl, meshes) {
+  /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} gl @param {Scene} scene */
+  constructor(canvas, gl, { meshes, scaleEnd }) {
     this.canvas = canvas;
     this.gl = gl;
     this.program = gl.createProgram();
@@ -70,7 +77,8 @@ export class Renderer {
     this.uploaded = new Map(meshes.map((mesh) => {
       const { corners, edges } = shadeMesh(mesh);
       const [solid, faint] = [0, 1].map(() => this.fill(new Float32Array(), INSTANCE_FLOATS));
-      return [mesh, { corners: this.fill(corners, 6), edges: this.fill(edges, 3), solid, faint }];
+      const points = this.fill(shadePoints(mesh, (value) => scaleColour(value / scaleEnd)), 6);
+      return [mesh, { corners: this.fill(corners, 6), edges: this.fill(edges, 3), points, solid, faint }];
     }));
     /** Positions go to the card relative to its centre, since the card has single precision only. */
     this.bounds = ballRound([]);
@@ -118,6 +126,7 @@ export class Renderer {
     gl.depthMask(!seeThrough);
     this.pass("solid", "corners", seeThrough ? 0.2 : 1);
     this.pass("solid", "edges", seeThrough ? 0.5 : 0.9);
+    this.pass("solid", "points", 1);
     gl.depthMask(false);
     this.pass("faint", "corners", 0.05);
     this.pass("faint", "edges", 0.12);
@@ -128,18 +137,20 @@ export class Renderer {
     return this.gl.getUniformLocation(this.program, name);
   }
 
-  /** @param {"solid" | "faint"} which @param {"corners" | "edges"} what @param {number} opacity */
+  /** @param {"solid" | "faint"} which @param {"corners" | "edges" | "points"} what @param {number} opacity */
   pass(which, what, opacity) {
     const { gl } = this;
     const isEdge = what === "edges";
     gl.uniform1f(this.uniform("opacity"), opacity);
     gl.uniform1i(this.uniform("isEdge"), Number(isEdge));
+    gl.uniform1f(this.uniform("pointSize"), what === "points" ? POINT_SIZE * devicePixelRatio : 0);
+    const mode = { corners: gl.TRIANGLES, edges: gl.LINES, points: gl.POINTS }[what];
     for (const { [which]: instances, [what]: vertices } of this.uploaded.values()) {
       if (instances.count === 0 || vertices.count === 0) continue;
       gl.disableVertexAttribArray(1);
       this.feed(vertices, 0, isEdge ? 1 : 2, 0);
       this.feed(instances, 2, INSTANCE_FLOATS / 3, 1);
-      gl.drawArraysInstanced(isEdge ? gl.LINES : gl.TRIANGLES, 0, vertices.count, instances.count);
+      gl.drawArraysInstanced(mode, 0, vertices.count, instances.count);
     }
   }
 

@@ -1,5 +1,6 @@
 // The parts of the report, placed as in one frame.
 
+import { scaleEnd } from "./colours.js";
 import { decodeMesh } from "./mesh.js";
 import { AXES, compose, cross, dot, enclose, middle, norm, placement, scale, sub, unit } from "./math.js";
 /** @import {Item, Report} from "./data.js" */
@@ -29,6 +30,8 @@ export class Scene {
   constructor(report) {
     this.report = report;
     this.meshes = report.meshes.map(decodeMesh);
+    /** The deviation at the ends of the colour scale, if a scan is shown. It is the last mesh. */
+    this.scaleEnd = scaleEnd(report, this.meshes.at(-1)?.values ?? new Float32Array());
     this.atRest = report.parts.map((part) =>
       compose(placement(part.pose), { origin: report.meshes[part.mesh].origin, axes: AXES }));
   }
@@ -50,7 +53,7 @@ export class Scene {
         mesh: this.meshes[part.mesh],
         place: moves ? compose(motion, this.atRest[index]) : this.atRest[index],
         colour: SIDE_COLOURS[side] ?? (moves ? SIDE_COLOURS.b : PART_COLOURS[part.mesh % PART_COLOURS.length]),
-        faint: seesThrough ? side === "a" : !side && selected !== undefined,
+        faint: seesThrough ? side === "a" : isInAssembly && !side && selected !== undefined,
       };
     });
   }

@@ -77,10 +77,10 @@ export class View {
     if (!gl) return undefined;
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
     canvas.addEventListener("webglcontextrestored", () => {
-      this.renderer = new Renderer(canvas, gl, scene.meshes);
+      this.renderer = new Renderer(canvas, gl, scene);
       this.show(this.parts, this.items, this.selected);
     });
-    return new Renderer(canvas, gl, scene.meshes);
+    return new Renderer(canvas, gl, scene);
   }
 
   /** @param {Part[]} parts @param {Item[]} items @param {Item | undefined} selected */

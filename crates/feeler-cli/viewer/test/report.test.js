@@ -218,3 +218,17 @@ test("names stay text", () => {
     assert.equal(await page.locator("img").count(), 0);
   });
 });
+
+test("a scan is coloured by its deviation", () => {
+  // An oval ring of points round the peg's wall, outside it along x and within it along y.
+  const points = Array.from({ length: 20_000 }, (_, k) => [10.2 * Math.cos(k), 9.8 * Math.sin(k), 5 + k / 500].join(" "));
+  writeFileSync(join(folder, "scan.xyz"), points.join("\n"));
+  return withReport(["deviation", inCrate("demo/b.step"), join(folder, "scan.xyz"), "--tolerance", "0.15"], 1, async (page) => {
+    assert.match(await page.locator(".legend").innerText(), /0.15 mm, inside/);
+    // The shades are the red of each pixel: the part is grey, the inside blue and the outside red.
+    const { shades } = await shadedView(page, "deviation");
+    for (const red of [30, 205]) assert.ok(shades.filter((shade) => shade === red).length > 100, `few pixels have a red of ${red}`);
+    await assertChanges(page, () => page.locator(".row", { hasText: "least" }).click(), "deviation-least");
+    assert.match(await page.locator("#card").innerText(), /-0\.(2|19999)/);
+  });
+});

@@ -12,7 +12,7 @@ use feeler_contact::Shape;
 use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{Body, Boundary, Engine, body, body_mut, shape_of};
 use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, Pose};
+use feeler_geom::{Aabb, DVec3, Pose};
 use std::any::Any;
 use std::sync::Arc;
 
@@ -96,6 +96,11 @@ impl Body for Mesh {
 
     fn sketch(&self) -> Option<Sketch> {
         Some(sketch::sketch(self))
+    }
+
+    fn signed_distance(&self, point: DVec3) -> Option<f64> {
+        let distance = self.project(point).ok()?.distance;
+        Some(if distance > 0.0 && self.contains(point) { -distance } else { distance })
     }
 
     fn memory(&self) -> usize {

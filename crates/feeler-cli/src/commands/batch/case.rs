@@ -20,6 +20,8 @@ pub struct Case {
     pub poses: [Pose; 2],
     pub query: Query,
     pub measure: bool,
+    /// Asks only whether the shapes are no more than this far apart.
+    pub within: Option<f64>,
 }
 
 pub enum Source {
@@ -51,6 +53,7 @@ struct WrittenCase {
     part_b: Option<String>,
     scale_a: Option<WrittenScale>,
     scale_b: Option<WrittenScale>,
+    within: Option<f64>,
     max_distance: Option<f64>,
     margin_a: Option<f64>,
     margin_b: Option<f64>,
@@ -143,7 +146,10 @@ impl WrittenCase {
         let pose_a = self.pose_a.unwrap_or_default().check().context("pose_a")?;
         let pose_b = self.pose_b.unwrap_or_default().check().context("pose_b")?;
         let query = certified(options.query(self.max_distance).accuracy(self.accuracy.unwrap_or(0.0)), self.certify);
-        Ok(Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure: self.measure == Some(true) })
+        let (measure, within) = (self.measure == Some(true), self.within);
+        let is_plain = query == Query::new() && !measure;
+        ensure!(within.is_none() || is_plain, "within asks for a plain yes or no, and takes no options");
+        Ok(Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure, within })
     }
 }
 

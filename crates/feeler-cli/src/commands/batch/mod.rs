@@ -12,6 +12,7 @@ use crate::output::{Out, Progress, text, warn};
 use crate::status::Status;
 use anyhow::{Context, Result, bail, ensure};
 use case::{Case, Line};
+use feeler::{Pose, QueryError, Tracker};
 use files::{Files, copy};
 use rayon::prelude::*;
 use std::path::{Path, PathBuf};
@@ -125,9 +126,12 @@ impl<'a> Batch<'a> {
 
     /// Writes the members of the answer, or else nothing.
     fn answer_case(&self, case: &Case, number: usize, json: &mut Json) -> Result<Status> {
-        let Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure } = case;
+        let Case { shapes: [a, b], poses: [pose_a, pose_b], query, measure, within } = case;
         let query = self.common.query(*query)?;
         let (a, b) = (self.files.shape(a)?, self.files.shape(b)?);
+        if let Some(distance) = *within {
+            return yes_or_no(&mut Tracker::new(&a, &b, query), case.poses, distance, json);
+        }
         let report = query.run(&a, *pose_a, &b, *pose_b)?;
         let size = if *measure { Size::of(&report.gap, [&a, &b], [*pose_a, *pose_b], query)? } else { None };
         json.report(&report, minima(&query));
@@ -138,4 +142,14 @@ impl<'a> Batch<'a> {
         Ok(Status::of(false, report.complete && size.is_none_or(|size| size.is_complete()))
             .unless_objected(objection.is_some()))
     }
+}
+
+/// A search that gave up answers null, which is neither.
+fn yes_or_no(tracker: &mut Tracker, [pose_a, pose_b]: [Pose; 2], distance: f64, json: &mut Json) -> Result<Status> {
+    let answer = match tracker.is_within(pose_a, pose_b, distance) {
+        Err(QueryError::Incomplete { .. }) => None,
+        decided => Some(decided.context("within")?),
+    };
+    json.member("within", answer).member("complete", answer.is_some());
+    Ok(Status::of(false, answer.is_some()))
 }
