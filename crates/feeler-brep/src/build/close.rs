@@ -21,7 +21,7 @@ const STATIONS: [f64; 8] = [0.0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875];
 
 impl Draft {
     pub fn close_shells(&mut self) -> Result<(), SolidError> {
-        let (mut set_apart, mut sewn, mut capped) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut set_apart, mut sewn) = (Vec::new(), Vec::new());
         let counts = self.use_counts();
         let is_torn = |face: &&DraftFace| face.loops.iter().flatten().any(|used| counts[used.edge] % 2 == 1);
         let torn: BTreeSet<usize> = self.faces.iter().filter(is_torn).map(|face| face.shell).collect();
@@ -30,14 +30,12 @@ impl Draft {
             if kind == ShellKind::Open || self.odd_edges(shell).is_empty() {
                 continue;
             }
-            set_apart.extend(self.set_apart_spare_faces(shell));
 
-            // A flat hole has an exact repair, so that is tried before a wider crack is drawn together.
-            let mut is_closed = self.odd_edges(shell).is_empty();
-            if !is_closed && self.cap_flat_holes(shell) {
-                capped.push(id);
-                is_closed = true;
+            // A flat hole has an exact repair, so that is tried first, and drawing a wider crack together last.
+            if !self.cap_flat_holes(shell) {
+                set_apart.extend(self.set_apart_spare_faces(shell));
             }
+            let mut is_closed = self.odd_edges(shell).is_empty();
             for width in CRACKS {
                 if !is_closed && self.sew_shell(shell, width * self.size) {
                     sewn.push(id);
@@ -51,7 +49,6 @@ impl Draft {
             }
         }
         note(&mut self.warnings, "face", set_apart, "no part of its closed shell, and kept as a sheet");
-        note(&mut self.warnings, "shell", capped, "a flat face was missing, and was added");
         note(&mut self.warnings, "shell", sewn, "a crack of up to 1% of its size was sewn");
         Ok(())
     }
@@ -121,6 +118,7 @@ impl Draft {
         }
 
         let id = self.shells[shell].0;
+        self.caps += caps.len();
         self.faces.extend(caps.into_iter().map(|(frame, loops)| {
             let surface = Surface::Canonical(Canonical { frame, form: Form::Plane });
             DraftFace { id, surface, reversed: false, shell, loops, given: Given::Edges }

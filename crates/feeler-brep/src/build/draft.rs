@@ -40,6 +40,8 @@ pub(super) struct Draft {
     pub resolution: f64,
     pub warnings: Vec<String>,
     pub options: BuildOptions,
+    /// How many of the last faces were added to close holes.
+    pub caps: usize,
 }
 
 /// A loop that has a whole circle between two seams is short. Longer ones are not searched for that.
@@ -75,6 +77,7 @@ impl Draft {
             resolution: 0.0,
             warnings: Vec::new(),
             options,
+            caps: 0,
         };
         let flaws: Vec<Option<SolidError>> = raw.edges.iter().map(|edge| draft.check_edge(edge).err()).collect();
         let mut faces = Vec::new();

@@ -91,8 +91,16 @@ fn note(warnings: &mut Vec<String>, kind: &str, mut ids: Vec<u64>, what: &str) {
 fn outline_faces(draft: &mut Draft) -> Result<Vec<Outline>, SolidError> {
     let parts = draft.parts();
     let results: Vec<_> = draft.faces.par_iter().map(|face| Outline::new(&face.surface, &face.loops, parts)).collect();
-    let (mut outlines, mut empty) = (Vec::new(), Vec::new());
-    for (face, result) in std::mem::take(&mut draft.faces).into_iter().zip(results) {
+    let (mut outlines, mut empty, mut capped) = (Vec::new(), Vec::new(), Vec::new());
+    let first_cap = draft.faces.len().saturating_sub(draft.caps);
+    for (index, (face, result)) in std::mem::take(&mut draft.faces).into_iter().zip(results).enumerate() {
+        if index >= first_cap {
+            // The hole came of a face that has just been left out, and a sheet needs no cap.
+            if draft.shells[face.shell].1 == ShellKind::Open {
+                continue;
+            }
+            capped.push(face.id);
+        }
         let entity = Entity::Face(face.id);
         let error = match result {
             Ok(outline) => {
@@ -116,6 +124,7 @@ fn outline_faces(draft: &mut Draft) -> Result<Vec<Outline>, SolidError> {
         draft.give_up(face.id, face.shell, error)?;
     }
     note(&mut draft.warnings, "face", empty, "no area, left out");
+    note(&mut draft.warnings, "shell", capped, "a flat face was missing, and was added");
     Ok(outlines)
 }
 
