@@ -1,7 +1,14 @@
 //! Feeler's shapes as parry shapes, and a query dispatcher that hands rapier Feeler's contacts.
 //!
-//! **This crate follows parry's versions.** It is for `parry3d-f64` 0.31 and so for `rapier3d-f64` 0.36. Their types are
-//! part of its API, and it moves on when they do.
+//! **This crate follows parry's versions.** It is for parry 0.31 and so for rapier 0.36. Their types are part of its
+//! API, and it moves on when they do.
+//!
+//! | for | feature | the items are in |
+//! |---|---|---|
+//! | `parry3d-f64` and `rapier3d-f64` | `f64`, the default | the crate's root |
+//! | `parry3d` and `rapier3d` | `f32` | the module `f32` |
+//!
+//! Feeler computes in `f64` either way.
 //!
 //! ```
 //! use feeler_brep::Solid;
@@ -10,9 +17,6 @@
 //!
 //! let mut world = PhysicsWorld::new();
 //! world.narrow_phase.set_query_dispatcher(Dispatcher::new());
-//! // These two would blur the exact normals.
-//! world.integration_parameters.contact_clustering = false;
-//! world.integration_parameters.contact_recycling = false;
 //!
 //! world.insert(RigidBodyBuilder::fixed(), ColliderBuilder::cuboid(5.0, 0.5, 5.0));
 //! let ring = ExactShape::from_solid(&Solid::torus(1.0, 0.25)?)?;
@@ -23,15 +27,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod cast;
-mod convert;
-mod dispatcher;
-mod manifolds;
-mod rounded;
-mod shape;
+#[cfg(not(any(feature = "f32", feature = "f64")))]
+compile_error!("feeler-parry needs the feature `f64`, `f32` or both");
 
-pub use convert::{ConvertError, pose_from_parry, pose_to_parry, shape_from_parry};
-pub use dispatcher::Dispatcher;
-pub use manifolds::contact_id;
+// `binding` is all that names parry's types, and is compiled once for each precision. The rest works in `f64`.
+#[cfg(feature = "f64")]
+mod binding;
+mod bulk;
+mod error;
+#[cfg(feature = "f32")]
+pub mod f32;
+mod likeness;
+mod search;
+
+#[cfg(feature = "f64")]
+pub use binding::*;
+pub use error::ConvertError;
+#[cfg(feature = "f64")]
 pub use parry3d_f64 as parry;
-pub use shape::ExactShape;

@@ -1,4 +1,8 @@
 //! The tests of this crate, in one binary.
 
+mod double;
+mod fits;
 mod queries;
 mod resting;
+mod screw;
+mod single;
