@@ -9,6 +9,8 @@ use std::path::Path;
 use std::process::Stdio;
 
 pub const PACKAGE: &str = "feeler-benches";
+/// The group that needs the feature of its name.
+const RAPIER: &str = "rapier";
 
 pub fn groups() -> Result<Vec<String>> {
     let metadata: Value =
@@ -29,6 +31,7 @@ pub fn run(group: &str, options: &Options, record: &mut Record) -> Result<()> {
     fs::create_dir_all(&home)?;
     let mut command = cargo();
     command.args(["bench", "--package", PACKAGE, "--bench", group]).args(options.peers.then_some("--features=peers"));
+    command.args((group == RAPIER).then_some("--features=rapier"));
     command
         .arg("--")
         .args(options.quick.then_some("--quick"))
