@@ -140,6 +140,13 @@ impl<'a> Pair<'a> {
         Ok(near.tracker.gap_within(Pose::IDENTITY, second, range)?.map(|gap| (near, gap)))
     }
 
+    /// As much of a prediction as can hold a contact. A half-space needs a finite one.
+    pub(super) fn useful_reach(&self, second: Pose, prediction: f64) -> f64 {
+        let boxes = self.extents.iter().filter(|extent| extent.has_box());
+        let across: f64 = boxes.map(|extent| extent.aabb.size().length()).sum();
+        if prediction > across { prediction.min(across + self.upper_bound(second)) } else { prediction.max(0.0) }
+    }
+
     /// The distance between two points that are found by projecting to and fro, from the middle of the smaller shape.
     fn upper_bound(&self, second: Pose) -> f64 {
         let (poses, small) = ([Pose::IDENTITY, second], self.smaller());

@@ -140,7 +140,7 @@ impl Tracked {
 
     /// Renews the patches if a shape has left the region that they were gathered in. The tracker stays, with its ids.
     fn gather(&mut self, pair: &Pair<'_>, second: Pose, prediction: f64, deforms: bool) -> Result<(), Failure> {
-        let wanted = pair.regions(&[second], prediction.max(0.0));
+        let wanted = pair.regions(&[second], pair.useful_reach(second, prediction));
         let holds = |regions: [Region; 2], k: usize| !pair.sources[k].is_piecewise() || regions[k].contains(&wanted[k]);
         if !deforms && self.gathered.is_some_and(|(regions, _)| holds(regions, 0) && holds(regions, 1)) {
             return Ok(());

@@ -53,6 +53,16 @@ fn a_one_sided_mesh_lets_a_body_through_from_behind() {
 }
 
 #[test]
+fn a_prediction_may_be_the_largest_number() {
+    let (ours, ground, ball) = (Dispatcher::new(), HalfSpace::new(Vector::Y), &twins()[1].0);
+    let (pose, mut manifolds) = (at(7.0, 1.0, 0.0), Vec::<ContactManifold<(), ()>>::new());
+    ours.contact_manifolds(&pose, &ground, &**ball, Real::MAX, &mut manifolds, &mut None).unwrap();
+    let contact = ours.contact(&pose, &ground, &**ball, Real::MAX).unwrap().unwrap();
+    assert!(manifolds.len() == 1 && (manifolds[0].points[0].dist - 0.75).abs() < TOLERANCE);
+    assert!((contact.dist - 0.75).abs() < TOLERANCE);
+}
+
+#[test]
 fn a_mesh_is_converted_once_and_again_when_it_changes() {
     let (ours, ball) = (Dispatcher::new(), &twins()[1].0);
     let mut mesh = TriMesh::new(grid(0.0).0, grid(0.0).1).unwrap();
