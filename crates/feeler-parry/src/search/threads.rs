@@ -9,31 +9,41 @@ use feeler_contact::DVec3;
 /// The cosine above which rapier merges two normals, less a little for rounding.
 const MERGED: f64 = 0.9959;
 /// Normals this near are merged without harm.
-const EQUAL: f64 = 5e-4;
+const EQUAL: f64 = 1e-4;
 /// Curved contacts wrap round a body if they face in this many directions. Each then has others that can take its load.
 const WRAPPED: usize = 4;
 /// And if two of those have a cosine below this, which is that of 40°. Rough ground has no such pair.
 const WRAPPED_COSINE: f64 = 0.766;
 
-/// Says whether the contacts are those of a thread: some are on a saddle, and they wrap round the body. If so, it drops
-/// each that would be merged with a deeper one, to the harm of either normal. They must be sorted by gap.
-pub(super) fn thin(touches: &mut Vec<Touch>) -> bool {
-    if !touches.iter().any(|touch| touch.footing == Footing::Saddle) {
-        return false;
-    }
-    let leader_of = |leaders: &[DVec3], normal: DVec3| leaders.iter().copied().find(|it| it.dot(normal) > MERGED);
+/// The first of some normals that rapier would merge another with.
+fn leader_of(leaders: &[DVec3], normal: DVec3) -> Option<DVec3> {
+    leaders.iter().copied().find(|leader| leader.dot(normal) > MERGED)
+}
+
+/// The normals of the curved contacts that would be merged with none before them.
+fn leaders(touches: &[Touch]) -> Vec<DVec3> {
     let mut leaders = Vec::new();
     for normal in touches.iter().filter(|touch| touch.footing != Footing::Flat).map(|touch| touch.normals[0]) {
         if leader_of(&leaders, normal).is_none() {
             leaders.push(normal);
         }
     }
+    leaders
+}
 
-    let wraps = leaders.len() >= WRAPPED && leaders.iter().any(|a| leaders.iter().any(|b| a.dot(*b) < WRAPPED_COSINE));
-    if wraps {
-        touches.retain(|&Touch { footing, normals: [normal, _], .. }| {
-            footing == Footing::Flat || leader_of(&leaders, normal).is_some_and(|it| it.distance(normal) <= EQUAL)
-        });
+/// Whether contacts are those of a thread: some are on a saddle, and they wrap round the body.
+pub(super) fn is_thread(touches: &[Touch]) -> bool {
+    touches.iter().any(|touch| touch.footing == Footing::Saddle) && {
+        let leaders = leaders(touches);
+        leaders.len() >= WRAPPED && leaders.iter().any(|a| leaders.iter().any(|b| a.dot(*b) < WRAPPED_COSINE))
     }
-    wraps
+}
+
+/// Drops each curved contact that would be merged with a deeper one, to the harm of either normal. They must be sorted
+/// by gap.
+pub(super) fn thin(touches: &mut Vec<Touch>) {
+    let leaders = leaders(touches);
+    touches.retain(|&Touch { footing, normals: [normal, _], .. }| {
+        footing == Footing::Flat || leader_of(&leaders, normal).is_some_and(|it| it.distance(normal) <= EQUAL)
+    });
 }

@@ -118,7 +118,11 @@ impl Tracked {
             self.touches.retain(is_possible);
         }
 
-        self.is_thread |= !deforms && threads::thin(&mut self.touches);
+        // A nut that leans to one side no longer has contacts all round, but is still on its thread.
+        self.is_thread = self.is_thread || !deforms && threads::is_thread(&self.touches);
+        if self.is_thread {
+            threads::thin(&mut self.touches);
+        }
 
         let is_flat = self.touches.iter().all(|touch| touch.footing == Footing::Flat);
         let flat_rest = if is_flat { (FLAT_REST * pair.size()).min(REST_PER_PREDICTION * prediction) } else { 0.0 };

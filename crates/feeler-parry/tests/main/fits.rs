@@ -107,5 +107,5 @@ fn with_friction_a_nut_stays_and_under_a_torque_follows_the_thread() {
         let sunk = START - screw.nut().translation().z + LEAD * screw.angle;
         assert!(sunk.abs() < NUT_SINKING, "at step {step} it has sunk by {sunk}");
     }
-    assert!(screw.angle < -0.5 && screw.dispatcher.failures() == 0, "{}", screw.angle);
+    assert!(screw.angle < -1.0 && screw.dispatcher.failures() == 0, "{}", screw.angle);
 }
