@@ -293,3 +293,127 @@ fn a_rod_on_the_tip_of_a_lofted_pyramid() {
         is_seated: false,
     });
 }
+
+#[test]
+fn a_spline_blade_that_is_rounded_to_a_point_can_be_built() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 2.5, length: 3.75, corner: 0.0 },
+                        height: 5.0,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Blade { width: 1.625, angle: 0.1308996938995747 },
+                        height: 17.0,
+                        finishes: [Sharp, Fillet(1.625)],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Nurbs,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_leaning_loft_with_a_fillet_can_be_built() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 7.5, length: 15.0, corner: 7.5 },
+                        height: 6.5,
+                        finishes: [Fillet(1.875), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: Some(Loft { squash: 1.0, twist: 0.0, swell: -0.3, lean: 0.25 }),
+                },
+                make: Nurbs,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Shaft { radius: 4.5, length: 11.0, slope: 0.0, hole: None },
+                make: Facets,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_flat_end_that_cuts_a_spheroid_along_its_equator() {
+    check(Case {
+        recipes: [
+            Recipe { form: Egg([1.5, 1.5, 1.0]), make: Exact, axes: [0.0, 0.0, 0.0, 1.0] },
+            Recipe {
+                form: Modelled {
+                    body: Prism { outline: Circle { width: 8.0 }, height: 18.0, finishes: [Sharp, Sharp], band: None },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            4.460782115071554,
+            3.0,
+            0.0,
+            -0.7071067811865475,
+            -0.7071067811865476,
+            4.329780281177467e-17,
+            -4.329780281177466e-17,
+        ]],
+        is_seated: false,
+    });
+}
+
+#[test]
+fn a_wall_that_cuts_an_ellipsoid_through_its_poles() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Egg([0.5, 0.23937860794767463, 0.38157281567930623]),
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Bracket { width: 4.75, length: 28.5, corner: 1.1875 },
+                        height: 10.0,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[-23.48224457498846, 0.0, 0.0, -0.4999999999999999, -0.5, 0.5000000000000001, -0.5]],
+        is_seated: false,
+    });
+}

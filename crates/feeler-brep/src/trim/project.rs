@@ -139,7 +139,7 @@ impl<'a> Finder<'a> {
         }
         order.sort_by(|a, b| a.0.total_cmp(&b.0));
         let (mut feet, mut least) = (Vec::<Foot>::new(), f64::INFINITY);
-        for (distance, spans) in order {
+        for &(distance, spans) in &order {
             if distance > 2.0 * least + slack {
                 break;
             }
@@ -149,6 +149,23 @@ impl<'a> Finder<'a> {
                 feet.push(foot);
             }
         }
+
+        // On a sheared net, every descent may end at a pole or on the wrong side. The points asked for lie on edges, so
+        // try from the sides of each patch that can be much nearer.
+        for &(distance, spans) in &order {
+            if least <= slack || 2.0 * distance >= least {
+                break;
+            }
+            let [low, high] = corners(spline, spans);
+            for side in [[0.0, 0.5], [1.0, 0.5], [0.5, 0.0], [0.5, 1.0]] {
+                let foot = self.chart.project(point, low + (high - low) * DVec2::from(side), self.last_step);
+                if 2.0 * foot.off < least {
+                    least = foot.off;
+                    feet.push(foot);
+                }
+            }
+        }
+
         feet.sort_by(|a, b| a.off.total_cmp(&b.off));
         let mut distinct: Vec<Foot> = Vec::new();
         for foot in feet.into_iter().take_while(|foot| foot.off <= 2.0 * least + slack) {
@@ -166,8 +183,7 @@ impl<'a> Finder<'a> {
 
     /// The points of a lattice in the patch that are nearer to `point` than their neighbours.
     fn starts(&self, spline: &NurbsSurface, spans: [usize; 2], point: DVec3) -> Vec<DVec2> {
-        let breaks = spline.breaks();
-        let [low, high] = [0, 1].map(|end| DVec2::new(breaks[0][spans[0] + end], breaks[1][spans[1] + end]));
+        let (breaks, [low, high]) = (spline.breaks(), corners(spline, spans));
         // A spline of few patches can bend much in each.
         let [rows, columns] = [0, 1].map(|axis| {
             let degree = spline.degrees()[axis];
@@ -186,4 +202,10 @@ impl<'a> Finder<'a> {
         };
         (0..rows * columns).filter(lowest).map(uv).collect()
     }
+}
+
+/// The lowest and the highest parameters of a patch.
+fn corners(spline: &NurbsSurface, spans: [usize; 2]) -> [DVec2; 2] {
+    let breaks = spline.breaks();
+    [0, 1].map(|end| DVec2::new(breaks[0][spans[0] + end], breaks[1][spans[1] + end]))
 }
