@@ -136,8 +136,9 @@ impl Search<'_, '_> {
         for _ in 0..MAX_STEPS {
             let from = last.as_ref().unwrap_or(first);
             let next = (from.uv + from.step()).max(low).min(high);
+            // At a cusp, a step that is nothing in space still matters to the slope.
             let moves = ((next - from.uv) * from.lengths).length() > SETTLED * self.size;
-            if !moves {
+            if !moves && (next == from.uv || from.is_minimum()) {
                 break;
             }
             last = Some(self.local(next)?);

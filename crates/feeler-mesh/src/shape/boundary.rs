@@ -17,7 +17,6 @@ use feeler_contact::internal::{
 };
 use feeler_geom::internal::{Canonical, Form, Frame, Line, Obb, Zone};
 use feeler_geom::{DVec2, DVec3};
-use smallvec::SmallVec;
 
 /// Node numbers from here up are items of the tree.
 const ITEM: u32 = 2 << 30;
@@ -67,13 +66,19 @@ impl Mesh {
         if !is_plain || self.is_two_sided(triangle) {
             return Zone::ALL;
         }
-        let mut normals = SmallVec::<[DVec3; 12]>::new();
+        // Two rounds need no list, which a servo could not allocate.
+        let normal = |corner: u32| sound_normal(&surface.corners(corner / 3)).normalize_or_zero();
+        let (mut sum, mut chord_sq) = (DVec3::ZERO, 0.0f64);
         surface.all_around(element, |corner| {
-            normals.push(sound_normal(&surface.corners(corner / 3)).normalize_or_zero());
+            sum += normal(corner);
             true
         });
-        let axis = normals.iter().sum::<DVec3>().normalize_or(DVec3::Z);
-        let chord = normals.iter().fold(0.0, |most, normal| normal.distance_squared(axis).max(most)).sqrt();
+        let axis = sum.normalize_or(DVec3::Z);
+        surface.all_around(element, |corner| {
+            chord_sq = chord_sq.max(normal(corner).distance_squared(axis));
+            true
+        });
+        let chord = chord_sq.sqrt();
 
         // A triangle without area is a chord of 1 away. Below that, this is a little more than the angle.
         let angle = chord * (1.0 + 0.05 * chord * chord) + self.slope_error(element);
