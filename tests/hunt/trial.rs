@@ -145,7 +145,7 @@ impl Trial<'_> {
 
         // Each pose checks one of its contacts, and the poses take them in turn.
         let Some(turn) = self.case.poses.len().checked_rem(contacts.len()) else { return Ok(()) };
-        let verdict = self.oracle.check_contact(&contacts[turn]);
+        let verdict = self.oracle.check_contact(&contacts[turn], gap.distance);
         verdict.or_else(|fault| if self.is_a_limit(pose, &contacts[turn]) { Ok(()) } else { Err(fault) })
     }
 
@@ -162,7 +162,7 @@ impl Trial<'_> {
             let near = pose(contact.point_b - turn * contact.point_b + rng.direction() * HAIR, turn) * at;
             self.oracle.move_to(near);
             let contacts = feeler::contacts(a, Pose::IDENTITY, b, near, 2.0 * CUTOFF).unwrap_or_default();
-            contacts.iter().filter(is_like).any(|other| self.oracle.check_contact(other).is_ok())
+            contacts.iter().filter(is_like).any(|other| self.oracle.check_contact(other, contacts[0].gap).is_ok())
         })
     }
 

@@ -89,7 +89,7 @@ fn contacts_and_their_normals_match_another_solver_and_the_verifier() {
             oracle.move_to(path[frame]);
             assert_eq!(oracle.check_apart(&report.gap, 1e-4, 1_000_000), Ok(true), "{name} {frame}");
             for contact in &report.contacts {
-                assert_eq!(oracle.check_contact(contact), Ok(()), "{name} {frame}");
+                assert_eq!(oracle.check_contact(contact, report.gap.distance), Ok(()), "{name} {frame}");
             }
         }
     }

@@ -81,7 +81,8 @@ impl<'a> Oracle<'a> {
     }
 
     /// The points of a contact are on their skins, the normal leads from one to the other, and it is outward at both.
-    pub fn check_contact(&mut self, contact: &Contact) -> Result<(), Fault> {
+    /// The bodies are `apart` by this much.
+    pub fn check_contact(&mut self, contact: &Contact, apart: f64) -> Result<(), Fault> {
         let &Contact { point_a, point_b, normal, gap, .. } = contact;
         let is_joined = (point_a + normal * gap).distance(point_b) <= 10.0 * self.tolerance && normal.is_normalized();
         require(is_joined, "a normal does not join its points", || format!("{contact:?}"))?;
@@ -90,11 +91,14 @@ impl<'a> Oracle<'a> {
             let off = self.measure(side, point, f64::INFINITY).lower;
             require(off <= self.tolerance, "a contact is off its body", || format!("by {off}: {contact:?}"))?;
 
-            // Along a normal of the skin, the distance from it grows at the full rate.
-            let lifted = point + outward * LIFT;
-            let height = self.measure(side, lifted, LIFT).upper;
-            let is_outward =
-                height >= LIFT - self.tolerance && self.winding(side, lifted).is_none_or(|turns| turns == 0);
+            // Along a normal of the skin, the distance from it grows at the full rate. In a corner, that lasts only until the
+            // other wall is as near, which may be no farther than the bodies are apart.
+            let mut height = 0.0;
+            let is_outward = [LIFT, LIFT.min(0.5 * apart)].into_iter().any(|lift| {
+                let lifted = point + outward * lift;
+                height = self.measure(side, lifted, lift).upper;
+                height >= lift - self.tolerance && self.winding(side, lifted).is_none_or(|turns| turns == 0)
+            });
             require(is_outward, "a normal is not outward", || format!("{height} off side {side}: {contact:?}"))?;
         }
         Ok(())
