@@ -315,6 +315,14 @@ impl<'a> Parser<'a> {
     /// The next byte after blanks and comments.
     #[inline]
     fn peek(&mut self) -> Option<u8> {
+        // Nearly always there is nothing to pass over.
+        match self.text.get(self.at) {
+            Some(&byte) if byte.is_ascii_graphic() && byte != b'/' && byte != b'\\' => Some(byte),
+            _ => self.pass_blanks(),
+        }
+    }
+
+    fn pass_blanks(&mut self) -> Option<u8> {
         loop {
             match self.text[self.at..] {
                 [..=b' ', ..] => self.at += 1,
