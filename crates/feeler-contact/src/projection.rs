@@ -4,9 +4,12 @@ use crate::boundary::{Boundary, Located, Piece, Scratch};
 use crate::{QueryError, Work};
 use feeler_bvh::internal::{Bounds, Children, Mask};
 use feeler_geom::DVec3;
-use feeler_geom::internal::Frame;
+use feeler_geom::internal::{Frame, Obb};
 use feeler_lmd::internal::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
 use smallvec::SmallVec;
+
+/// The angle by which a foot's line may miss the normals of its node: the solvers forgive slight kinks and level slopes.
+const NORMAL_ROUNDING: f64 = 1e-5;
 
 /// A solver ran out of steps, so there is no answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -139,9 +142,21 @@ impl Projector<'_> {
         distance + (TIE_OF_DISTANCE * distance).min(self.tie_width) + self.tie_tolerance
     }
 
+    /// It is NaN for a node that can hold no foot.
     fn lower_bound(&mut self, bounds: &Bounds) -> f64 {
         self.work.tests += 1;
-        bounds.obb.distance_to_point(self.point)
+        let far = bounds.obb.distance_to_point(self.point);
+        if far > self.limit || bounds.facing == DVec3::ZERO {
+            return far;
+        }
+
+        // Within a face, a foot needs a normal that leads to the point, forwards or backwards. From far away that parts
+        // many more pieces than their boxes do. The box is symmetric, so the mirrored point stands for the reversed normals.
+        let aside =
+            |origin| bounds.out_of_sight(&Obb { frame: Frame { origin, ..Frame::IDENTITY }, half: DVec3::ZERO });
+        let allowance = bounds.tolerance + NORMAL_ROUNDING * (far + bounds.radius());
+        let unseen = aside(self.point) > allowance && aside(2.0 * bounds.obb.frame.origin - self.point) > allowance;
+        if unseen { f64::NAN } else { far }
     }
 
     fn visit(&mut self, node: u32) {
