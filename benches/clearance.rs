@@ -8,7 +8,6 @@
 
 use cpu_time::ProcessTime;
 use criterion::Criterion;
-use feeler::brep::internal::revolution;
 use feeler::{Clearance, DVec2, DVec3, Part, Pose, Solid, State, Travel};
 use std::f64::consts::FRAC_PI_2;
 use std::hint::black_box;
@@ -23,7 +22,9 @@ const RUNS: usize = 9;
 
 fn assembly() -> Vec<Part> {
     let turned = |profile: &[[f64; 2]]| {
-        revolution(&profile.iter().map(|&corner| (DVec2::from(corner), 0.0)).collect::<Vec<_>>()).unwrap().shape()
+        feeler::Solid::revolution(&profile.iter().map(|&corner| (DVec2::from(corner), 0.0)).collect::<Vec<_>>())
+            .unwrap()
+            .shape()
     };
     let bush = turned(&[[2.05, 0.0], [6.0, 0.0], [6.0, 2.0], [4.0, 3.0], [4.0, 8.0], [2.05, 8.0]]);
     let pin = turned(&[[0.0, 0.0], [1.5, 0.0], [2.0, 0.5], [2.0, 14.0], [0.0, 14.0]]);

@@ -4,7 +4,7 @@
 
 use criterion::{BatchSize, Criterion, Throughput};
 use feeler_contact::{DQuat, DVec3, Motion, Pose, Query, Shape, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 #[cfg(feature = "peers")]
 use parry3d_f64::{query::PointQuery, shape::TriMesh};

@@ -7,8 +7,7 @@
 
 use cpu_time::ThreadTime;
 use criterion::Criterion;
-use feeler_geom::internal::Rng;
-use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_geom::{Aabb, DVec2, DVec3, Rng};
 use feeler_lmd::{NurbsSurface, Projector};
 use serde_json::{Value, from_value};
 use std::hint::black_box;

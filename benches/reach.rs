@@ -9,7 +9,7 @@ mod models;
 use cpu_time::ThreadTime;
 use criterion::Criterion;
 use feeler_contact::{DVec3, Pose, Query, Shape, distance};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use feeler_mesh::internal::build_hierarchy;
 use feeler_reach::Simplifier;

@@ -110,8 +110,10 @@ fn ablation_table(scenes: &[Scene]) {
         "| scene | boxes | masks | cones | polyhedral cones | rings | supermaximal | coherence | SIMD | two threads |"
     );
     println!("|---|{}", "--:|".repeat(STAGES));
-    let apart: Vec<[Shape; 2]> =
-        scenes.iter().map(|scene| scene.solids.each_ref().map(feeler::brep::internal::shape_without_groups)).collect();
+    let apart: Vec<[Shape; 2]> = scenes
+        .iter()
+        .map(|scene| scene.solids.each_ref().map(|solid| feeler_shape::shape_without_groups(solid.model())))
+        .collect();
     let mut runs = Vec::new();
     for (Scene { query, shapes, path, .. }, apart) in scenes.iter().zip(&apart) {
         runs.extend((0..STAGES).map(|n| {

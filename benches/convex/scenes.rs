@@ -1,7 +1,7 @@
 //! Pairs of shapes about a unit in size, each in seeded random poses.
 
 use feeler_convex::{Convex, DVec3, Pose, distance};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 pub const POSES: usize = 2000;
 

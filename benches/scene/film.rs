@@ -1,7 +1,7 @@
 //! Clips of the example's pack as it settles, to be replayed by each contender.
 
 use crate::pack::Pack;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_scene::internal::{Levels, with_levels};
 use feeler_scene::{BodyId, Counters, DVec3, Groups, Pose, Scene, Shape};
 

@@ -6,9 +6,9 @@
 use crate::recipe::{Band, Feature, FeatureKind, Finish, Form, Loft, Make, Outline, Prism, Recipe};
 use crate::workshop::{SAME, Stroke, Workshop, reversed};
 use feeler::{Cable, Convex, Mesh, Shape, convex_shape};
-use feeler_brep::internal::{BuildOptions, RawUse, Surface, build};
-use feeler_geom::internal::{self as geom, Canonical, Frame};
-use feeler_geom::{DMat3, DQuat, DVec2, DVec3};
+use feeler_brep::raw::{BuildOptions, RawUse};
+use feeler_brep::{Solid, Surface};
+use feeler_geom::{self as geom, Canonical, DMat3, DQuat, DVec2, DVec3, Frame};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::error::Error;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -39,7 +39,7 @@ impl Recipe {
             Form::Rope { through, radius } => return Ok(Cable::through(&through.map(DVec3::from), radius)?.into()),
         }
 
-        let solid = build(shop.finish(), BuildOptions::default())?;
+        let solid = Solid::build(shop.finish(), BuildOptions::default())?;
         if !(solid.is_closed() && solid.warnings().is_empty()) {
             return Err(format!("a sound solid was repaired: {:?}", solid.warnings()).into());
         }

@@ -1,7 +1,6 @@
 //! The bodies of a hunt as plain data: drawn at random, and made simpler. What they print is valid Rust.
 
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3};
+use feeler_geom::{DQuat, DVec3, Rng};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 /// One body.

@@ -1,10 +1,8 @@
 //! Collects faces into the description of a solid, and joins those that share edges.
 
-use feeler_brep::internal::{
-    Curve, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind, Surface,
-};
-use feeler_geom::internal::{Circle, Frame, Line};
-use feeler_geom::{DVec2, DVec3};
+use feeler_brep::raw::{RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
+use feeler_brep::{Curve, Surface};
+use feeler_geom::{Circle, DVec2, DVec3, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 
 /// Points nearer than this are one. The bodies are some tens across.

@@ -1,10 +1,8 @@
 //! Bodies with every kind of face and edge, each with a description that shares no code with the pipeline.
 
 use feeler_brep::Solid;
-use feeler_brep::internal::revolution;
 use feeler_contact::Shape;
-use feeler_geom::internal::Rng;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Rng};
 use feeler_nurbs::NurbsSurface;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -102,7 +100,7 @@ impl Form {
     pub fn solid(&self, scale: f64) -> Solid {
         match self {
             Self::Revolved(profile) => {
-                revolution(&profile.iter().map(|&(corner, turn)| (corner * scale, turn)).collect::<Vec<_>>())
+                Solid::revolution(&profile.iter().map(|&(corner, turn)| (corner * scale, turn)).collect::<Vec<_>>())
             }
             Self::Cuboid(half) => Solid::cuboid(*half * scale),
             Self::Ellipsoid(radii) => Solid::ellipsoid(*radii * scale),

@@ -4,8 +4,7 @@ use crate::bodies::{self, Body, Form};
 use crate::rounds;
 use feeler_contact::{Contact, Query, Report, State};
 use feeler_convex::Convex;
-use feeler_geom::internal::Rng;
-use feeler_geom::{DVec2, DVec3, Pose};
+use feeler_geom::{DVec2, DVec3, Pose, Rng};
 
 const CUTOFF: f64 = 0.8;
 

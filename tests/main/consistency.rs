@@ -3,8 +3,7 @@
 use crate::{assert_same, bodies, rounds};
 use feeler_contact::internal::{Culling, with_culling};
 use feeler_contact::{Query, QueryError, Report, State, Tracker};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Pose, Rng};
 
 const CUTOFF: f64 = 0.6;
 

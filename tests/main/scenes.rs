@@ -2,7 +2,7 @@
 
 use crate::assert_same;
 use crate::consistency::without_each;
-use feeler_brep::internal::revolution;
+use feeler_brep::Solid;
 use feeler_contact::internal::with_culling;
 use feeler_contact::{Contact, Query, Shape, State, Tracker, Work};
 use feeler_geom::{DQuat, DVec2, DVec3, Pose};
@@ -158,7 +158,8 @@ fn ten_times_the_faces_away_from_the_contact_cost_little() {
         let outside =
             (0..=2 * ribs).map(|k| DVec2::new(25.0 + f64::from(k % 2), -40.0 + 20.0 * f64::from(k) / f64::from(ribs)));
         let bore = [DVec2::new(14.0, 0.0), DVec2::new(10.05, -4.0), DVec2::new(10.05, -40.0)];
-        let block = revolution(&outside.chain(bore).map(|corner| (corner, 0.0)).collect::<Vec<_>>()).unwrap().shape();
+        let block =
+            Solid::revolution(&outside.chain(bore).map(|corner| (corner, 0.0)).collect::<Vec<_>>()).unwrap().shape();
         let mut tracker = Tracker::new(&block, &peg, Query::within(0.5));
         path.iter().map(|&pose| tracker.update(Pose::IDENTITY, pose).unwrap().work.steps()).sum::<u64>()
     });

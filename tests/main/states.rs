@@ -2,10 +2,8 @@
 
 use crate::bodies::{self, body, revolved};
 use feeler_brep::Solid;
-use feeler_brep::internal::polyhedron;
 use feeler_contact::{ContactKind, Query, Shape, State};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Pose, Rng};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 fn at(x: f64, y: f64, z: f64) -> Pose {
@@ -88,7 +86,8 @@ fn bodies_that_share_volume_overlap_although_no_edge_enters() {
     check(&cube, &cube, at(0.5, 0.0, 0.0), State::Overlapping);
     check(&cuboid(3.0, 0.5, 0.5), &cuboid(0.5, 3.0, 0.5), Pose::IDENTITY, State::Overlapping);
     let corners = [DVec3::ONE, DVec3::new(1.0, -1.0, -1.0), DVec3::new(-1.0, 1.0, -1.0), DVec3::new(-1.0, -1.0, 1.0)];
-    let tetrahedron = polyhedron(&corners, &[vec![0, 1, 2], vec![0, 3, 1], vec![0, 2, 3], vec![1, 3, 2]]).unwrap();
+    let tetrahedron =
+        Solid::polyhedron(&corners, &[vec![0, 1, 2], vec![0, 3, 1], vec![0, 2, 3], vec![1, 3, 2]]).unwrap();
     check(&cube, &tetrahedron.shape(), Pose::IDENTITY, State::Overlapping);
     check(&cube, &Solid::sphere(1.0).unwrap().shape(), Pose::IDENTITY, State::Overlapping);
     check(&cuboid(5.0, 5.0, 0.1), &rod(3.0, 0.5), at(1.0, 1.0, 0.0), State::Overlapping);
@@ -162,12 +161,12 @@ fn a_shallow_dip_of_a_spline_overlaps_wherever_its_pieces_are_cut() {
 
 #[test]
 fn a_point_just_inside_is_never_separated() {
-    let mut raw = feeler_brep::internal::describe_revolution(
+    let mut raw = feeler_brep::raw::RawSolid::revolution(
         &[(0.0, -1.0), (2.0, -1.0), (2.0, 1.0), (0.0, 1.0)].map(|corner| (corner.into(), 0.0)),
     );
     // A sloppy vertex puts its faces in doubt.
     raw.vertices.iter_mut().for_each(|vertex| vertex.point.z += 3e-4);
-    let sloppy = feeler_brep::internal::build(raw, Default::default()).unwrap().shape();
+    let sloppy = feeler_brep::Solid::build(raw, Default::default()).unwrap().shape();
     for depth in [1e-6, 1e-4, 1e-2] {
         check(&sloppy, &Shape::point(DVec3::new(0.0, 2.0 - depth, 0.0)).unwrap(), Pose::IDENTITY, State::Overlapping);
         check(&sloppy, &Shape::point(DVec3::new(0.0, 2.0 + depth, 0.0)).unwrap(), Pose::IDENTITY, State::Separated);

@@ -5,8 +5,7 @@ use crate::rounds;
 use feeler::{Cable, Convex, Mesh, Objection, Query, Shape, Solid, convex_shape};
 use feeler_contact::internal::plain;
 use feeler_contact::internal::verifier::{Bracket, Cells, Goal, bracket, winding};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Pose, Rng};
 
 fn at(x: f64, y: f64, z: f64) -> Pose {
     Pose::from_translation(DVec3::new(x, y, z)).unwrap()

@@ -12,39 +12,12 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod build;
-#[allow(missing_docs)]
-mod carrier;
-mod error;
-mod extent;
-#[allow(missing_docs)]
-mod model;
-mod moved;
 mod primitives;
-#[allow(missing_docs)]
-mod raw;
-mod recipes;
-mod shape;
-mod sketch;
 mod solid;
-mod tessellate;
-#[allow(missing_docs)]
-mod trim;
 
-pub use error::{Entity, SolidError};
-pub use feeler_contact::{DQuat, DVec3, Pose, Shape};
-pub use feeler_nurbs::NurbsSurface;
+#[cfg(feature = "shape")]
+pub use feeler_contact::Shape;
+pub use feeler_geom::{Canonical, Circle, DQuat, DVec2, DVec3, Form, Frame, Line, Pose};
+pub use feeler_nurbs::{NurbsCurve, NurbsSurface};
+pub use feeler_topology::{Curve, Entity, SolidError, Surface, Tessellation, TessellationError, model, raw};
 pub use solid::Solid;
-pub use tessellate::{Tessellation, TessellationError};
-
-/// Plumbing for the sister crates. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::carrier::{Curve, Surface};
-    pub use crate::model::Face;
-    pub use crate::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
-    pub use crate::recipes::{describe_polyhedron, describe_revolution, polyhedron, revolution};
-    pub use crate::shape::{shape_without_groups, solid_of, validate_shape};
-    pub use crate::solid::{build, description, model};
-    pub use crate::trim::{Cover, Place};
-}

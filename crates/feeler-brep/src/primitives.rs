@@ -1,12 +1,8 @@
 //! The simple solids, centred on the origin with their axis along z, and the sheet of one spline.
 
-use crate::carrier::Surface;
 use crate::raw::{BuildOptions, RawFace, RawSolid, ShellKind};
-use crate::recipes::{polyhedron, revolution};
-use crate::solid::build;
-use crate::{Entity, Solid, SolidError};
-use feeler_geom::internal::{Canonical, Form, Frame};
-use feeler_geom::{DVec2, DVec3};
+use crate::{Entity, Solid, SolidError, Surface};
+use feeler_geom::{Canonical, DVec2, DVec3, Form, Frame};
 use feeler_nurbs::NurbsSurface;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2};
 
@@ -16,7 +12,7 @@ fn checked(name: &'static str, value: f64) -> Result<f64, SolidError> {
 
 fn whole(surface: Surface, kind: ShellKind) -> Result<Solid, SolidError> {
     let face = RawFace { id: 1, surface, same_sense: true, loops: Vec::new() };
-    build(RawSolid::of_faces(kind, vec![face]), BuildOptions::default())
+    Solid::build(RawSolid::of_faces(kind, vec![face]), BuildOptions::default())
 }
 
 fn whole_canonical(form: Form) -> Result<Solid, SolidError> {
@@ -24,10 +20,20 @@ fn whole_canonical(form: Form) -> Result<Solid, SolidError> {
 }
 
 fn straight_sided(corners: &[[f64; 2]]) -> Result<Solid, SolidError> {
-    revolution(&corners.iter().map(|&corner| (DVec2::from(corner), 0.0)).collect::<Vec<_>>())
+    Solid::revolution(&corners.iter().map(|&corner| (DVec2::from(corner), 0.0)).collect::<Vec<_>>())
 }
 
 impl Solid {
+    /// The solid that a closed profile sweeps round the z axis. See [`RawSolid::revolution`].
+    pub fn revolution(profile: &[(DVec2, f64)]) -> Result<Self, SolidError> {
+        Self::build(RawSolid::revolution(profile), BuildOptions::default())
+    }
+
+    /// The solid bounded by flat polygons. See [`RawSolid::polyhedron`].
+    pub fn polyhedron(points: &[DVec3], polygons: &[Vec<usize>]) -> Result<Self, SolidError> {
+        Self::build(RawSolid::polyhedron(points, polygons)?, BuildOptions::default())
+    }
+
     /// A box. Its faces 1 to 6 look along -x, +x, -y, +y, -z and +z.
     pub fn cuboid(half_extents: DVec3) -> Result<Self, SolidError> {
         half_extents.to_array().into_iter().try_for_each(|half| checked("half extent", half).map(drop))?;
@@ -35,7 +41,7 @@ impl Solid {
         let corners: Vec<DVec3> =
             (0..8).map(|k| half_extents * DVec3::new(sign(k, 1), sign(k, 2), sign(k, 4))).collect();
         let faces = [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
-        polyhedron(&corners, &faces.map(Vec::from))
+        Self::polyhedron(&corners, &faces.map(Vec::from))
     }
 
     /// A ball.
@@ -62,14 +68,14 @@ impl Solid {
         }
         let (h, r) = (checked("half height", half_height)?, checked("radius", radius)?);
         let profile = [([0.0, -h - r], FRAC_PI_2), ([r, -h], 0.0), ([r, h], FRAC_PI_2), ([0.0, h + r], 0.0)];
-        let mut raw = crate::recipes::describe_revolution(&profile.map(|(corner, turn)| (DVec2::from(corner), turn)));
+        let mut raw = RawSolid::revolution(&profile.map(|(corner, turn)| (DVec2::from(corner), turn)));
         // The centres of the arcs are known exactly.
         for (face, z) in [(0, -h), (2, h)] {
             let frame = Frame { origin: DVec3::Z * z, ..Frame::IDENTITY };
             raw.shells[0].faces[face].surface =
                 Surface::Canonical(Canonical { frame, form: Form::Sphere { radius: r } });
         }
-        build(raw, BuildOptions::default())
+        Self::build(raw, BuildOptions::default())
     }
 
     /// The points within `minor_radius` of the circle of `major_radius` round the z axis.

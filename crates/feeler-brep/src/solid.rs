@@ -1,10 +1,8 @@
 //! The public handle of a solid.
 
-use crate::SolidError;
-use crate::extent::Extent;
 use crate::model::Model;
 use crate::raw::{BuildOptions, RawSolid};
-use crate::tessellate::{Tessellation, TessellationError, tessellate};
+use crate::{SolidError, Tessellation, TessellationError};
 use feeler_geom::{Aabb, Pose};
 use std::sync::Arc;
 
@@ -14,9 +12,25 @@ use std::sync::Arc;
 /// The primitives are centred on the origin, with their axis along z. A length that is not from 1e-30 to 1e30 is a
 /// [`SolidError::BadDimension`](crate::SolidError::BadDimension), except that a capsule's half height may be 0.
 #[derive(Clone, Debug)]
-pub struct Solid(Arc<Model>, Arc<(RawSolid, BuildOptions)>);
+pub struct Solid(Arc<Model>);
 
 impl Solid {
+    /// Builds a solid from its faces. The description is checked, and repaired where that is safe; see [`Self::warnings`].
+    #[doc(alias = "from_faces")]
+    pub fn build(raw: RawSolid, options: BuildOptions) -> Result<Self, SolidError> {
+        Model::build(raw, options).map(|model| Self(Arc::new(model)))
+    }
+
+    /// Its vertices, edges, faces and shells, and the trims of the faces.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.0
+    }
+
+    /// What it was built from. Building that again gives the same solid.
+    pub fn description(&self) -> &(RawSolid, BuildOptions) {
+        &self.0.description
+    }
+
     /// The number of faces.
     pub fn face_count(&self) -> usize {
         self.0.faces.len()
@@ -34,29 +48,26 @@ impl Solid {
 
     /// The smallest box that holds the solid in that pose, to a millionth of its size.
     pub fn bounding_box(&self, pose: Pose) -> Aabb {
-        let all: Vec<usize> = (0..self.0.faces.len()).collect();
-        Extent::new(&self.0, &all).bounding_box(pose)
+        self.0.bounding_box(pose)
     }
 
     /// Triangles that lie within `deflection` of the faces, plus however far the edges lie off those in the file.
     /// Curved edges also get a point at least every 30 degrees.
     pub fn tessellate(&self, deflection: f64) -> Result<Tessellation, TessellationError> {
-        tessellate(&self.0, deflection)
+        self.0.tessellate(deflection)
     }
 }
 
-/// Checks and repairs a description, and builds its trims.
-pub fn build(raw: RawSolid, options: BuildOptions) -> Result<Solid, SolidError> {
-    Ok(Solid(Arc::new(crate::build::build_model(raw.clone(), options)?), Arc::new((raw, options))))
-}
+#[cfg(feature = "shape")]
+impl Solid {
+    /// Prepares the solid for queries. That takes about as long as building it did, so keep the result.
+    pub fn shape(&self) -> crate::Shape {
+        feeler_shape::shape(&self.0, self.clone())
+    }
 
-/// What a solid was built from. Building that again gives the same solid, so it is the form in which one is stored.
-/// Its splines are shared with the model.
-pub fn description(solid: &Solid) -> &(RawSolid, BuildOptions) {
-    &solid.1
-}
-
-/// The parts of a solid.
-pub fn model(solid: &Solid) -> &Model {
-    &solid.0
+    /// The solid that one part of a shape was made from, in its own frame, if it was made from one. A contact's
+    /// `Feature::part_index` gives the part.
+    pub fn of_part(shape: &crate::Shape, index: usize) -> Option<&Self> {
+        feeler_shape::source(shape, index)
+    }
 }

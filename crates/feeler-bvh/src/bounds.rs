@@ -2,15 +2,14 @@
 
 use crate::mask::Mask;
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Frame, Obb, Zone};
+use feeler_geom::{DVec3, Frame, NormalCone, Obb};
 
 /// Where the pieces under a node are, which way they face, and how they curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
     pub obb: Obb,
     /// Holds every outward normal, and for edges and vertices their whole normal cones.
-    pub normals: Zone,
+    pub normals: NormalCone,
     pub mask: Mask,
     /// The largest tolerance of the pieces.
     pub tolerance: f64,
@@ -25,7 +24,7 @@ pub struct Bounds {
 
 impl Bounds {
     #[inline]
-    pub fn new(obb: Obb, normals: Zone, mask: Mask, tolerance: f64) -> Self {
+    pub fn new(obb: Obb, normals: NormalCone, mask: Mask, tolerance: f64) -> Self {
         let opening = if normals.is_pointed() { normals.high.sin_cos() } else { (1.0, 0.0) };
         Self { obb, normals, mask, tolerance, facing: DVec3::ZERO, opening, radius: obb.half.length() }
     }
@@ -40,7 +39,7 @@ impl Bounds {
     pub fn placed(&self, frame: &Frame) -> Self {
         Self {
             obb: self.obb.placed(frame),
-            normals: Zone { axis: frame.vector(self.normals.axis), ..self.normals },
+            normals: NormalCone { axis: frame.vector(self.normals.axis), ..self.normals },
             ..*self
         }
     }
@@ -134,8 +133,7 @@ fn gap_in_lanes<S: Simd>(simd: S, a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::Aabb;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::{Aabb, Rng};
 
     #[test]
     fn lanes_match_scalar_boxes_on_every_instruction_set() {

@@ -3,8 +3,7 @@
 use crate::bounds::{Bounds, box_gap};
 use crate::mask::Mask;
 use crate::tree::{Leaf, Tree};
-use feeler_geom::internal::{Frame, Obb, Zone};
-use feeler_geom::{Aabb, Pose};
+use feeler_geom::{Aabb, Frame, NormalCone, Obb, Pose};
 
 /// A hierarchy of oriented boxes over a fixed list of boxes.
 #[derive(Clone, Debug)]
@@ -19,7 +18,10 @@ impl BoxTree {
                 &Frame::IDENTITY,
                 &if real { aabb } else { Aabb::from_points([Frame::IDENTITY.origin]) },
             );
-            Leaf { bounds: Bounds::new(obb, Zone::ALL, if real { Mask::FACE } else { Mask::NONE }, 0.0), group: 0 }
+            Leaf {
+                bounds: Bounds::new(obb, NormalCone::ALL, if real { Mask::FACE } else { Mask::NONE }, 0.0),
+                group: 0,
+            }
         };
         Self(Tree::new(&boxes.into_iter().map(leaf).collect::<Vec<_>>()))
     }

@@ -2,8 +2,7 @@
 
 use crate::bounds::Bounds;
 use crate::mask::Mask;
-use feeler_geom::internal::{Frame, Obb, Zone};
-use feeler_geom::{Aabb, DVec3};
+use feeler_geom::{Aabb, DVec3, Frame, NormalCone, Obb};
 
 /// The children of a node: none for a leaf, else up to eight.
 #[derive(Clone, Copy, Debug, Default)]
@@ -117,7 +116,7 @@ impl Tree {
         let all = || nodes.iter().map(|&node| self.bounds(node));
         let largest = all().max_by(|a, b| a.radius().total_cmp(&b.radius())).unwrap_or(self.bounds(nodes[0]));
         let facing = all().filter(|bounds| bounds.mask.has(Mask::CURVED)).map(|bounds| bounds.normals);
-        let normals = Zone::around(facing, [largest.normals.axis]);
+        let normals = NormalCone::around(facing, [largest.normals.axis]);
         // Candidates: the model's axes, the largest box's, and a slab across the mean normal along the longest chord.
         let origin = largest.obb.frame.origin;
         let centers = || all().map(|bounds| bounds.obb.frame.origin);
@@ -195,7 +194,7 @@ impl Tree {
                 let extent = leaf.obb.seen_from(&above.obb.frame);
                 let outside = (extent.max.max(-extent.min) - above.obb.half).max_element();
                 let rounding = 1e-9 * above.radius() + 16.0 * f64::EPSILON * above.obb.frame.origin.length();
-                let needed = Zone::about(above.normals.axis, [leaf.normals]);
+                let needed = NormalCone::about(above.normals.axis, [leaf.normals]);
                 let facing = needed.low >= above.normals.low - 1e-9 && needed.high <= above.normals.high + 1e-9;
                 if outside > rounding
                     || (leaf.mask.has(Mask::CURVED) && !facing)
@@ -213,7 +212,7 @@ impl Tree {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::Rng;
 
     #[test]
     fn trees_bound_their_leaves_even_when_all_coincide() {
@@ -221,7 +220,7 @@ mod tests {
         for (count, spread) in [(0, 1.0), (1, 1.0), (300, 10.0), (200, 0.0)] {
             let leaf = |index: u32| {
                 let obb = Obb { frame: rng.pose(spread).into(), half: rng.in_cube(0.1 * spread).abs() };
-                Leaf { bounds: Bounds::new(obb, Zone::cone(obb.frame.z, 0.1), Mask::DOME, 0.0), group: index / 7 }
+                Leaf { bounds: Bounds::new(obb, NormalCone::cone(obb.frame.z, 0.1), Mask::DOME, 0.0), group: index / 7 }
             };
             assert_eq!(Tree::new(&(0..count).map(leaf).collect::<Vec<_>>()).validate(), Ok(()));
         }

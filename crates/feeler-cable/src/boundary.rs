@@ -10,8 +10,7 @@ use feeler_contact::internal::{
     Body, Boundary, Bounds, Children, Engine, Geometry, Located, Mask, Node, Piece, Ray, Scratch, ShellPoints, Span,
     SpanCurve, Star,
 };
-use feeler_geom::internal::{Frame, Jet1, Obb, Zone};
-use feeler_geom::{Aabb, DVec2, DVec3, Pose};
+use feeler_geom::{Aabb, DVec2, DVec3, Frame, Jet1, NormalCone, Obb, Pose};
 use std::f64::consts::FRAC_PI_2;
 
 /// Where the speed is below this share of the acceleration, the curve has stopped: at a cusp, or a doubled point.
@@ -32,7 +31,7 @@ impl Cable {
         }
         let mut ways = cubic.0[2..].iter().map(|point| point - cubic.0[0]);
         let direction = ways.find(|way| way.length() > self.hierarchy.tolerance)?.normalize();
-        Some(Ray { direction, bend: DVec3::ZERO, key: span as u64 })
+        Some(Ray { direction, second_derivative: DVec3::ZERO, key: span as u64 })
     }
 }
 
@@ -41,7 +40,7 @@ fn ray(jet: &Jet1, span: usize) -> Ray {
     let direction = jet.dt.normalize();
     let bend = jet.dtt.reject_from_normalized(direction) / jet.dt.length_squared();
     // Each span is a region of its own: a body that bends needs support all along a line of contact.
-    Ray { direction, bend, key: span as u64 }
+    Ray { direction, second_derivative: bend, key: span as u64 }
 }
 
 #[doc(hidden)]
@@ -81,7 +80,7 @@ impl Boundary for Cable {
     }
 
     fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
-        let (mut normals, mut geometry) = (Zone::ALL, None);
+        let (mut normals, mut geometry) = (NormalCone::ALL, None);
         let mut mask = Mask::RIDGE | Mask::SADDLE | Mask::DOME | Mask::WIRE;
         let obb = match Item::from_id(node) {
             Item::Run(middle) => {
@@ -94,7 +93,7 @@ impl Boundary for Cable {
                 let (obb, spread) = part.enclosure();
                 // The normals are a band about the chord, and no angle exceeds its tangent.
                 if spread < FRAC_PI_2 {
-                    normals = Zone { axis: obb.frame.x, low: FRAC_PI_2 - spread, high: FRAC_PI_2 + spread };
+                    normals = NormalCone { axis: obb.frame.x, low: FRAC_PI_2 - spread, high: FRAC_PI_2 + spread };
                 }
                 let fitted = || Span::new(SpanCurve::Cubic(self.span(span).0), range_of(code), obb, spread);
                 geometry = is_leaf(&part, code).then(|| Geometry::Span(fitted()));
@@ -106,7 +105,8 @@ impl Boundary for Cable {
                 Obb { frame: Frame { origin, ..Frame::IDENTITY }, half: DVec3::ZERO }
             }
         };
-        scratch.piece = geometry.map(|geometry| Piece { geometry, pyramid: None, ring: None, sheet: false });
+        scratch.piece =
+            geometry.map(|geometry| Piece { geometry, polyhedral_cone: None, revolved_bound: None, sheet: false });
         let bounds = scratch.bounds.insert(Bounds::new(obb, normals, mask, self.hierarchy.tolerance));
         Node { bounds, piece: scratch.piece.as_ref() }
     }
@@ -162,7 +162,7 @@ impl Boundary for Cable {
             // The parameter has lost the digits that the index takes.
             star.slack = SOLVER_SLACK + f64::EPSILON * (index + 1) as f64 * acceleration / speed;
         } else if let Some(direction) = jet.dtt.try_normalize() {
-            star.rays.push(Ray { direction, bend: DVec3::ZERO, key: index as u64 });
+            star.rays.push(Ray { direction, second_derivative: DVec3::ZERO, key: index as u64 });
         }
     }
 
@@ -174,7 +174,7 @@ impl Boundary for Cable {
         false
     }
 
-    fn rounding(&self) -> f64 {
+    fn skin_radius(&self) -> f64 {
         self.radius()
     }
 }

@@ -1,8 +1,8 @@
 //! One cubic Bézier span, or a part of one.
 
 use feeler_contact::internal::{Span, SpanCurve};
-use feeler_geom::internal::{Frame, Jet1, Obb, quadratic_roots};
-use feeler_geom::{Aabb, DVec3};
+use feeler_geom::roots::quadratic_roots;
+use feeler_geom::{Aabb, DVec3, Frame, Jet1, Obb};
 
 /// The pair solvers take parts whose control polygon turns from its chord by no more than this cosine, of 0.2 radians,
 /// and whose sides differ in length by no more than this ratio.

@@ -3,8 +3,7 @@
 use crate::{Cable, CableError};
 use feeler_contact::internal::{Body, Boundary, Wire, shape_of};
 use feeler_contact::{Contact, Query, Shape, Tracker};
-use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, Pose};
+use feeler_geom::{Aabb, Obb, Pose};
 use std::sync::Arc;
 
 /// A tracker of the local minima of the distance between two parts of one cable.

@@ -3,8 +3,7 @@
 use crate::Cable;
 use crate::hierarchy::{Item, halves, range_of};
 use feeler_contact::internal::{Boundary, Scratch};
-use feeler_geom::Aabb;
-use feeler_geom::internal::{Jet1, angle};
+use feeler_geom::{Aabb, Jet1, angle};
 use std::f64::consts::FRAC_PI_2;
 
 /// The intervals into which each part is sampled.

@@ -5,8 +5,7 @@
 
 use crate::query::check_length;
 use crate::{Query, QueryError, Shape, Tracker};
-use feeler_geom::internal::Frame;
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Frame, Pose};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 

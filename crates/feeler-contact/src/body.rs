@@ -5,9 +5,8 @@
 
 use crate::boundary::{Boundary, Site};
 use crate::{ContactKind, Curvature, State, Work};
-use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, DVec3, Pose};
-use feeler_verify::internal::Sketch;
+use feeler_geom::{Aabb, DVec3, Obb, Pose};
+use feeler_verify::Sketch;
 use std::any::Any;
 
 /// One solid, mesh, cable or convex shape, in its own frame.

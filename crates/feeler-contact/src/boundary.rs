@@ -5,9 +5,8 @@
 use crate::FeatureKind;
 use crate::star::Star;
 use feeler_bvh::internal::{Bounds, Children};
-use feeler_geom::internal::{Pyramid, Ring};
-use feeler_geom::{DVec2, DVec3};
-use feeler_lmd::internal::Geometry;
+use feeler_geom::{DVec2, DVec3, PolyhedralCone, RevolvedBound};
+use feeler_lmd::pieces::Geometry;
 use smallvec::SmallVec;
 
 /// A leaf.
@@ -20,9 +19,9 @@ use smallvec::SmallVec;
 pub struct Piece {
     pub geometry: Geometry,
     /// Holds the outward normals.
-    pub pyramid: Option<Pyramid>,
+    pub polyhedral_cone: Option<PolyhedralCone>,
     /// Holds the piece.
-    pub ring: Option<Ring>,
+    pub revolved_bound: Option<RevolvedBound>,
     /// Whether it belongs to a two-sided sheet, and not to the skin of a volume.
     pub sheet: bool,
 }
@@ -75,11 +74,11 @@ pub trait Boundary: Sync {
     fn star(&self, leaf: u32, point: DVec3, located: &Located, towards: DVec3, star: &mut Star);
     /// How deep a point may lie behind the boundary at `located` without overlapping it. A face is only known as well as
     /// it meets its neighbours, so this may be more than the tolerance of the place itself.
-    fn doubt(&self, _leaf: u32, located: &Located) -> f64 {
+    fn overlap_tolerance(&self, _leaf: u32, located: &Located) -> f64 {
         located.tolerance
     }
     /// A ring that holds an inner node. Those of leaves are in their pieces.
-    fn ring(&self, _node: u32) -> Option<&Ring> {
+    fn revolved_bound(&self, _node: u32) -> Option<&RevolvedBound> {
         None
     }
     /// One entry for each connected part; there is at least one, and none is empty.
@@ -112,7 +111,7 @@ pub trait Boundary: Sync {
     /// Whether any shell bounds material.
     fn has_inside(&self) -> bool;
     /// The body is all that lies within this distance of the boundary or inside it: a cable's radius.
-    fn rounding(&self) -> f64 {
+    fn skin_radius(&self) -> f64 {
         0.0
     }
     /// Whether `point` is inside, given its nearest point on the boundary. Without an answer, that is read from the

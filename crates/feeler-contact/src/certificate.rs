@@ -3,7 +3,7 @@
 use crate::query::check_length;
 use crate::{Gap, Query, QueryError, Shape, State};
 use feeler_geom::{Aabb, DVec3, Pose};
-use feeler_verify::internal::{Assembly, Bracket, Cells, Goal, Skin, bracket, buried_point, winding};
+use feeler_verify::{Assembly, Bracket, Cells, Goal, Skin, bracket, buried_point, winding};
 use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;

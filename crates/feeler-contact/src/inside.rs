@@ -9,9 +9,8 @@ use crate::boundary::{Boundary, Scratch, Site};
 use crate::projection::{GaveUp, Projection, Ties, project_with_ties};
 use crate::star::Star;
 use feeler_bvh::internal::Mask;
-use feeler_geom::internal::{Frame, Line};
-use feeler_geom::{DVec2, DVec3};
-use feeler_lmd::internal::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
+use feeler_geom::{DVec2, DVec3, Frame, Line};
+use feeler_lmd::pieces::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
 use smallvec::SmallVec;
 
 /// A foot tells the side if the line to the point has this cosine with a normal there, and with their sum,
@@ -49,7 +48,7 @@ pub fn depth(
     let mut ties = Ties::default();
     let wanted = boundary.has_inside().then_some(&mut ties);
     let Some(foot) = project_with_ties(boundary, point, limit, wanted, work)? else { return Ok(None) };
-    let tolerance = boundary.doubt(foot.leaf, &foot.located);
+    let tolerance = boundary.overlap_tolerance(foot.leaf, &foot.located);
     let inside = match boundary.has_inside().then(|| boundary.contains(point, &foot)) {
         None => false,
         Some(Some(inside)) => inside,
@@ -85,7 +84,7 @@ fn is_inside(
             return Ok(inside);
         }
         let counted = by_rays(boundary, point, foot, work);
-        if counted.is_ok() || foot.distance > boundary.doubt(foot.leaf, &foot.located) {
+        if counted.is_ok() || foot.distance > boundary.overlap_tolerance(foot.leaf, &foot.located) {
             return counted;
         }
     }

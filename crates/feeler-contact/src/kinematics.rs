@@ -10,8 +10,7 @@
 //! Curvatures may be infinite, so each `K` is held as a quotient of two commuting matrices, `turn / slide`.
 
 use crate::{Contact, ContactKind, Curvature, FeatureKind};
-use feeler_geom::internal::DMat2;
-use feeler_geom::{DVec2, DVec3, Pose};
+use feeler_geom::{DMat2, DVec2, DVec3, Pose};
 
 /// The velocity of a rigid body, in the world frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -67,7 +67,7 @@ pub mod internal {
     pub use crate::inside::{Depth, depth};
     pub use crate::projection::{GaveUp, Projection, project};
     pub use crate::query::with_culling;
-    pub use crate::shape::{bodies, body, body_mut, part_path, part_shape, shape_of};
+    pub use crate::shape::{bodies, body, body_mut, part_body, part_path, part_shape, shape_of};
     pub use crate::star::{Fan, Ray, Star};
     pub use crate::tracker::shared::{
         PairMemory, Past, SharedTracker, Source, angle, contact_span, is_parallel, revision,
@@ -76,6 +76,6 @@ pub mod internal {
     pub use crate::verdict::{Judgement, Leeway, judge};
     pub use crate::wire::Wire;
     pub use feeler_bvh::internal::{Bounds, Children, Leaf, Mask, Tree};
-    pub use feeler_lmd::internal::{Cell, FLAT_SLOPE, Face, Geometry, Patch, Span, SpanCurve, cut_curve, cut_surface};
-    pub use feeler_verify::internal as verifier;
+    pub use feeler_lmd::pieces::{Cell, FLAT_SLOPE, Face, Geometry, Patch, Span, SpanCurve, cut_curve, cut_surface};
+    pub use feeler_verify as verifier;
 }

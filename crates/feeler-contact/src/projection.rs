@@ -3,9 +3,8 @@
 use crate::boundary::{Boundary, Located, Piece, Scratch};
 use crate::{QueryError, Work};
 use feeler_bvh::internal::{Bounds, Children, Mask};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Frame, Obb};
-use feeler_lmd::internal::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
+use feeler_geom::{DVec3, Frame, Obb};
+use feeler_lmd::pieces::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
 use smallvec::SmallVec;
 
 /// The angle by which a foot's line may miss the normals of its node: the solvers forgive slight kinks and level slopes.

@@ -12,9 +12,9 @@ use crate::traversal::Traversal;
 use crate::wire::Wire;
 use crate::{Feature, QueryError, Shape, State, Work};
 use feeler_bvh::internal::{Children, Mask};
-use feeler_geom::internal::{Frame, Line, Obb, bracketed_newton};
-use feeler_geom::{DVec2, DVec3, Pose};
-use feeler_lmd::internal::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
+use feeler_geom::roots::bracketed_newton;
+use feeler_geom::{DVec2, DVec3, Frame, Line, Obb, Pose};
+use feeler_lmd::pieces::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
 
 /// A point on the skin of a shape, in the world frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -153,7 +153,7 @@ pub(crate) fn nearest(boundary: &dyn Boundary, point: DVec3) -> Result<Spot, Gav
     let near = agrees || foot.distance <= foot.located.tolerance;
     let across = || star.rays.first().map_or(DVec3::Z, |ray| ray.direction.any_orthonormal_vector());
     let normal = if near { of_star.or(of_line) } else { of_line.or(of_star) }.unwrap_or_else(across);
-    let radius = boundary.rounding();
+    let radius = boundary.skin_radius();
     let (distance, point) = (sign * foot.distance - radius, foot.point + normal * radius);
     Ok(Spot { distance, point, normal, site: foot.located.site })
 }
@@ -164,7 +164,7 @@ fn cast(body: &dyn Body, line: &Line, limit: f64) -> Result<Option<Spot>, QueryE
     let Some([start, end]) = obb.clip(line, noise + 0.01 * obb.half.length(), [0.0, limit]) else { return Ok(None) };
     // From the box on, so that a far origin costs no digits in the solvers.
     let line = Line { origin: line.point(start), ..*line };
-    let found = if boundary.rounding() > 0.0 {
+    let found = if boundary.skin_radius() > 0.0 {
         cast_rounded(body, &line, end - start)?
     } else {
         let mut caster =
@@ -270,7 +270,7 @@ fn cast_rounded(body: &dyn Body, line: &Line, length: f64) -> Result<Option<Spot
     if depth >= 0.0 {
         // The depth is a safe step. The least step only matters right under the skin, where it bounds the work.
         while depth > 0.0 && t < length {
-            let next = (t + depth.max(0.01 * boundary.rounding()).max(1e-5 * length)).min(length);
+            let next = (t + depth.max(0.01 * boundary.skin_radius()).max(1e-5 * length)).min(length);
             depth = -skin(next)?.distance;
             t = if depth < 0.0 { root(t, next)? } else { next };
         }

@@ -5,9 +5,8 @@ use crate::body::Body;
 use crate::boundary::Site;
 use crate::wire::Wire;
 use feeler_bvh::internal::{Bounds, Leaf, Mask, Tree};
-use feeler_geom::internal::{Obb, Zone};
-use feeler_geom::{Aabb, DVec3, Pose};
-use feeler_verify::internal::Assembly;
+use feeler_geom::{Aabb, DVec3, NormalCone, Obb, Pose};
+use feeler_verify::Assembly;
 use std::any::Any;
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -110,7 +109,7 @@ impl Shape {
     /// A box that holds the shape in that pose, with its tolerance. It is looser than [`Self::bounding_box`], and takes
     /// constant time.
     pub fn rough_box(&self, pose: Pose) -> Aabb {
-        self.obb().placed(&pose.into()).seen_from(&feeler_geom::internal::Frame::IDENTITY)
+        self.obb().placed(&pose.into()).seen_from(&feeler_geom::Frame::IDENTITY)
     }
 
     /// About how many bytes it holds, counting a repeated part once.
@@ -136,7 +135,7 @@ impl Shape {
 
     /// Its leaves are the parts.
     pub(crate) fn tree(&self) -> &Tree {
-        let leaf = |part: &Part| Leaf { bounds: Bounds::new(part.obb(), Zone::ALL, Mask::NONE, 0.0), group: 0 };
+        let leaf = |part: &Part| Leaf { bounds: Bounds::new(part.obb(), NormalCone::ALL, Mask::NONE, 0.0), group: 0 };
         self.0.tree.get_or_init(|| Tree::new(&self.parts().iter().map(leaf).collect::<Vec<_>>()))
     }
 
@@ -179,6 +178,11 @@ pub fn shape_of(body: Arc<dyn Body>) -> Shape {
 /// The bodies of a shape, with their poses in it.
 pub fn bodies(shape: &Shape) -> impl Iterator<Item = (&dyn Body, Pose)> {
     shape.parts().iter().map(|part| (&*part.body, part.at(Pose::IDENTITY)))
+}
+
+/// One of them, if there are so many.
+pub fn part_body(shape: &Shape, index: usize) -> Option<&dyn Body> {
+    shape.parts().get(index).map(|part| &*part.body)
 }
 
 /// The path of one of them, which may be empty.

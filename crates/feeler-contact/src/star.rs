@@ -12,7 +12,7 @@ pub struct Ray {
     /// Of unit length.
     pub direction: DVec3,
     /// The second derivative by arc length.
-    pub bend: DVec3,
+    pub second_derivative: DVec3,
     /// Names the whole edge in a [`Minimum::region`](crate::body::Minimum::region); no fan may have the same.
     pub key: u64,
 }

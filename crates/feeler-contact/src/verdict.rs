@@ -6,9 +6,8 @@
 
 use crate::contact::{ContactKind, Curvature};
 use crate::star::{Fan, Star};
-use feeler_geom::internal::Frame;
-use feeler_geom::internal::symmetric::{eigenvalues, least_direction};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::symmetric::{eigenvalues, least_direction};
+use feeler_geom::{DVec2, DVec3, Frame};
 use smallvec::SmallVec;
 
 /// What is forgiven.
@@ -101,7 +100,7 @@ impl<'a> Side<'a> {
             return (slope <= self.slack).then(|| Tangent {
                 fan: None,
                 direction: DVec2::from(axes.map(|axis| axis.dot(ray.direction))).normalize(),
-                curvature: [-ray.bend.dot(normal); 3],
+                curvature: [-ray.second_derivative.dot(normal); 3],
                 strict: slope <= self.strict,
                 key: ray.key,
             });

@@ -5,10 +5,9 @@ use crate::body::Body;
 use crate::boundary::{Boundary, Located, Node, Piece, Scratch, ShellPoints, Site};
 use crate::star::{Ray, Star};
 use feeler_bvh::internal::{Bounds, Children, Mask};
-use feeler_geom::internal::{Frame, Line, Obb, Zone};
-use feeler_geom::{Aabb, DVec2, DVec3, Pose};
-use feeler_lmd::internal::Geometry;
-use feeler_verify::internal::{Sketch, Triangle};
+use feeler_geom::{Aabb, DVec2, DVec3, Frame, Line, NormalCone, Obb, Pose};
+use feeler_lmd::pieces::Geometry;
+use feeler_verify::{Sketch, Triangle};
 
 /// Nodes 0 and 1 are the ends, 2 is the segment, and 3 is the root. A point has node 0 alone.
 #[derive(Clone, Debug)]
@@ -99,9 +98,10 @@ impl Boundary for Wire {
                 )
             }
         };
-        scratch.piece = geometry.map(|geometry| Piece { geometry, pyramid: None, ring: None, sheet: false });
+        scratch.piece =
+            geometry.map(|geometry| Piece { geometry, polyhedral_cone: None, revolved_bound: None, sheet: false });
         Node {
-            bounds: scratch.bounds.insert(Bounds::new(obb, Zone::ALL, mask, self.tolerance())),
+            bounds: scratch.bounds.insert(Bounds::new(obb, NormalCone::ALL, mask, self.tolerance())),
             piece: scratch.piece.as_ref(),
         }
     }
@@ -117,7 +117,7 @@ impl Boundary for Wire {
     fn star(&self, leaf: u32, _: DVec3, _: &Located, _: DVec3, star: &mut Star) {
         let ways = [(self.direction(), 1), (-self.direction(), 0)];
         let leaving = ways.into_iter().filter(|&(way, end)| way != DVec3::ZERO && leaf != end);
-        star.rays.extend(leaving.map(|(direction, _)| Ray { direction, bend: DVec3::ZERO, key: 0 }));
+        star.rays.extend(leaving.map(|(direction, _)| Ray { direction, second_derivative: DVec3::ZERO, key: 0 }));
     }
 
     fn shells(&self) -> &[ShellPoints] {
@@ -128,7 +128,7 @@ impl Boundary for Wire {
         false
     }
 
-    fn rounding(&self) -> f64 {
+    fn skin_radius(&self) -> f64 {
         self.radius
     }
 }

@@ -46,7 +46,7 @@ pub fn point_distances(
     all.par_chunks_mut(RUN).zip(points.par_chunks(RUN)).for_each(|(answers, points)| {
         let mut warm = WarmStart::new();
         for (answer, &point) in answers.iter_mut().zip(points) {
-            let at = feeler_geom::internal::trusted_pose(point, feeler_geom::DQuat::IDENTITY);
+            let at = feeler_geom::Pose::new_unchecked(point, feeler_geom::DQuat::IDENTITY);
             *answer = warm.distance(shape, pose, &origin, at);
         }
     });

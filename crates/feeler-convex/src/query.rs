@@ -315,7 +315,7 @@ impl Question<'_> {
 mod tests {
     use super::*;
     use crate::Convex;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::Rng;
 
     #[test]
     fn every_instruction_set_gives_the_same_bits() {

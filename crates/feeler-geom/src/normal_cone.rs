@@ -1,16 +1,19 @@
 //! Sets of directions with an axis of symmetry: cones of revolution, and the bands between two of them.
-//!
-//! A band is what the normals of a whole surface of revolution fill, where no cone is narrower than a half-space.
 
 use crate::frame::Frame;
+use crate::thresholds::{ACOS_ERROR, NARROW, TYPICAL_SPREAD};
 use glam::DVec3;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
-/// The unit vectors whose angle from `axis` is from `low` to `high`. With `low` zero it is a cone of revolution.
+/// The unit vectors whose angle from `axis` is from `low` to `high`. With `low` zero it is a cone of revolution,
+/// and else a band: what the normals of a whole surface of revolution fill, where no cone is narrower than a half-space.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Zone {
+pub struct NormalCone {
+    /// A unit vector.
     pub axis: DVec3,
+    /// The least angle, from 0 to `high`.
     pub low: f64,
+    /// The greatest angle, at most π.
     pub high: f64,
 }
 
@@ -20,9 +23,6 @@ pub fn angle(a: DVec3, b: DVec3) -> f64 {
     a.cross(b).length().atan2(a.dot(b))
 }
 
-/// What [`rough_acos`] may be off by. The test `the_rough_arccosine_keeps_its_promise` pins it.
-const ACOS_ERROR: f64 = 1e-4;
-
 /// The polynomial of Abramowitz and Stegun 4.4.45.
 #[inline(always)]
 fn rough_acos(cos: f64) -> f64 {
@@ -31,31 +31,41 @@ fn rough_acos(cos: f64) -> f64 {
     if cos < 0.0 { PI - acute } else { acute }
 }
 
-impl Zone {
+impl NormalCone {
+    /// Every direction.
     pub const ALL: Self = Self { axis: DVec3::Z, low: 0.0, high: PI };
 
+    /// The directions within `half_angle` of a unit axis.
     pub fn cone(axis: DVec3, half_angle: f64) -> Self {
         Self { axis, low: 0.0, high: half_angle.min(PI) }
     }
 
-    /// The narrowest zone about `axis` that holds all the others.
-    pub fn about(axis: DVec3, zones: impl IntoIterator<Item = Self>) -> Self {
-        zones.into_iter().fold(Self { axis, low: PI, high: 0.0 }, |all, zone| {
-            let [low, high] = zone.angles_from(angle(axis, zone.axis));
+    /// The narrowest cone or band about `axis` that holds all the others.
+    pub fn about(axis: DVec3, members: impl IntoIterator<Item = Self>) -> Self {
+        members.into_iter().fold(Self { axis, low: PI, high: 0.0 }, |all, member| {
+            let [low, high] = member.angles_from(angle(axis, member.axis));
             Self { axis, low: all.low.min(low), high: all.high.max(high) }
         })
     }
 
-    /// A small zone that holds all the others: the better of those about their mean and about each of `axes`.
-    pub fn around(zones: impl Iterator<Item = Self> + Clone, axes: impl IntoIterator<Item = DVec3>) -> Self {
-        let mean = zones.clone().map(|zone| zone.axis * (zone.low.cos() + zone.high.cos())).sum::<DVec3>();
-        let cone = mean.try_normalize().map_or(Self::ALL, |axis| Self { low: 0.0, ..Self::about(axis, zones.clone()) });
-        // A narrow cone also bounds the line between the points, which no band does.
-        if cone.high < 0.5 {
+    /// A small cone or band that holds all the others: the better of those about their mean and about each of `axes`.
+    pub fn around(members: impl Iterator<Item = Self> + Clone, axes: impl IntoIterator<Item = DVec3>) -> Self {
+        let mean = members.clone().map(|member| member.axis * (member.low.cos() + member.high.cos())).sum::<DVec3>();
+        let cone =
+            mean.try_normalize().map_or(Self::ALL, |axis| Self { low: 0.0, ..Self::about(axis, members.clone()) });
+        if cone.high < NARROW {
             return cone;
         }
-        let bands = axes.into_iter().map(|axis| Self::about(axis, zones.clone()));
-        bands.fold(cone, |best, band| if band.dilated(0.3).area() < best.dilated(0.3).area() { band } else { best })
+        axes.into_iter().map(|axis| Self::about(axis, members.clone())).fold(cone, Self::smaller)
+    }
+
+    /// This cone, or a band that holds the same directions, whichever is likely to cull more.
+    pub fn or_band(self, band: Self) -> Self {
+        if self.high > NARROW { self.smaller(band) } else { self }
+    }
+
+    fn smaller(self, other: Self) -> Self {
+        if other.dilated(TYPICAL_SPREAD).area() < self.dilated(TYPICAL_SPREAD).area() { other } else { self }
     }
 
     /// The narrowest cone about the mean of some unit vectors that holds them, or all directions if they have no mean.
@@ -66,23 +76,24 @@ impl Zone {
         Self::cone(axis, farthest.map_or(PI, |&farthest| angle(axis, farthest)))
     }
 
-    /// The angle by which a unit vector misses the zone. It is not positive inside.
+    /// The angle by which a unit vector misses the set. It is not positive inside.
     pub fn miss(&self, direction: DVec3) -> f64 {
         let tilt = angle(self.axis, direction);
         (self.low - tilt).max(tilt - self.high)
     }
 
-    /// The least and greatest angle between the zone and a direction that lies `tilt` from its axis.
+    /// The least and greatest angle between the set and a direction that lies `tilt` from its axis.
     #[inline(always)]
     fn angles_from(&self, tilt: f64) -> [f64; 2] {
         [(tilt - self.high).max(self.low - tilt).max(0.0), (tilt + self.high).min(TAU - tilt - self.low).min(PI)]
     }
 
-    /// The share of the sphere that the zone covers, times two.
+    /// The share of the sphere that the set covers, times two.
     pub fn area(&self) -> f64 {
         self.low.cos() - self.high.cos()
     }
 
+    /// Every direction within the angle `by` of one of these.
     pub fn dilated(&self, by: f64) -> Self {
         Self { axis: self.axis, low: (self.low - by).max(0.0), high: (self.high + by).min(PI) }
     }
@@ -98,7 +109,7 @@ impl Zone {
         self.high < FRAC_PI_2
     }
 
-    /// A lower bound of the angle between this zone and the opposite of `other`, which stands in `frame`. It is not
+    /// A lower bound of the angle between this set and the opposite of `other`, which stands in `frame`. It is not
     /// positive if they may hold opposite directions.
     #[inline(always)]
     pub fn antipodal_slack(&self, other: &Self, frame: &Frame) -> f64 {
@@ -119,26 +130,26 @@ mod tests {
         );
     }
 
-    fn zone_with_members(rng: &mut Rng) -> (Zone, Vec<DVec3>) {
+    fn cone_with_members(rng: &mut Rng) -> (NormalCone, Vec<DVec3>) {
         let low = rng.range(-1.0, 2.5).max(0.0);
-        let zone = Zone { axis: rng.direction(), low, high: low + rng.range(0.1, 0.6) };
-        let frame = Frame::from_z_and_x(DVec3::ZERO, zone.axis, DVec3::X);
+        let cone = NormalCone { axis: rng.direction(), low, high: low + rng.range(0.1, 0.6) };
+        let frame = Frame::from_z_and_x(DVec3::ZERO, cone.axis, DVec3::X);
         let members = (0..300).map(|i| {
-            let (polar, round) = (if i % 2 == 0 { zone.low } else { zone.high }, f64::from(i) * TAU / 300.0);
+            let (polar, round) = (if i % 2 == 0 { cone.low } else { cone.high }, f64::from(i) * TAU / 300.0);
             frame.vector(DVec3::new(polar.sin() * round.cos(), polar.sin() * round.sin(), polar.cos()))
         });
-        (zone, members.collect())
+        (cone, members.collect())
     }
 
     #[test]
     fn slack_and_unions_agree_with_sampled_members() {
         let mut rng = Rng::new(6);
         for _ in 0..60 {
-            let ((a, in_a), (b, in_b)) = (zone_with_members(&mut rng), zone_with_members(&mut rng));
+            let ((a, in_a), (b, in_b)) = (cone_with_members(&mut rng), cone_with_members(&mut rng));
             let closest = in_a.iter().flat_map(|n| in_b.iter().map(|m| -n.dot(*m))).fold(-1.0, f64::max).acos();
             let slack = a.antipodal_slack(&b, &Frame::IDENTITY);
             assert!(slack <= closest && (slack <= 0.0 || slack > closest - 0.03), "{slack} against {closest}");
-            let both = Zone::around([a, b].into_iter(), [a.axis]).dilated(1e-12);
+            let both = NormalCone::around([a, b].into_iter(), [a.axis]).dilated(1e-12);
             assert!(in_a.iter().chain(&in_b).all(|&n| (both.low..=both.high).contains(&angle(both.axis, n))));
         }
     }

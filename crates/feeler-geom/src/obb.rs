@@ -5,10 +5,12 @@ use crate::curves::Line;
 use crate::frame::Frame;
 use glam::DVec3;
 
-/// A box centred on the origin of its frame.
+/// An oriented box, centred on the origin of its frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Obb {
+    /// At the centre, along the sides.
     pub frame: Frame,
+    /// Half the length of each side.
     pub half: DVec3,
 }
 
@@ -39,6 +41,7 @@ impl Obb {
         Aabb { min: center - half, max: center + half }
     }
 
+    /// The distance from a point, which is 0 inside.
     #[inline]
     pub fn distance_to_point(&self, point: DVec3) -> f64 {
         (self.frame.local_point(point).abs() - self.half).max(DVec3::ZERO).length()
@@ -62,6 +65,7 @@ impl Obb {
         self.half.x * self.half.y + self.half.y * self.half.z + self.half.z * self.half.x
     }
 
+    /// The same, given in `frame`, as seen from outside.
     #[inline(always)]
     pub fn placed(&self, frame: &Frame) -> Self {
         Self { frame: frame.frame(&self.frame), half: self.half }

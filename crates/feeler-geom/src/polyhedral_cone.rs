@@ -1,14 +1,9 @@
 //! Polyhedral cones of directions: the spherical hull, and its four-sided bound (Crozet 3.2, 3.4, 4.2.2).
 
 use crate::frame::Frame;
-use crate::zone::Zone;
+use crate::normal_cone::NormalCone;
+use crate::thresholds::{CONE_ROUND_OFF, MIN_COS};
 use glam::{DVec2, DVec3};
-
-/// Directions farther than this cosine from their mean make a cone too blunt to cull anything.
-const MIN_COS: f64 = 0.2;
-
-/// What rounding may leave between a cone and a direction that it was built from.
-const ROUNDING: f64 = 16.0 * f64::EPSILON;
 
 /// The corners of the convex hull, anticlockwise. Where points are collinear but for rounding it may lose some, even
 /// extreme ones, so it is only fit to choose a direction by.
@@ -34,10 +29,12 @@ fn rough_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {
     hull
 }
 
-/// The directions with `|x| <= tan.x z` and `|y| <= tan.y z` in `axes`.
+/// A four-sided cone of directions. Where normals fill only an arc, as along an edge or on a fillet, it is far tighter
+/// than a cone of revolution.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Pyramid {
+pub struct PolyhedralCone {
     axes: Frame,
+    /// The directions are those with `|x| <= tan.x z` and `|y| <= tan.y z` in `axes`.
     tan: DVec2,
     /// The cosines of the two half-angles.
     cos: DVec2,
@@ -45,7 +42,7 @@ pub struct Pyramid {
     corner_cos: f64,
 }
 
-impl Pyramid {
+impl PolyhedralCone {
     fn new(axes: Frame, tan: DVec2) -> Self {
         let cos = (tan * tan + 1.0).map(f64::sqrt).recip();
         Self { axes, tan, cos, corner_cos: tan.extend(1.0).length_recip() }
@@ -79,7 +76,7 @@ impl Pyramid {
         let axes = Frame::from_z_and_x(DVec3::ZERO, middle, view.vector(side.extend(0.0)));
         let tan = directions.iter().try_fold(DVec2::ZERO, |all, &d| Some(all.max(project(&axes, d)?.abs())))?;
         let cone = Self::new(axes, tan);
-        debug_assert!(directions.iter().all(|&direction| cone.miss(direction) <= ROUNDING));
+        debug_assert!(directions.iter().all(|&direction| cone.miss(direction) <= CONE_ROUND_OFF));
         Some(cone)
     }
 
@@ -102,6 +99,7 @@ impl Pyramid {
         Self { axes: Frame { y: -self.axes.y, z: -self.axes.z, ..self.axes }, ..*self }
     }
 
+    /// The same, given in `frame`, as seen from outside.
     #[inline(always)]
     pub fn placed(&self, frame: &Frame) -> Self {
         Self { axes: frame.frame(&self.axes), ..*self }
@@ -132,20 +130,20 @@ impl Pyramid {
 }
 
 /// Both kinds of cone round the unit vectors and their sums, with the angle `slack` added all round. Where those are not
-/// well within a half-space, that is all directions and no pyramid.
-pub fn normal_cones(directions: &[DVec3], slack: f64) -> (Zone, Option<Pyramid>) {
-    let cone = Zone::around_directions(directions).dilated(slack);
+/// well within a half-space, that is all directions and no polyhedral cone.
+pub fn normal_cones(directions: &[DVec3], slack: f64) -> (NormalCone, Option<PolyhedralCone>) {
+    let cone = NormalCone::around_directions(directions).dilated(slack);
     if !cone.is_pointed() {
-        return (Zone::ALL, None);
+        return (NormalCone::ALL, None);
     }
-    (cone, Pyramid::around(directions).and_then(|pyramid| pyramid.dilated(slack)))
+    (cone, PolyhedralCone::around(directions).and_then(|cone| cone.dilated(slack)))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::normal_cone::angle;
     use crate::random::Rng;
-    use crate::zone::angle;
 
     fn bundle(rng: &mut Rng, middle: DVec3) -> Vec<DVec3> {
         let (long, spread) = (rng.direction() * 0.5, rng.range(0.0, 0.2));
@@ -154,7 +152,7 @@ mod tests {
             .collect()
     }
 
-    fn holds(cone: &Pyramid, direction: DVec3) -> bool {
+    fn holds(cone: &PolyhedralCone, direction: DVec3) -> bool {
         cone.miss(direction) < 1e-12
     }
 
@@ -166,7 +164,7 @@ mod tests {
             let middle = rng.direction();
             let opposite = (rng.in_cube(0.6) - middle).normalize();
             let (in_a, in_b) = (bundle(&mut rng, middle), bundle(&mut rng, opposite));
-            let (a, b) = (Pyramid::around(&in_a).unwrap(), Pyramid::around(&in_b).unwrap());
+            let (a, b) = (PolyhedralCone::around(&in_a).unwrap(), PolyhedralCone::around(&in_b).unwrap());
             let wide = a.dilated(0.1).unwrap();
             for &n in &in_a {
                 assert!(holds(&a, n) && holds(&a.reversed(), -n));
@@ -191,7 +189,7 @@ mod tests {
             let at = |k: usize| DVec2::from_angle(start + turn * (k % (steps + 1)) as f64 / steps as f64);
             let arc: Vec<_> =
                 (0..3 * steps).map(|k| frame.vector(at(k).extend(0.0)) + axis * noise * rng.range(-1.0, 1.0)).collect();
-            let cone = Pyramid::around(&arc).unwrap();
+            let cone = PolyhedralCone::around(&arc).unwrap();
             assert!(arc.iter().all(|&direction| holds(&cone, direction)), "{arc:?}");
             assert!(cone.tan.min_element() < 1e-9, "{cone:?}");
         }
@@ -199,6 +197,6 @@ mod tests {
 
     #[test]
     fn directions_that_span_a_half_space_have_no_bound() {
-        assert_eq!(Pyramid::around(&[DVec3::X, DVec3::Y, -DVec3::X]), None);
+        assert_eq!(PolyhedralCone::around(&[DVec3::X, DVec3::Y, -DVec3::X]), None);
     }
 }

@@ -1,12 +1,8 @@
 //! A rigid motion that is known to be valid.
 
+use crate::thresholds::{MAX_COORDINATE, UNIT_SLACK};
 use glam::{DQuat, DVec3};
 use std::ops::Mul;
-
-/// How far from 1 the length of a quaternion may be. Files that print four digits stay within it.
-const UNIT_SLACK: f64 = 1e-3;
-/// Squared lengths of differences of coordinates must not overflow.
-const MAX_COORDINATE: f64 = 1e100;
 
 /// A rigid motion: it rotates, then translates. Every value is finite, with a unit rotation.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +48,13 @@ impl Pose {
         // A quaternion that is already unit to rounding keeps its bits, so that poses round-trip.
         let unit = (length - 1.0).abs() <= f64::EPSILON;
         Ok(Self { translation, rotation: if unit { rotation } else { rotation / length } })
+    }
+
+    /// A pose from parts that are known to be finite, with a rotation known to be of unit length. With any others,
+    /// whatever is computed from the pose is wrong.
+    #[inline]
+    pub const fn new_unchecked(translation: DVec3, rotation: DQuat) -> Self {
+        Self { translation, rotation }
     }
 
     /// A pose without rotation.

@@ -3,13 +3,17 @@
 use crate::frame::Frame;
 use glam::{DVec2, DVec3};
 
-/// The points within `thickness` of a segment that is turned about an axis. The segment's ends are given as
-/// (distance from the axis, height above `origin`).
+/// The points within `thickness` of a segment that is turned about an axis. It parts a shaft from its bore, whose box
+/// holds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Ring {
+pub struct RevolvedBound {
+    /// A point of the axis.
     pub origin: DVec3,
+    /// A unit vector.
     pub axis: DVec3,
+    /// The ends of the segment, as (distance from the axis, height above `origin`).
     pub ends: [DVec2; 2],
+    /// The distance from the turned segment, which may be 0.
     pub thickness: f64,
 }
 
@@ -30,14 +34,14 @@ fn between_segments(a: [DVec2; 2], b: [DVec2; 2]) -> f64 {
     nearer(a, b).min(nearer(b, a)).sqrt()
 }
 
-impl Ring {
-    /// A ball is a ring about any axis.
+impl RevolvedBound {
+    /// A ball, which has every axis.
     #[inline]
     pub fn ball(center: DVec3, radius: f64) -> Self {
         Self { origin: center, axis: DVec3::Z, ends: [DVec2::ZERO; 2], thickness: radius }
     }
 
-    /// The segment of `other`, which stands in `frame`, in this ring's meridian plane, and how far from that its points
+    /// The segment of `other`, which stands in `frame`, in this bound's meridian plane, and how far from that its points
     /// may fall: each circle falls within a small box about the image of its centre moved out by its radius.
     #[inline(always)]
     fn image(&self, other: &Self, frame: &Frame) -> ([DVec2; 2], f64) {
@@ -55,7 +59,7 @@ impl Ring {
         (other.ends.map(|end| DVec2::new(end.x, height + cos * end.y)), other.thickness + blur)
     }
 
-    /// The corners of a rectangle that holds this ring in the meridian plane of `other`.
+    /// The corners of a rectangle that holds this bound in the meridian plane of `other`.
     pub fn section_in(&self, other: &Self) -> [DVec2; 2] {
         let ([first, second], blur) = other.image(self, &Frame::IDENTITY);
         [(first.min(second) - blur).max(DVec2::new(0.0, f64::MIN)), first.max(second) + blur]
@@ -73,19 +77,19 @@ impl Ring {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::internal::{Rng, trusted_pose};
+    use crate::{Pose, Rng};
     use glam::DQuat;
 
     #[test]
     fn the_gap_is_a_lower_bound_and_tight_when_coaxial() {
         let mut rng = Rng::new(8);
-        let ring = |ends| Ring { origin: DVec3::ZERO, axis: DVec3::Z, ends, thickness: 0.0 };
-        let bore = ring([DVec2::new(5.05, -3.0), DVec2::new(5.05, 3.0)]);
-        let shaft = ring([DVec2::new(5.0, -1.0), DVec2::new(4.0, 9.0)]);
+        let bound = |ends| RevolvedBound { origin: DVec3::ZERO, axis: DVec3::Z, ends, thickness: 0.0 };
+        let bore = bound([DVec2::new(5.05, -3.0), DVec2::new(5.05, 3.0)]);
+        let shaft = bound([DVec2::new(5.0, -1.0), DVec2::new(4.0, 9.0)]);
         assert!((bore.gap(&shaft, &Frame::IDENTITY) - 0.05).abs() < 1e-12);
         for _ in 0..100 {
             let size = 10f64.powf(rng.range(-4.0, -1.0));
-            let frame = Frame::from(trusted_pose(rng.in_cube(size), DQuat::from_scaled_axis(rng.in_cube(size))));
+            let frame = Frame::from(Pose::new_unchecked(rng.in_cube(size), DQuat::from_scaled_axis(rng.in_cube(size))));
             let sampled = (0..720).map(|i| {
                 let point = frame.point((DVec2::from_angle(f64::from(i) / 100.0) * 5.0).extend(-1.0));
                 (5.05 - point.truncate().length()).abs()

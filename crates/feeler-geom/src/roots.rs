@@ -1,5 +1,7 @@
 //! Roots of functions of one variable.
 
+use crate::thresholds::{MAX_ROOT_STEPS, SHRINKING};
+
 /// The real roots of `a x² + b x + c`, lowest first, without cancellation. A double root comes twice, a linear
 /// equation gives an infinite second root, and a constant one gives none.
 pub fn quadratic_roots(a: f64, b: f64, c: f64) -> Option<[f64; 2]> {
@@ -23,18 +25,16 @@ pub fn bracketed_newton(
     accuracy: f64,
     mut f: impl FnMut(f64) -> (f64, f64),
 ) -> f64 {
-    /// Halving alone reaches rounding in fewer steps.
-    const MAX_STEPS: usize = 100;
     let mut x = start;
     let mut last_step = 2.0 * (above - below).abs();
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_ROOT_STEPS {
         let (value, slope) = f(x);
         if value == 0.0 {
             return x;
         }
         *(if value < 0.0 { &mut below } else { &mut above }) = x;
         let newton = x - value / slope;
-        let trusted = (newton - below) * (newton - above) <= 0.0 && (newton - x).abs() < 0.75 * last_step; // False for NaN.
+        let trusted = (newton - below) * (newton - above) <= 0.0 && (newton - x).abs() < SHRINKING * last_step; // False for NaN.
         let next = if trusted { newton } else { 0.5 * (below + above) };
         last_step = (next - x).abs();
         x = next;

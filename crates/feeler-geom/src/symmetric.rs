@@ -2,11 +2,13 @@
 
 use crate::DVec2;
 
+/// The matrix times a vector.
 #[inline(always)]
 pub fn apply([xx, xy, yy]: [f64; 3], to: DVec2) -> DVec2 {
     DVec2::new(xx * to.x + xy * to.y, xy * to.x + yy * to.y)
 }
 
+/// The determinant.
 #[inline(always)]
 pub fn determinant([xx, xy, yy]: [f64; 3]) -> f64 {
     xx * yy - xy * xy
@@ -18,17 +20,19 @@ pub fn adjugate([xx, xy, yy]: [f64; 3]) -> [f64; 3] {
     [yy, -xy, xx]
 }
 
+/// The vector that the matrix takes to `right`. It is not finite if the matrix is singular.
 #[inline(always)]
 pub fn solve(matrix: [f64; 3], right: DVec2) -> DVec2 {
     apply(adjugate(matrix), right) * determinant(matrix).recip()
 }
 
+/// Whether both eigenvalues are positive.
 #[inline(always)]
 pub fn is_positive_definite(matrix: [f64; 3]) -> bool {
     matrix[0] > 0.0 && determinant(matrix) > 0.0
 }
 
-/// The lower comes first.
+/// The eigenvalues, of which the lower comes first.
 #[inline]
 pub fn eigenvalues([xx, xy, yy]: [f64; 3]) -> [f64; 2] {
     let spread = DVec2::new(0.5 * (xx - yy), xy).length();
@@ -45,7 +49,7 @@ pub fn least_direction(matrix: [f64; 3]) -> DVec2 {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::internal::Rng;
+    use crate::random::Rng;
     use glam::DMat2;
 
     #[test]

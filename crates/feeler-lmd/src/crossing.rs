@@ -3,8 +3,8 @@
 use crate::field::{Field, Reading};
 use crate::pair::{Foot, Pair};
 use crate::task::Meeting;
-use feeler_geom::DVec2;
-use feeler_geom::internal::{Jet1, bracketed_newton};
+use feeler_geom::roots::bracketed_newton;
+use feeler_geom::{DVec2, Jet1};
 use smallvec::SmallVec;
 
 /// The curve, in the target's frame, and the field along it.

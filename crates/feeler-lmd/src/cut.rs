@@ -5,10 +5,9 @@
 
 use crate::enclosure::part::Expansion;
 use crate::geometry::{Patch, Span, SpanCurve};
-use feeler_geom::internal::{Frame, Obb, Pyramid, Zone, angle, normal_cones};
-use feeler_geom::{Aabb, DVec2, DVec3};
-use feeler_nurbs::internal::{BezierCurve, BezierPatch, CurveSpans, Normals, SurfacePatches};
-use feeler_nurbs::{NurbsCurve, NurbsSurface};
+use feeler_geom::{Aabb, DVec2, DVec3, Frame, NormalCone, Obb, PolyhedralCone, angle, normal_cones};
+use feeler_nurbs::enclosure::Normals;
+use feeler_nurbs::{BezierCurve, BezierPatch, NurbsCurve, NurbsSurface};
 
 /// The largest angle between a side of the control polygon and its chord, and between a normal and their mean.
 const MAX_TURN: f64 = 0.2;
@@ -55,7 +54,7 @@ fn weight_roughness(weights: impl Iterator<Item = f64>) -> f64 {
 impl Span {
     /// The span over `range` of `curve`, where it has the control points `bezier`, if it is smooth enough or `force`d.
     pub fn fitted(curve: SpanCurve, range: [f64; 2], bezier: &BezierCurve, force: bool) -> Option<Self> {
-        let rough = roughness(bezier.hull(), 0.0).max(weight_roughness(bezier.points.iter().map(|point| point.w)));
+        let rough = roughness(bezier.hull(), 0.0).max(weight_roughness(bezier.points().iter().map(|point| point.w)));
         if rough > 1.0 && !force {
             return None;
         }
@@ -77,7 +76,7 @@ impl Span {
             SpanCurve::Spline(spline, span) => {
                 let (start, end) = (spline.breaks()[*span], spline.breaks()[span + 1]);
                 let bezier = spline.bezier(*span).part(range.map(|t| (t - start) / (end - start)));
-                Some(Expansion::new(&bezier.points, 1, range.map(|t| DVec2::new(t, 0.0))).into())
+                Some(Expansion::new(bezier.points(), 1, range.map(|t| DVec2::new(t, 0.0))).into())
             }
             SpanCurve::Cubic(_) => None,
         };
@@ -119,8 +118,8 @@ pub fn cut_curve(curve: &NurbsCurve, range: [f64; 2]) -> Vec<Span> {
 #[derive(Clone, Debug)]
 pub struct Cell {
     pub patch: Patch,
-    pub normals: Zone,
-    pub pyramid: Option<Pyramid>,
+    pub normals: NormalCone,
+    pub polyhedral_cone: Option<PolyhedralCone>,
 }
 
 impl Cell {
@@ -129,7 +128,11 @@ impl Cell {
         let Obb { frame, half } = self.patch.obb;
         let obb = Obb { frame: Frame { y: -frame.y, z: -frame.z, ..frame }, half };
         let patch = Patch { side: -self.patch.side, obb, ..self.patch.clone() };
-        Self { patch, normals: self.normals.reversed(), pyramid: self.pyramid.map(|pyramid| pyramid.reversed()) }
+        Self {
+            patch,
+            normals: self.normals.reversed(),
+            polyhedral_cone: self.polyhedral_cone.map(|polyhedral_cone| polyhedral_cone.reversed()),
+        }
     }
 }
 
@@ -163,13 +166,13 @@ pub fn cut_surface(surface: &NurbsSurface, [low, high]: [DVec2; 2], keep: &dyn F
 
 impl Cutter<'_> {
     fn halve(&mut self, spans: [usize; 2], [low, high]: [DVec2; 2], bezier: &BezierPatch, mut halvings: [u32; 2]) {
-        let ([rows, columns], points) = (bezier.orders, bezier.hull().collect::<Vec<_>>());
+        let ([rows, columns], points) = (bezier.orders(), bezier.hull().collect::<Vec<_>>());
         // The lines of the net along each axis, as (count, stride between lines, length, stride along a line).
         let lines = [(columns, 1, rows, columns), (rows, columns, columns, 1)];
         let rough = lines.map(|(count, between, length, along)| {
             let line = |k: usize| (0..length).map(move |i| k * between + i * along);
             let shape = (0..count).map(|k| roughness(line(k).map(|i| points[i]), self.negligible));
-            shape.chain((0..count).map(|k| weight_roughness(line(k).map(|i| bezier.points[i].w)))).fold(0.0, f64::max)
+            shape.chain((0..count).map(|k| weight_roughness(line(k).map(|i| bezier.points()[i].w)))).fold(0.0, f64::max)
         });
         let corners = [points[0], points[(rows - 1) * columns], points[columns - 1], points[rows * columns - 1]];
         let chords =
@@ -190,14 +193,14 @@ impl Cutter<'_> {
                 .max_by(|&a, &b| chords[a].length().total_cmp(&chords[b].length()));
             axis = longer.filter(|_| twist > 1.5 * MAX_TURN);
             if axis.is_none() {
-                let (directions, rounding) = normals.directions();
-                let (zone, pyramid) = normal_cones(&directions, rounding);
+                let (directions, round_off) = normals.directions();
+                let (cone, polyhedral_cone) = normal_cones(&directions, round_off);
                 let mean =
-                    if zone.is_pointed() { zone.axis } else { chords[0].cross(chords[1]).normalize_or(DVec3::Z) };
+                    if cone.is_pointed() { cone.axis } else { chords[0].cross(chords[1]).normalize_or(DVec3::Z) };
                 let fits = chords
                     .map(|chord| Obb::along(&Frame::from_z_and_x(points[0], mean, chord), points.iter().copied()));
                 let obb = if fits[0].area() <= fits[1].area() { fits[0] } else { fits[1] };
-                let spread = if zone.is_pointed() { zone.high.tan().min(BLUNT) } else { BLUNT };
+                let spread = if cone.is_pointed() { cone.high.tan().min(BLUNT) } else { BLUNT };
                 let patch = Patch {
                     surface: self.surface.clone(),
                     spans,
@@ -208,9 +211,9 @@ impl Cutter<'_> {
                     spread,
                     kink: 0.0,
                     creased: false,
-                    expansion: Expansion::new(&bezier.points, columns, [low, high]).into(),
+                    expansion: Expansion::new(bezier.points(), columns, [low, high]).into(),
                 };
-                return self.cells.push(Cell { patch, normals: zone, pyramid });
+                return self.cells.push(Cell { patch, normals: cone, polyhedral_cone });
             }
         }
         let axis = axis.unwrap_or_default();
@@ -233,5 +236,5 @@ fn twist(normals: &Normals) -> f64 {
     let longest = normals.coefficients().iter().fold(0.0, |most, normal| normal.length_squared().max(most));
     let long = normals.coefficients().iter().filter(|normal| normal.length_squared() > BESIDE_POLE * longest);
     let units: Vec<DVec3> = long.map(|normal| normal.normalize()).collect();
-    if units.is_empty() { 0.0 } else { Zone::around_directions(&units).high }
+    if units.is_empty() { 0.0 } else { NormalCone::around_directions(&units).high }
 }

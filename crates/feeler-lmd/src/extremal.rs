@@ -5,11 +5,10 @@
 //! equations for the normals and for the line are `m + K_a w_a + K_b w_b = 0` and `e + w_b - (I + g K_a) w_a = 0`,
 //! where m and e are what is tangential of the sum of the normals and of the line.
 
-use crate::spline_pair::search::{Found, Search, Wanted};
+use crate::spline_pair::search::{Found, PairSearch, Wanted};
 use crate::spline_pair::{closest, finished};
 use crate::{SplineError, SplinePair};
-use feeler_geom::internal::{DMat2, Frame, Jet2};
-use feeler_geom::{DVec2, DVec3, Pose};
+use feeler_geom::{DMat2, DVec2, DVec3, Frame, Jet2, Pose};
 use feeler_nurbs::NurbsSurface;
 
 const MAX_STEPS: usize = 30;
@@ -76,11 +75,11 @@ struct Local {
     to_parameters: [DMat2; 2],
 }
 
-fn jets(search: &Search<'_>, parameters: [DVec2; 2]) -> [Jet2; 2] {
+fn jets(search: &PairSearch<'_>, parameters: [DVec2; 2]) -> [Jet2; 2] {
     [0, 1].map(|k| search.splines[k].grid.jet(parameters[k]).placed([&Frame::IDENTITY, &search.frames[0]][k]))
 }
 
-fn off_poles(search: &Search<'_>, parameters: [DVec2; 2]) -> [DVec2; 2] {
+fn off_poles(search: &PairSearch<'_>, parameters: [DVec2; 2]) -> [DVec2; 2] {
     [0, 1].map(|k| search.splines[k].grid.off_pole(parameters[k]))
 }
 
@@ -91,7 +90,7 @@ fn least(matrix: DMat2) -> f64 {
 }
 
 impl Local {
-    fn new(search: &Search<'_>, sides: [f64; 2], parameters: [DVec2; 2]) -> Option<Self> {
+    fn new(search: &PairSearch<'_>, sides: [f64; 2], parameters: [DVec2; 2]) -> Option<Self> {
         let jets = jets(search, parameters);
         let normals = [0, 1].map(|k| jets[k].du.cross(jets[k].dv).normalize_or_zero() * sides[k]);
         if normals[0].dot(normals[1]) > -0.2 {
@@ -124,7 +123,7 @@ impl Local {
 }
 
 /// Newton's method. There is no answer if it leaves a surface, or ends at anything but a minimum.
-fn follow(search: &Search<'_>, sides: [f64; 2], mut parameters: [DVec2; 2]) -> Option<([DVec2; 2], Local)> {
+fn follow(search: &PairSearch<'_>, sides: [f64; 2], mut parameters: [DVec2; 2]) -> Option<([DVec2; 2], Local)> {
     for _ in 0..MAX_STEPS {
         let local = Local::new(search, sides, parameters)?;
         let [m, e] = local.residuals;
@@ -144,7 +143,7 @@ fn follow(search: &Search<'_>, sides: [f64; 2], mut parameters: [DVec2; 2]) -> O
 }
 
 /// The deepest pair at which the given sides have passed each other, with its gap and its normal.
-fn deepest(search: &mut Search<'_>, sides: [f64; 2]) -> Result<(Found, f64, DVec3), SplineError> {
+fn deepest(search: &mut PairSearch<'_>, sides: [f64; 2]) -> Result<(Found, f64, DVec3), SplineError> {
     for share in DEPTHS {
         search.run(Wanted::Penetrating(sides), share * search.size);
         finished(search)?;

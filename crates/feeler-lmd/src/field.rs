@@ -6,11 +6,10 @@
 //! on the piece's own polynomial, which carries on beyond its sides.
 
 use crate::canonical::{Carrier, Core};
-use crate::geometry::{Geometry, Patch, Span, carried1, carried2};
+use crate::geometry::{Geometry, Patch, Span};
 use crate::pair::Foot;
-use feeler_geom::internal::symmetric::{adjugate, apply, determinant, is_positive_definite, solve};
-use feeler_geom::internal::{Jet1, Jet2};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::symmetric::{adjugate, apply, determinant, is_positive_definite, solve};
+use feeler_geom::{DVec2, DVec3, Jet1, Jet2};
 
 /// The field at one point.
 #[derive(Clone, Copy, Debug, Default)]
@@ -199,7 +198,7 @@ fn read_span(
         let jet = last.get_or_insert_with(|| span.jet(*t));
         let step = Some((point - jet.point).dot(jet.dt) / stiffness(jet).abs()).filter(|step| step.is_finite())?;
         if step.abs() <= LAST_STEP * width {
-            let near = carried1(jet, step);
+            let near = jet.carried(step);
             let foot = Foot { point: near.point, parameters: DVec2::new(*t + step, 0.0) };
             return (stiffness(&near) > 0.0).then(|| Reading::tube(point, foot, near.dt, 1.0 / stiffness(&near), 0.0));
         }
@@ -236,7 +235,7 @@ fn read_patch(
         );
         let share = Some(step / size).filter(|share| share.is_finite())?.abs().max_element();
         if share <= LAST_STEP {
-            return patch_reading(patch, &carried2(jet, step), *uv + step, point);
+            return patch_reading(patch, &jet.carried(step), *uv + step, point);
         }
         (*uv, *last) = (*uv + step / share.max(1.0), None);
     }

@@ -1,10 +1,8 @@
 //! The pieces that the solvers take: parts of curves and surfaces over a range of parameters, without trims.
 
 use crate::enclosure::part::Expansion;
-use feeler_geom::internal::{Canonical, Circle, Form, Jet1, Jet2, Line, Obb};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
-use feeler_nurbs::{NurbsCurve, NurbsSurface};
+use feeler_geom::{Canonical, Circle, DVec2, DVec3, Form, Jet1, Jet2, Line, Obb};
+use feeler_nurbs::{NurbsCurve, NurbsSurface, cubic_jet};
 use std::f64::consts::TAU;
 use std::sync::Arc;
 
@@ -85,32 +83,13 @@ fn within_overhang(breaks: &[f64], value: f64) -> f64 {
     value.max(low).min(breaks[last] + OVERHANG * (breaks[last] - breaks[last - 1]))
 }
 
-/// The jet of the osculating parabola, `step` further on.
-#[inline]
-pub(crate) fn carried1(jet: &Jet1, step: f64) -> Jet1 {
-    Jet1 { point: jet.point + (jet.dt + jet.dtt * (0.5 * step)) * step, dt: jet.dt + jet.dtt * step, dtt: jet.dtt }
-}
-
-/// The jet of the osculating paraboloid, `step` further on.
-#[inline]
-pub(crate) fn carried2(jet: &Jet2, step: DVec2) -> Jet2 {
-    let du = jet.du + jet.duu * step.x + jet.duv * step.y;
-    let dv = jet.dv + jet.duv * step.x + jet.dvv * step.y;
-    Jet2 { point: jet.point + (jet.du + du) * (0.5 * step.x) + (jet.dv + dv) * (0.5 * step.y), du, dv, ..*jet }
-}
-
 impl Span {
     /// The jet of the part's own polynomial.
     #[inline]
     pub fn jet(&self, t: f64) -> Jet1 {
         match &self.curve {
             SpanCurve::Spline(curve, span) => curve.span_jet(*span, t),
-            SpanCurve::Cubic([a, b, c, d]) => {
-                let steps = [b - a, c - b, d - c];
-                let (first, second) = (steps[0].lerp(steps[1], t), steps[1].lerp(steps[2], t));
-                let tangent = first.lerp(second, t);
-                Jet1 { point: a + (steps[0] + first + tangent) * t, dt: 3.0 * tangent, dtt: 6.0 * (second - first) }
-            }
+            SpanCurve::Cubic(points) => cubic_jet(points, t),
         }
     }
 }
@@ -130,10 +109,8 @@ impl Patch {
         }
         let [in_u, in_v] = self.smooth_breaks();
         let near = DVec2::new(within_overhang(in_u, uv.x), within_overhang(in_v, uv.y));
-        carried2(
-            &self.surface.patch_jet(if self.creased { self.spans } else { self.surface.spans_at(near) }, near),
-            uv - near,
-        )
+        let spans = if self.creased { self.spans } else { self.surface.spans_at(near) };
+        self.surface.patch_jet(spans, near).carried(uv - near)
     }
 
     /// The breaks of as much of the surface as is smooth with this part.
@@ -221,10 +198,7 @@ impl Geometry {
             Self::Point(point) => Jet2 { point: *point, ..Jet2::default() },
             Self::Face(face) => face.surface.jet(uv),
             Self::Patch(patch) => patch.extended_jet(uv),
-            _ => {
-                let jet = self.curve_jet(uv.x);
-                Jet2 { point: jet.point, du: jet.dt, duu: jet.dtt, ..Jet2::default() }
-            }
+            _ => self.curve_jet(uv.x).into(),
         }
     }
 

@@ -54,11 +54,11 @@ pub use seeds::{SafeRegion, SafeSeeds};
 pub use spline::Spline;
 pub use spline_pair::{PairMinimum, SplinePair};
 
-/// Plumbing for the sister crates. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
+/// The solvers for one pair of pieces: points, and parts of curves and surfaces.
+pub mod pieces {
     pub use crate::cut::{Cell, cut_curve, cut_surface};
     pub use crate::geometry::{Face, Geometry, Patch, Span, SpanCurve};
     pub use crate::pair::solve;
-    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Sink, Task};
+    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Sink, Task};
+    pub use crate::view::View;
 }

@@ -6,8 +6,7 @@ use crate::geometry::Geometry;
 use crate::task::{Critical, Meeting, Outcome, Sink, Task};
 use crate::{canonical, freeform};
 use feeler_bvh::internal::Verdict;
-use feeler_geom::internal::{Form, Frame};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Form, Frame};
 
 /// A point of a piece. Only free-form pieces need fill in the parameters.
 #[derive(Clone, Copy, Debug, Default)]

@@ -9,8 +9,7 @@ use crate::error::{SplineError, check_point};
 use crate::projection::cell::Cell;
 use crate::spline::Grid;
 use crate::{Foot, Projector};
-use feeler_geom::internal::Jet2;
-use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_geom::{Aabb, DVec2, DVec3, Jet2};
 use feeler_nurbs::NurbsCurve;
 
 /// The largest M / m that is accepted.
@@ -130,15 +129,15 @@ impl Planner<'_> {
             let (point, normal) = (jets[end].point, normal(&jets[end]));
             point + normal * ((heights[side] - up.dot(point - origin)) / normal.dot(up))
         });
-        let (second, rounding) = (cell.second.as_ref()?, self.grid.rounding(origin));
+        let (second, round_off) = (cell.second.as_ref()?, self.grid.round_off(origin));
         let safe = corners.iter().all(|&corner| {
-            let [rise, ..] = second.hessian(&cell.lines_from(cell.frame.local_point(corner), rounding));
+            let [rise, ..] = second.hessian(&cell.lines_from(cell.frame.local_point(corner), round_off));
             rise.low() > 0.0 && rise.high() < MAX_RATIO * rise.low()
         });
         // Neighbours overlap by rounding, so that no point slips between them.
-        let beyond = |outward: DVec3, jet: &Jet2| (outward, outward.dot(jet.point - origin) + rounding);
+        let beyond = |outward: DVec3, jet: &Jet2| (outward, outward.dot(jet.point - origin) + round_off);
         let ends = [beyond(-jets[0].du.normalize(), &jets[0]), beyond(jets[2].du.normalize(), &jets[2])];
-        let sides = [ends[0], ends[1], (-up, rounding - heights[0]), (up, rounding + heights[1])];
+        let sides = [ends[0], ends[1], (-up, round_off - heights[0]), (up, round_off + heights[1])];
         safe.then_some(SafeRegion { seed, range, corners, span, sides, origin })
     }
 }

@@ -1,9 +1,7 @@
 //! Curves and surfaces under one view: a grid of Bézier patches, where a curve is one patch wide and has order 1 in v.
 
-use feeler_geom::internal::Jet2;
-use feeler_geom::{Aabb, DVec2, DVec3};
-use feeler_nurbs::internal::{BezierPatch, CurveSpans, SurfacePatches};
-use feeler_nurbs::{NurbsCurve, NurbsSurface};
+use feeler_geom::{Aabb, DVec2, DVec3, Jet2};
+use feeler_nurbs::{BezierPatch, Descent, Landing, NurbsCurve, NurbsSurface};
 use std::fmt::Debug;
 
 /// A [`NurbsCurve`] or a [`NurbsSurface`].
@@ -67,7 +65,7 @@ use sealed::Either;
 /// Control points nearer than this share of the size are the same: it closes seams and collapses sides.
 const WELD: f64 = 1e-9;
 /// What evaluation loses of a coordinate, with room for high degrees.
-const ROUNDING: f64 = 16.0 * f64::EPSILON;
+const ROUND_OFF: f64 = 16.0 * f64::EPSILON;
 
 /// What a spline is like along one of its breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,13 +155,13 @@ impl Grid {
     }
 
     pub fn weld(&self) -> f64 {
-        WELD * self.size + self.rounding(DVec3::ZERO)
+        WELD * self.size + self.round_off(DVec3::ZERO)
     }
 
     /// What rounding leaves uncertain of a distance from `point`.
     #[inline]
-    pub fn rounding(&self, point: DVec3) -> f64 {
-        ROUNDING * (self.magnitude + point.abs().max_element())
+    pub fn round_off(&self, point: DVec3) -> f64 {
+        ROUND_OFF * (self.magnitude + point.abs().max_element())
     }
 
     #[inline]
@@ -199,17 +197,14 @@ impl Grid {
 
     pub fn patch(&self, spans: [usize; 2]) -> BezierPatch {
         match &self.spline {
-            Either::Curve(curve) => {
-                BezierPatch { orders: [curve.degree() + 1, 1], points: curve.bezier(spans[0]).points.into_vec() }
-            }
+            Either::Curve(curve) => curve.bezier(spans[0]).into(),
             Either::Surface(surface) => surface.bezier(spans),
         }
     }
 
     /// The part of a patch between two of the spline's parameters, moved so that `origin` is at zero.
     pub fn part(&self, spans: [usize; 2], range: [DVec2; 2], origin: DVec3) -> BezierPatch {
-        let ([start, end], mut patch) = (self.patch_corners(spans), self.patch(spans));
-        patch.points.iter_mut().for_each(|point| *point -= (origin * point.w).extend(0.0));
+        let ([start, end], patch) = (self.patch_corners(spans), self.patch(spans).relative_to(origin));
         let [low, high] = range.map(|uv| (uv - start) / (end - start));
         if range == [start, end] { patch } else { patch.part(low, high) }
     }
@@ -217,12 +212,15 @@ impl Grid {
     #[inline]
     pub fn patch_jet(&self, spans: [usize; 2], uv: DVec2) -> Jet2 {
         match &self.spline {
-            Either::Curve(curve) => {
-                let jet = curve.span_jet(spans[0], uv.x);
-                Jet2 { point: jet.point, du: jet.dt, duu: jet.dtt, ..Jet2::default() }
-            }
+            Either::Curve(curve) => curve.span_jet(spans[0], uv.x).into(),
             Either::Surface(surface) => surface.patch_jet(spans, uv),
         }
+    }
+
+    /// The minimum of the distance from a point that lies downhill of `start`, within a box of one patch.
+    pub fn descend(&self, spans: [usize; 2], range: [DVec2; 2], start: DVec2, from: DVec3) -> Landing {
+        let [first, last] = self.patch_corners(spans);
+        Descent::in_piece(range, last - first, from, self.round_off(from)).run(|uv| self.patch_jet(spans, uv), start)
     }
 
     /// The parameters within the domain: wrapped where the spline is closed, and else clamped.
@@ -243,7 +241,7 @@ impl Grid {
 
     /// The pole that a point of the spline is at, if any.
     pub fn pole_at(&self, uv: DVec2, point: DVec3) -> Option<(usize, DVec2)> {
-        let near = |pole: DVec2| self.jet(pole).point.distance(point) <= 100.0 * self.rounding(DVec3::ZERO);
+        let near = |pole: DVec2| self.jet(pole).point.distance(point) <= 100.0 * self.round_off(DVec3::ZERO);
         self.poles().find(|&(axis, pole)| pole[axis] == uv[axis] || near(pole))
     }
 

@@ -4,8 +4,7 @@
 //! Its distance field does.
 
 use crate::geometry::Face;
-use feeler_geom::internal::{Form, Obb};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Form, Obb};
 
 #[derive(Clone, Copy, Debug)]
 pub struct View {
@@ -85,7 +84,7 @@ impl Face {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::internal::{Canonical, Rng, angle};
+    use feeler_geom::{Canonical, Rng, angle};
 
     #[test]
     fn the_view_bounds_every_point_of_the_box() {

@@ -71,7 +71,7 @@ pub(crate) fn pierce([p, q]: [DVec3; 2], [a, b, c]: [DVec3; 3], nudge: f64, tied
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::Rng;
 
     #[test]
     fn a_nudge_decides_as_a_small_real_move_does() {

@@ -10,8 +10,7 @@ use crate::nearest::sound_normal;
 use crate::shape::element::Element;
 use crate::topology::Role;
 use feeler_contact::internal::{Boundary, Bounds, Mask, Scratch};
-use feeler_geom::DVec3;
-use feeler_geom::internal::angle;
+use feeler_geom::{DVec3, angle};
 
 /// At a hub, only so many edges are crossed with each other.
 const MAX_EDGES: usize = 12;

@@ -3,10 +3,9 @@
 //! The sums use the Bernstein basis itself, which is stable at any degree. No operation is fused, so every instruction
 //! set gives the same bits.
 
-use crate::knots::MAX_DEGREE;
+use crate::thresholds::MAX_DEGREE;
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{DVec4, Jet1, Jet2};
+use feeler_geom::{DVec3, DVec4, Jet1, Jet2};
 
 /// The basis of `order` functions at `t`. The lanes hold a function and its two derivatives by a parameter that `t`
 /// follows at `rate`.

@@ -2,10 +2,9 @@
 
 use crate::bernstein::span_jet;
 use crate::bezier::BezierCurve;
-use crate::knots::{Knots, homogeneous};
+use crate::knots::{Knots, cartesian, chain_knots, homogeneous};
 use crate::{Direction, NurbsError};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{DVec4, Jet1};
+use feeler_geom::{DVec3, DVec4, Jet1};
 use std::sync::Arc;
 
 /// A rational B-spline curve. It is a cheap shared handle.
@@ -83,50 +82,71 @@ impl NurbsCurve {
         let order = self.degree() + 1;
         &self.0.spans[span * order..][..order]
     }
-}
 
-/// A curve as its Bézier spans.
-pub trait CurveSpans {
-    /// The distinct knots of the domain: span `i` runs from break `i` to break `i + 1`.
-    fn breaks(&self) -> &[f64];
-    /// The span that holds `t`.
-    fn span_at(&self, t: f64) -> usize;
-    /// The span over the unit interval.
-    fn bezier(&self, span: usize) -> BezierCurve;
-    /// The part of a span between two of the curve's parameters.
-    fn bezier_over(&self, span: usize, range: [f64; 2]) -> BezierCurve {
-        let (start, end) = (self.breaks()[span], self.breaks()[span + 1]);
-        self.bezier(span).part(range.map(|t| (t - start) / (end - start)))
-    }
-    /// The jet at `t`, which is clamped to the domain.
-    fn jet(&self, t: f64) -> Jet1;
-    /// The jet of one span's own polynomial at the curve's parameter `t`, also at and beyond its ends.
-    fn span_jet(&self, span: usize, t: f64) -> Jet1;
-}
-
-impl CurveSpans for NurbsCurve {
+    /// The same as [`Self::derivatives`], by name.
     #[inline]
-    fn breaks(&self) -> &[f64] {
-        &self.0.knots.breaks
-    }
-
-    #[inline]
-    fn span_at(&self, t: f64) -> usize {
-        self.0.knots.span(t)
-    }
-
-    fn bezier(&self, span: usize) -> BezierCurve {
-        BezierCurve { points: self.span_points(span).into() }
-    }
-
-    #[inline]
-    fn jet(&self, t: f64) -> Jet1 {
+    pub fn jet(&self, t: f64) -> Jet1 {
         let [start, end] = self.domain();
         self.span_jet(self.span_at(t), t.clamp(start, end))
     }
 
+    /// The distinct knots of the domain: span `i` runs from break `i` to break `i + 1`. The methods that take a span
+    /// panic if there is no such.
     #[inline]
-    fn span_jet(&self, span: usize, t: f64) -> Jet1 {
+    pub fn breaks(&self) -> &[f64] {
+        &self.0.knots.breaks
+    }
+
+    /// The span that holds `t`. A break belongs to the span after it, and what is outside to the nearest span.
+    #[inline]
+    pub fn span_at(&self, t: f64) -> usize {
+        self.0.knots.span(t)
+    }
+
+    /// The jet of one span's own polynomial at the curve's parameter `t`, also at and beyond its ends.
+    #[inline]
+    pub fn span_jet(&self, span: usize, t: f64) -> Jet1 {
         span_jet(self.span_points(span), self.0.knots.fraction(span, t))
+    }
+
+    /// One span, over the unit interval.
+    pub fn bezier(&self, span: usize) -> BezierCurve {
+        BezierCurve { points: self.span_points(span).into() }
+    }
+
+    /// The part of a span between two of the curve's parameters.
+    pub fn bezier_over(&self, span: usize, range: [f64; 2]) -> BezierCurve {
+        let (start, end) = (self.breaks()[span], self.breaks()[span + 1]);
+        self.bezier(span).part(range.map(|t| (t - start) / (end - start)))
+    }
+
+    /// Every span in turn.
+    pub fn beziers(&self) -> impl ExactSizeIterator<Item = BezierCurve> + '_ {
+        (0..self.0.knots.span_count()).map(|span| self.bezier(span))
+    }
+
+    /// One curve through spans, each of which starts where the last ends, in the highest of their degrees. Each gets a
+    /// range as long as its control polygon, which keeps the speed nearly even, and one that is a point is left out.
+    pub fn from_beziers(spans: &[BezierCurve]) -> Result<Self, NurbsError> {
+        let degree = spans.iter().map(BezierCurve::degree).max().unwrap_or(1);
+        let (mut breaks, mut net) = (vec![0.0], Vec::<DVec4>::new());
+        for span in spans {
+            let start = breaks[breaks.len() - 1];
+            let end = start + span.tangent_net().map(DVec3::length).sum::<f64>();
+            if end <= start {
+                continue;
+            }
+
+            // The weights of a span may all be scaled alike, so the two at the joint are made equal.
+            let points = span.elevated(degree).points;
+            let factor = net.pop().map_or(1.0, |joint| joint.w / points[0].w);
+            net.extend(points.iter().map(|&point| point * factor));
+            breaks.push(end);
+        }
+        if net.is_empty() {
+            return Err(NurbsError::EmptyDomain { direction: Direction::T });
+        }
+        let (points, weights) = cartesian(net);
+        Self::rational(degree, chain_knots(degree, &breaks), points, weights)
     }
 }

@@ -23,13 +23,24 @@ impl fmt::Display for Direction {
     }
 }
 
+impl Direction {
+    /// The index of a surface's parameter.
+    pub(crate) fn axis(self) -> Result<usize, NurbsError> {
+        match self {
+            Self::T => Err(NurbsError::BadDirection),
+            Self::U => Ok(0),
+            Self::V => Ok(1),
+        }
+    }
+}
+
 /// Why numbers do not make a spline. Indices count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)] // The message of each variant shows what its fields are.
 pub enum NurbsError {
     /// The degree is 0 or above 64.
-    #[error("the degree in {direction} is {degree}, but must be from 1 to {}", crate::knots::MAX_DEGREE)]
+    #[error("the degree in {direction} is {degree}, but must be from 1 to {}", crate::thresholds::MAX_DEGREE)]
     BadDegree { direction: Direction, degree: usize },
     /// There are too few knots for even one span.
     #[error("{found} knots in {direction} are too few for degree {degree}, which needs {}", 2 * degree + 2)]
@@ -64,4 +75,19 @@ pub enum NurbsError {
     /// A weight is not a positive finite number.
     #[error("weight {index} is {value}, but must be positive and finite")]
     BadWeight { index: usize, value: f64 },
+    /// A parameter at which a spline is to be cut, or given a knot, is not within its domain.
+    #[error("{value} is not within the domain, from {start} to {end}")]
+    OutsideDomain { value: f64, start: f64, end: f64 },
+    /// A range does not increase.
+    #[error("the range from {start} to {end} is empty")]
+    EmptyRange { start: f64, end: f64 },
+    /// A surface is asked for the parameter of a curve.
+    #[error("a surface has the parameters u and v, and no t")]
+    BadDirection,
+    /// A point that is to be fitted is the same as the one before it. On a surface, a whole row or column is.
+    #[error("point {index} in {direction} is the same as the one before it")]
+    RepeatedPoint { direction: Direction, index: usize },
+    /// The points leave a control point of the fit free.
+    #[error("the points are too few, or too unevenly spread, to fix every control point")]
+    Underdetermined,
 }

@@ -1,13 +1,8 @@
 //! Knot vectors, checks of control nets, and the change from the B-spline basis to Bézier spans.
 
+use crate::thresholds::{MAX_COORDINATE, MAX_DEGREE};
 use crate::{Direction, NurbsError};
-use feeler_geom::DVec3;
-use feeler_geom::internal::DVec4;
-
-/// Exchange formats stop near 25; work per point grows with the square of the degree.
-pub(crate) const MAX_DEGREE: usize = 64;
-/// Squared lengths must not overflow.
-const MAX_COORDINATE: f64 = 1e100;
+use feeler_geom::{DVec3, DVec4};
 
 /// A valid knot vector, clamped or not.
 #[derive(Clone, Debug, PartialEq)]
@@ -91,6 +86,22 @@ impl Knots {
     }
 }
 
+/// The knots of Bézier spans that share their ends.
+pub(crate) fn chain_knots(degree: usize, breaks: &[f64]) -> Vec<f64> {
+    let inner = breaks.iter().flat_map(|&knot| std::iter::repeat_n(knot, degree));
+    breaks[..1].iter().copied().chain(inner).chain(breaks.last().copied()).collect()
+}
+
+/// The points and the weights of a homogeneous net.
+pub(crate) fn cartesian(net: impl IntoIterator<Item = DVec4>) -> (Vec<DVec3>, Vec<f64>) {
+    net.into_iter().map(|point| (point.truncate() / point.w, point.w)).unzip()
+}
+
+pub(crate) fn check_points(points: &[DVec3]) -> Result<(), NurbsError> {
+    let bad = points.iter().position(|point| !point.is_finite() || point.abs().max_element() > MAX_COORDINATE);
+    bad.map_or(Ok(()), |index| Err(NurbsError::BadPoint { index }))
+}
+
 /// Checks a control net, and gives it as `(w x, w y, w z, w)` with the largest weight scaled to 1.
 pub(crate) fn homogeneous(expected: usize, points: &[DVec3], weights: &[f64]) -> Result<Vec<DVec4>, NurbsError> {
     if points.len() != expected {
@@ -99,9 +110,7 @@ pub(crate) fn homogeneous(expected: usize, points: &[DVec3], weights: &[f64]) ->
     if weights.len() != expected {
         return Err(NurbsError::WeightCount { expected, found: weights.len() });
     }
-    if let Some(index) = points.iter().position(|p| !p.is_finite() || p.abs().max_element() > MAX_COORDINATE) {
-        return Err(NurbsError::BadPoint { index });
-    }
+    check_points(points)?;
     if let Some(index) = weights.iter().position(|&w| !(w.is_normal() && w > 0.0)) {
         return Err(NurbsError::BadWeight { index, value: weights[index] });
     }

@@ -1,8 +1,19 @@
 //! Rational B-spline curves and surfaces of any degree.
 //!
 //! A [`NurbsCurve`] or a [`NurbsSurface`] is checked once, and from then on gives points and two derivatives without
-//! allocating, with the same bits on every processor. The crate `feeler-lmd` projects points onto them and measures the
-//! distance between them.
+//! allocating, with the same bits on every processor.
+//!
+//! | to | use |
+//! |---|---|
+//! | evaluate | `point`, `jet`, and [`NurbsSurface::normal`] |
+//! | insert a knot, split, or take a part | [`NurbsCurve::with_knot`], [`NurbsCurve::split`], [`NurbsCurve::part`], and the same of a surface |
+//! | take it apart, and put it together | [`NurbsCurve::bezier`], [`NurbsSurface::bezier`], [`NurbsCurve::from_beziers`] |
+//! | bound the points, derivatives, normals or curvatures of a piece | [`enclosure`] |
+//! | fit points | [`NurbsCurve::interpolate`], [`NurbsCurve::least_squares`], [`NurbsSurface::interpolate`] |
+//! | fit a function | [`NurbsCurve::fit`], [`NurbsSurface::fit`] |
+//! | project a point, from a guess | [`Descent`] |
+//!
+//! The crate `feeler-lmd` projects points without a guess, and measures the distance between two splines.
 //!
 //! ```
 //! use feeler_nurbs::{DVec3, NurbsCurve};
@@ -16,26 +27,26 @@
 //! ```
 
 mod bernstein;
-#[allow(missing_docs)]
 mod bezier;
 mod curve;
-#[allow(missing_docs)]
-mod enclosure;
+mod descent;
+pub mod enclosure;
 mod error;
+mod fit;
+mod insertion;
 mod knots;
 mod recipes;
 mod surface;
+mod thresholds;
 
+pub use bezier::{BezierCurve, BezierPatch, cubic_jet};
 pub use curve::NurbsCurve;
+pub use descent::{Descent, Landing, Stop, bounded_step};
 pub use error::{Direction, NurbsError};
-pub use feeler_geom::{DVec2, DVec3};
+pub use feeler_geom::{DVec2, DVec3, DVec4, Frame, Jet1, Jet2};
+pub use fit::Fit;
 pub use surface::NurbsSurface;
 
-/// Plumbing for the sister crates. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::bezier::{BezierCurve, BezierPatch};
-    pub use crate::curve::CurveSpans;
-    pub use crate::enclosure::{Concavity, Interval, Net, Normals, Vectors};
-    pub use crate::surface::SurfacePatches;
-}
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

@@ -1,12 +1,9 @@
 //! Common splines, made without writing out knots and weights.
 
-use crate::curve::CurveSpans;
-use crate::surface::SurfacePatches;
+use crate::knots::{cartesian, chain_knots};
 use crate::{Direction, NurbsCurve, NurbsError, NurbsSurface};
-use feeler_geom::internal::DVec4;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, DVec4};
 use std::f64::consts::{FRAC_PI_2, TAU};
-use std::iter::repeat_n;
 
 /// Evenly spaced knots from 0 to 1, with both ends repeated in full.
 fn clamped_knots(direction: Direction, degree: usize, count: usize) -> Result<Vec<f64>, NurbsError> {
@@ -15,12 +12,6 @@ fn clamped_knots(direction: Direction, degree: usize, count: usize) -> Result<Ve
     }
     let spans = count - degree;
     Ok((0..=count + degree).map(|i| i.saturating_sub(degree).min(spans) as f64 / spans as f64).collect())
-}
-
-/// The knots of Bézier spans that share their ends.
-fn chain_knots(degree: usize, breaks: &[f64]) -> Vec<f64> {
-    let inner = breaks.iter().flat_map(|&knot| repeat_n(knot, degree));
-    breaks[..1].iter().copied().chain(inner).chain(breaks.last().copied()).collect()
 }
 
 /// The knots, and the control points with their weights, of an arc of the unit circle that starts at +x.
@@ -100,9 +91,9 @@ impl NurbsSurface {
         for span in 0..breaks[1 - fixed].len() - 1 {
             spans[1 - fixed] = span;
             net.pop();
-            net.extend(self.bezier(spans).line(fixed, share).points);
+            net.extend(self.bezier(spans).line(fixed, share).points());
         }
-        let (points, weights) = net.iter().map(|point| (point.truncate() / point.w, point.w)).unzip();
+        let (points, weights) = cartesian(net);
         let curve = NurbsCurve::rational(degree, chain_knots(degree, breaks[1 - fixed]), points, weights)?;
         debug_assert_eq!(curve.breaks(), breaks[1 - fixed]);
         Ok(curve)

@@ -2,10 +2,11 @@
 
 use crate::bernstein::patch_jet;
 use crate::bezier::BezierPatch;
+use crate::enclosure::Net;
 use crate::knots::{Knots, homogeneous};
+use crate::thresholds::{COLLAPSED, JUST_INSIDE};
 use crate::{Direction, NurbsError};
-use feeler_geom::internal::{DVec4, Jet2};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, DVec4, Jet2};
 use std::sync::Arc;
 
 /// A rational B-spline surface. It is a cheap shared handle. Pairs of values hold u first, then v.
@@ -41,8 +42,10 @@ impl NurbsSurface {
         let width = in_v.point_count();
         let net = homogeneous(in_u.point_count() * width, &points, &weights)?;
         let [rows, columns] = degrees.map(|degree| degree + 1);
+
+        // Each span in u is turned into Bézier points first, column by column, and then each row of that.
         let mut patches = Vec::with_capacity(in_u.span_count() * in_v.span_count() * rows * columns);
-        let mut strip = vec![DVec4::ZERO; width * rows]; // One span in u, as Bézier points, column by column.
+        let mut strip = vec![DVec4::ZERO; width * rows];
         for span_u in 0..in_u.span_count() {
             let first_row = in_u.first_point(span_u);
             for (j, column) in strip.chunks_exact_mut(rows).enumerate() {
@@ -103,8 +106,6 @@ impl NurbsSurface {
     /// The unit normal along `du × dv`. On a collapsed side it is the limit from inside. There is none where the
     /// surface has no area.
     pub fn normal(&self, uv: DVec2) -> Option<DVec3> {
-        /// A derivative this much shorter than the other, each over its whole range, is taken as collapsed.
-        const COLLAPSED: f64 = 1e-7;
         let [low, high] = self.domain();
         let (jet, range) = (self.jet(uv), high - low);
         let inward = (0.5 * (low + high) - uv).signum();
@@ -116,7 +117,7 @@ impl NurbsSurface {
             return normal.try_normalize();
         }
         // At a corner whose sides run on in one line, the normal is that of a point just inside.
-        let inside = self.jet(uv + inward * range * 1e-6);
+        let inside = self.jet(uv + inward * range * JUST_INSIDE);
         inside.du.cross(inside.dv).try_normalize()
     }
 
@@ -126,57 +127,64 @@ impl NurbsSurface {
         let (index, size) = (spans[0] * self.0.knots[1].span_count() + spans[1], orders[0] * orders[1]);
         (orders, &self.0.patches[index * size..][..size])
     }
-}
 
-/// A surface as its Bézier patches.
-pub trait SurfacePatches {
-    /// The distinct knots of the domain: span `i` runs from break `i` to break `i + 1`.
-    fn breaks(&self) -> [&[f64]; 2];
-    /// The spans that hold `uv`.
-    fn spans_at(&self, uv: DVec2) -> [usize; 2];
-    /// The patch over the unit square.
-    fn bezier(&self, spans: [usize; 2]) -> BezierPatch;
-    /// The place of `uv` in the unit square of a patch, to which it is clamped.
-    fn share_of(&self, spans: [usize; 2], uv: DVec2) -> DVec2 {
-        let [start, end] = [0, 1].map(|end| DVec2::from([0, 1].map(|axis| self.breaks()[axis][spans[axis] + end])));
-        ((uv - start) / (end - start)).clamp(DVec2::ZERO, DVec2::ONE)
-    }
-    /// The part of a patch between two of the surface's parameters.
-    fn bezier_over(&self, spans: [usize; 2], [low, high]: [DVec2; 2]) -> BezierPatch {
-        self.bezier(spans).part(self.share_of(spans, low), self.share_of(spans, high))
-    }
-    /// The jet at `uv`, which is clamped to the domain.
-    fn jet(&self, uv: DVec2) -> Jet2;
-    /// The jet of one patch's own polynomial at the surface's parameters `uv`, also at and beyond its sides.
-    fn patch_jet(&self, spans: [usize; 2], uv: DVec2) -> Jet2;
-}
-
-impl SurfacePatches for NurbsSurface {
+    /// The same as [`Self::derivatives`], by name.
     #[inline]
-    fn breaks(&self) -> [&[f64]; 2] {
-        self.0.knots.each_ref().map(|knots| knots.breaks.as_slice())
-    }
-
-    #[inline]
-    fn spans_at(&self, uv: DVec2) -> [usize; 2] {
-        [self.0.knots[0].span(uv.x), self.0.knots[1].span(uv.y)]
-    }
-
-    fn bezier(&self, spans: [usize; 2]) -> BezierPatch {
-        let (orders, points) = self.patch_points(spans);
-        BezierPatch { orders, points: points.to_vec() }
-    }
-
-    #[inline]
-    fn jet(&self, uv: DVec2) -> Jet2 {
+    pub fn jet(&self, uv: DVec2) -> Jet2 {
         let [low, high] = self.domain();
         self.patch_jet(self.spans_at(uv), uv.clamp(low, high))
     }
 
+    /// The distinct knots of the domain: span `i` runs from break `i` to break `i + 1`. A span in u and one in v make a
+    /// patch. The methods that take them panic if there is no such.
     #[inline]
-    fn patch_jet(&self, spans: [usize; 2], uv: DVec2) -> Jet2 {
+    pub fn breaks(&self) -> [&[f64]; 2] {
+        self.0.knots.each_ref().map(|knots| knots.breaks.as_slice())
+    }
+
+    /// The spans that hold `uv`. A break belongs to the span after it, and what is outside to the nearest span.
+    #[inline]
+    pub fn spans_at(&self, uv: DVec2) -> [usize; 2] {
+        [self.0.knots[0].span(uv.x), self.0.knots[1].span(uv.y)]
+    }
+
+    /// The spans of every patch, with v varying fastest.
+    pub fn patches(&self) -> impl Iterator<Item = [usize; 2]> + use<> {
+        let [rows, columns] = self.0.knots.each_ref().map(Knots::span_count);
+        (0..rows).flat_map(move |i| (0..columns).map(move |j| [i, j]))
+    }
+
+    /// The lowest and the highest parameters of a patch.
+    #[inline]
+    pub fn patch_domain(&self, spans: [usize; 2]) -> [DVec2; 2] {
+        let [in_u, in_v] = self.breaks();
+        [0, 1].map(|end| DVec2::new(in_u[spans[0] + end], in_v[spans[1] + end]))
+    }
+
+    /// The jet of one patch's own polynomial at the surface's parameters `uv`, also at and beyond its sides.
+    #[inline]
+    pub fn patch_jet(&self, spans: [usize; 2], uv: DVec2) -> Jet2 {
         let (orders, points) = self.patch_points(spans);
         let [in_u, in_v] = &self.0.knots;
         patch_jet(points, orders, [in_u.fraction(spans[0], uv.x), in_v.fraction(spans[1], uv.y)])
+    }
+
+    /// One patch, over the unit square.
+    pub fn bezier(&self, spans: [usize; 2]) -> BezierPatch {
+        assert!(spans[1] < self.0.knots[1].span_count(), "there is no span {} in v", spans[1]);
+        let (orders, points) = self.patch_points(spans);
+        BezierPatch { net: Net { orders, values: points.to_vec() } }
+    }
+
+    /// The place of `uv` in the unit square of a patch, to which it is clamped.
+    pub fn share_of(&self, spans: [usize; 2], uv: DVec2) -> DVec2 {
+        let [start, end] = self.patch_domain(spans);
+        ((uv - start) / (end - start)).clamp(DVec2::ZERO, DVec2::ONE)
+    }
+
+    /// The part of a patch between two of the surface's parameters.
+    pub fn bezier_over(&self, spans: [usize; 2], [low, high]: [DVec2; 2]) -> BezierPatch {
+        let net = self.bezier(spans).net;
+        BezierPatch { net: net.into_part(self.share_of(spans, low), self.share_of(spans, high)) }
     }
 }

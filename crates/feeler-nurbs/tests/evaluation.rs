@@ -1,8 +1,7 @@
 //! Splines against the Cox-de Boor recursion, and their derivatives against finite differences.
 
-use feeler_geom::internal::Rng;
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{Concavity, CurveSpans, SurfacePatches};
+use feeler_geom::{DVec2, DVec3, Rng};
+use feeler_nurbs::enclosure::Concavity;
 use feeler_nurbs::{Direction, NurbsCurve, NurbsError, NurbsSurface};
 
 fn cox_de_boor(knots: &[f64], i: usize, degree: usize, t: f64) -> f64 {
@@ -87,8 +86,8 @@ fn the_normal_net_bounds_the_normals_tightly() {
         let whole = surface(&mut rng, degrees).bezier([0, 0]);
         let small = whole.part(DVec2::splat(0.5), DVec2::splat(0.501));
         let normal = small.jet(DVec2::splat(0.5)).du.cross(small.jet(DVec2::splat(0.5)).dv);
-        assert!(small.normal_net().iter().all(|bound| bound.angle_between(normal) < 0.05));
-        let bounds = whole.normal_net();
+        assert!(small.normals().coefficients().iter().all(|bound| bound.angle_between(normal) < 0.05));
+        let bounds = whole.normals().coefficients().to_vec();
         for _ in 0..500 {
             let (side, jet) = (rng.direction(), whole.jet(DVec2::new(rng.range(0.0, 1.0), rng.range(0.0, 1.0))));
             assert!(jet.du.cross(jet.dv).dot(side) > 0.0 || bounds.iter().any(|bound| bound.dot(side) <= 0.0));

@@ -3,7 +3,7 @@
 //! Three parts of rapier never ask the dispatcher: the debug render, most sweeps of continuous collision detection, and
 //! the character controller's test for ground. They get a stand-in, which is made from this.
 
-use feeler_brep::internal::solid_of;
+use feeler_brep::Solid;
 use feeler_contact::internal::{bodies, part_shape};
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Shape};
 use feeler_convex::internal::convex_hull;
@@ -81,7 +81,7 @@ impl Triangles {
         for (index, (body, pose)) in bodies(shape).enumerate() {
             if let Some(mesh) = (body as &dyn Any).downcast_ref::<Mesh>() {
                 all.append(mesh.vertices(), mesh.triangles(), pose);
-            } else if let Some(solid) = solid_of(body) {
+            } else if let Some(solid) = Solid::of_part(shape, index) {
                 let own = solid.tessellate(DEFLECTION * solid.bounding_box(Pose::IDENTITY).size().length()).ok()?;
                 all.append(own.vertices(), own.triangles(), pose);
             } else {

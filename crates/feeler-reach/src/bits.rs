@@ -222,7 +222,7 @@ impl Bits {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::Rng;
     use std::collections::BTreeSet;
 
     const COUNTS: [usize; 3] = [128, 9, 8];

@@ -1,15 +1,14 @@
 //! Knot lines along which a spline face breaks. They are edges that the file does not list.
 
-use super::stars::{shape_operator, tangent_and_bend};
-use super::{Owner, Part, Skin};
-use crate::carrier::Surface;
-use crate::model::Face;
-use crate::trim::Place;
-use feeler_contact::internal::{Bounds, Fan, Geometry, Mask, Piece, Ray, Star, cut_curve};
-use feeler_geom::internal::{Jet1, Zone, angle};
-use feeler_geom::{Aabb, DVec2, DVec3};
+use crate::part::{Owner, Part};
+use crate::skin::Skin;
+use crate::stars::{shape_operator, tangent_and_second};
+use feeler_contact::internal::{Bounds, Fan, Mask, Piece, Ray, Star};
+use feeler_geom::{Aabb, DVec2, DVec3, Jet1, NormalCone, angle};
+use feeler_lmd::pieces::{Geometry, cut_curve};
 use feeler_nurbs::NurbsSurface;
-use feeler_nurbs::internal::SurfacePatches;
+use feeler_topology::Surface;
+use feeler_topology::model::{Face, Place};
 
 /// A smaller break of the normal is left to the patches on either side, which forgive it.
 const MIN_CREASE: f64 = 1e-6;
@@ -19,7 +18,7 @@ const COINCIDENT: f64 = 1e-9;
 const BESIDE: f64 = 1e-4;
 
 /// A knot line along which a surface may break, and a bound of the angle between the normals on its two sides.
-pub(super) struct KnotLine {
+pub(crate) struct KnotLine {
     pub axis: usize,
     pub value: f64,
     pub angle: f64,
@@ -42,7 +41,7 @@ fn may_stand_still(surface: &NurbsSurface, axis: usize) -> bool {
 
 /// The knot lines within a face at which the tangents need not carry on: those that are repeated as often as the degree,
 /// and any where the surface can stand still.
-pub(super) fn knot_lines(face: &Face) -> Vec<KnotLine> {
+pub(crate) fn knot_lines(face: &Face) -> Vec<KnotLine> {
     let (Surface::Spline(surface), [low, high]) = (&face.surface, face.trim.bounds()) else { return Vec::new() };
     let (first, last, mut lines) = (surface.spans_at(low), surface.spans_at(high), Vec::new());
     for axis in 0..2 {
@@ -61,13 +60,13 @@ pub(super) fn knot_lines(face: &Face) -> Vec<KnotLine> {
 }
 
 /// Where two creases of a face cross.
-pub(super) fn crossings(lines: &[KnotLine]) -> Vec<DVec2> {
+pub(crate) fn crossings(lines: &[KnotLine]) -> Vec<DVec2> {
     let creases = |axis: usize| lines.iter().filter(move |line| line.axis == axis && line.is_crease());
     creases(0).flat_map(|u| creases(1).map(|v| DVec2::new(u.value, v.value))).collect()
 }
 
 /// The creases of a face that leave a vertex at `uv` on its border, whose point is `point`.
-pub(super) fn rays_from(skin: &Skin, index: usize, uv: DVec2, point: DVec3, tolerance: f64) -> Vec<Ray> {
+pub(crate) fn rays_from(skin: &Skin, index: usize, uv: DVec2, point: DVec3, tolerance: f64) -> Vec<Ray> {
     let face = &skin.model().faces[index];
     let (Surface::Spline(surface), [low, high]) = (&face.surface, face.trim.bounds()) else { return Vec::new() };
     let mut rays = Vec::new();
@@ -78,8 +77,8 @@ pub(super) fn rays_from(skin: &Skin, index: usize, uv: DVec2, point: DVec3, tole
             let (near, jet) = (at + along * (1e-4 * way), surface.jet(at + along * (1e-9 * way)));
             if near.clamp(low, high) == near && face.trim.classify(near, surface.point(near)) != Place::Outside {
                 let (dt, dtt) = if axis == 0 { (jet.dv, jet.dvv) } else { (jet.du, jet.duu) };
-                let (direction, bend) = tangent_and_bend(&Jet1 { point, dt: dt * way, dtt });
-                rays.push(Ray { direction, bend, key: key(skin, index, value) });
+                let (direction, second) = tangent_and_second(&Jet1 { point, dt: dt * way, dtt });
+                rays.push(Ray { direction, second_derivative: second, key: key(skin, index, value) });
             }
         }
     }
@@ -92,7 +91,7 @@ fn key(skin: &Skin, face: usize, knot: f64) -> u64 {
 }
 
 /// The largest break that is no crease, and the pieces of each crease.
-pub(super) fn cut(skin: &Skin, face: usize, surface: &NurbsSurface) -> (f64, Vec<Vec<Part>>) {
+pub(crate) fn cut(skin: &Skin, face: usize, surface: &NurbsSurface) -> (f64, Vec<Vec<Part>>) {
     let bounds = skin.model().faces[face].trim.bounds();
     let (creases, kinks): (Vec<_>, Vec<_>) = skin.knot_lines[face].iter().partition(|line| line.is_crease());
     let pieces = creases.into_iter().filter_map(|&KnotLine { axis, value, .. }| {
@@ -100,8 +99,13 @@ pub(super) fn cut(skin: &Skin, face: usize, surface: &NurbsSurface) -> (f64, Vec
         let parts = cut_curve(&curve, bounds.map(|uv| uv[1 - axis])).into_iter().map(|mut span| {
             // Where it breaks itself, there is a corner.
             span.kink = if span.kink < 1e-3 { span.kink } else { 0.0 };
-            let bounds = Bounds::new(span.obb, Zone::ALL, Mask::DOME | Mask::WIRE, skin.face_tolerances[face]);
-            let piece = Piece { geometry: Geometry::Span(span), pyramid: None, ring: None, sheet: skin.is_sheet(face) };
+            let bounds = Bounds::new(span.obb, NormalCone::ALL, Mask::DOME | Mask::WIRE, skin.face_tolerances[face]);
+            let piece = Piece {
+                geometry: Geometry::Span(span),
+                polyhedral_cone: None,
+                revolved_bound: None,
+                sheet: skin.is_sheet(face),
+            };
             Part { piece, bounds, owner: Owner::Crease(face as u32, axis, value) }
         });
         Some(parts.collect())
@@ -110,7 +114,7 @@ pub(super) fn cut(skin: &Skin, face: usize, surface: &NurbsSurface) -> (f64, Vec
 }
 
 /// The star at a point of a crease in u, in v or in both.
-pub(super) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], star: &mut Star) {
+pub(crate) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], star: &mut Star) {
     let face = &skin.model().faces[index];
     let Surface::Spline(surface) = &face.surface else { return };
 
@@ -126,9 +130,13 @@ pub(super) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], sta
         }
         let normal = jet.du.cross(jet.dv).normalize_or_zero() * if face.reversed { -1.0 } else { 1.0 };
         let ways = [(jet.du * quadrant.x, jet.duu), (jet.dv * quadrant.y, jet.dvv)]
-            .map(|(dt, dtt)| tangent_and_bend(&Jet1 { point: jet.point, dt, dtt }));
+            .map(|(dt, dtt)| tangent_and_second(&Jet1 { point: jet.point, dt, dtt }));
         for axis in (0..2).filter(|&axis| creased[1 - axis] && quadrant.x == quadrant.y) {
-            star.rays.push(Ray { direction: ways[axis].0, bend: ways[axis].1, key: key(skin, index, uv[1 - axis]) });
+            star.rays.push(Ray {
+                direction: ways[axis].0,
+                second_derivative: ways[axis].1,
+                key: key(skin, index, uv[1 - axis]),
+            });
         }
         let sides =
             if normal.dot(ways[0].0.cross(ways[1].0)) > 0.0 { [ways[0].0, ways[1].0] } else { [ways[1].0, ways[0].0] };

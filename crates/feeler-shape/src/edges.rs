@@ -1,35 +1,26 @@
 //! The pieces of edges, with the bounds of their normal cones.
 
-use super::bounds::{LEAST_SLACK, RING_FROM, angle_from, arc_hull, cones_or_band, revolved_normals, swept_box};
-use super::groups::nearest_turn;
-use super::stars::shape_along;
-use super::wedges::{Dihedral, View, Wedge};
-use super::{Owner, Part, Skin};
-use crate::carrier::Curve;
-use crate::model::{Edge, Model};
-use feeler_contact::internal::{Bounds, Geometry, Mask, Piece, Span, cut_curve};
-use feeler_geom::internal::{Circle, Frame, Line, Obb, Pyramid, Ring, Zone};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{BezierCurve, CurveSpans};
+use crate::bounds::{angle_from, arc_hull, cones_or_band, revolved_normals, swept_box};
+use crate::groups::nearest_turn;
+use crate::part::{Owner, Part};
+use crate::skin::Skin;
+use crate::stars::shape_along;
+use crate::thresholds::{ALL_BUT_CLOSED, LEAST_SLACK, LEVEL, MAX_SLACK, REVOLVED_FROM, STILL, STRAIGHT, TOWARDS};
+use crate::wedges::{Dihedral, View, Wedge};
+use feeler_contact::internal::{Bounds, Mask, Piece};
+use feeler_geom::{Circle, DVec2, DVec3, Frame, Line, NormalCone, Obb, PolyhedralCone, RevolvedBound};
+use feeler_lmd::pieces::{Geometry, Span, cut_curve};
+use feeler_nurbs::BezierCurve;
+use feeler_topology::Curve;
+use feeler_topology::model::{Edge, Model};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
-
-/// No edge is forgiven more than this angle, however sloppy it is.
-pub(super) const MAX_SLACK: f64 = 0.02;
-/// A normal of an arc is level with its spoke within this angle, beyond the edge's slack.
-const LEVEL: f64 = 1e-7;
-/// A span counts as curving towards its normals if they all lean towards its bend by this cosine, beyond the slack.
-const TOWARDS: f64 = 0.02;
-/// A span that bends by less than this share of its length may be a level line of contact, or bend by rounding alone.
-const STRAIGHT: f64 = 1e-6;
-/// A side of a control polygon this much shorter than its span is what rounding leaves of a double point.
-const STILL: f64 = 2e-12;
 
 fn shares(steps: u32, [start, end]: [f64; 2]) -> impl Iterator<Item = f64> {
     (0..=steps).map(move |step| start + (end - start) * f64::from(step) / f64::from(steps))
 }
 
 /// The angle by which an edge leans out of its faces, or by which their normals turn over its tolerance.
-pub(super) fn slack(model: &Model, edge: &Edge) -> f64 {
+pub(crate) fn slack(model: &Model, edge: &Edge) -> f64 {
     let steps =
         if let Curve::Spline(spline) = &edge.curve { (spline.control_points().len() as u32).clamp(6, 48) } else { 3 };
     let width = edge.range[1] - edge.range[0];
@@ -37,17 +28,17 @@ pub(super) fn slack(model: &Model, edge: &Edge) -> f64 {
         let jet = edge.curve.jet(t);
         edge.uses.iter().map(move |used| {
             let (normal, curvature) = shape_along(model, used, jet.point, t, None);
-            let bend = curvature.to_cols_array().iter().map(|entry| entry * entry).sum::<f64>().sqrt();
-            2.0 * normal.dot(jet.dt.normalize_or_zero()).abs() + edge.tolerance * bend
+            let sharpness = curvature.to_cols_array().iter().map(|entry| entry * entry).sum::<f64>().sqrt();
+            2.0 * normal.dot(jet.dt.normalize_or_zero()).abs() + edge.tolerance * sharpness
         })
     });
     errors.fold(0.0, f64::max).min(MAX_SLACK)
 }
 
 /// The bounds of the normals of a piece, and its curvatures along them.
-type Facing = ((Zone, Option<Pyramid>), Mask);
+type Facing = ((NormalCone, Option<PolyhedralCone>), Mask);
 
-const EVERY_WAY: (Zone, Option<Pyramid>) = (Zone::ALL, None);
+const EVERY_WAY: (NormalCone, Option<PolyhedralCone>) = (NormalCone::ALL, None);
 
 /// `angles` run round the frame's z, along which the line lies.
 fn segment_facing(frame: &Frame, angles: [f64; 2], slack: f64) -> Facing {
@@ -73,10 +64,10 @@ fn span_facing(span: &Span, bezier: &BezierCurve, frame: &Frame, angles: [f64; 2
     let normals = arc_hull(angles).flat_map(|u| tangents.iter().filter_map(move |t| across(u, t).try_normalize()));
     let normals: Vec<DVec3> = normals.collect();
 
-    let least = |bend: &DVec3| (TOWARDS + slack) * bend.length() + STRAIGHT * span.obb.half.x;
-    let towards = |bend: &DVec3| normals.iter().all(|normal| normal.dot(*bend) > least(bend));
-    let mask = if bezier.bend_net().iter().all(towards) { Mask::SADDLE } else { Mask::DOME };
-    let band = Zone { axis: frame.z, low: FRAC_PI_2, high: FRAC_PI_2 }.dilated(span.spread.atan());
+    let least = |second: &DVec3| (TOWARDS + slack) * second.length() + STRAIGHT * span.obb.half.x;
+    let towards = |second: &DVec3| normals.iter().all(|normal| normal.dot(*second) > least(second));
+    let mask = if bezier.second_derivative_net().iter().all(towards) { Mask::SADDLE } else { Mask::DOME };
+    let band = NormalCone { axis: frame.z, low: FRAC_PI_2, high: FRAC_PI_2 }.dilated(span.spread.atan());
     (cones_or_band(&normals, band, 2.0 * slack + LEAST_SLACK), mask)
 }
 
@@ -92,33 +83,40 @@ fn part(
     let tolerance = members.iter().map(|&edge| model.edges[edge].tolerance).fold(skin.tolerance, f64::max);
     let kink = if let Geometry::Span(span) = &geometry { span.kink } else { 0.0 };
     let slack = members.iter().map(|&edge| skin.slacks[edge]).fold(0.0, f64::max) + kink;
-    let ((normals, pyramid), mask) = match wedge {
+    let ((normals, polyhedral_cone), mask) = match wedge {
         None => (EVERY_WAY, Mask::CURVED),
         Some(Wedge::Empty) => (EVERY_WAY, Mask::NONE),
         Some(Wedge::Within(angles)) => facing(angles, slack),
     };
 
-    let ring = match &geometry {
-        Geometry::Arc(Circle { frame, radius }, range) if range[1] - range[0] > RING_FROM => {
-            Some(Ring { origin: frame.origin, axis: frame.z, ends: [DVec2::new(*radius, 0.0); 2], thickness: 0.0 })
-        }
+    let revolved_bound = match &geometry {
+        Geometry::Arc(Circle { frame, radius }, range) if range[1] - range[0] > REVOLVED_FROM => Some(RevolvedBound {
+            origin: frame.origin,
+            axis: frame.z,
+            ends: [DVec2::new(*radius, 0.0); 2],
+            thickness: 0.0,
+        }),
         _ => None,
     };
     let sheet = members.iter().any(|&edge| model.edges[edge].uses.iter().all(|used| skin.is_sheet(used.face)));
     let bounds = Bounds::new(obb, normals, mask | Mask::WIRE, tolerance);
-    Part { piece: Piece { geometry, pyramid, ring, sheet }, bounds, owner: Owner::Edges(group as u32) }
+    Part {
+        piece: Piece { geometry, polyhedral_cone, revolved_bound, sheet },
+        bounds,
+        owner: Owner::Edges(group as u32),
+    }
 }
 
-pub(super) fn segment_box(line: &Line, range: [f64; 2], across: DVec3) -> Obb {
+pub(crate) fn segment_box(line: &Line, range: [f64; 2], across: DVec3) -> Obb {
     Obb::along(&Frame::from_z_and_x(line.point(range[0]), line.direction, across), range.map(|t| line.point(t)))
 }
 
-pub(super) fn arc_box(circle: &Circle, range: [f64; 2]) -> Obb {
+pub(crate) fn arc_box(circle: &Circle, range: [f64; 2]) -> Obb {
     swept_box(&circle.frame, range, [DVec2::new(circle.radius, 0.0); 2])
 }
 
 /// The pieces of a group of edges.
-pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Part> {
+pub(crate) fn cut(skin: &Skin, group: usize) -> Vec<Part> {
     let (model, members) = (skin.model(), &skin.groups.edges[group]);
     let (first, edges) = (&model.edges[members[0]], || members.iter().map(|&edge| &model.edges[edge]));
     let whole_wedge = |view: View<'_>| {
@@ -162,7 +160,7 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Part> {
 /// The range on the first's circle of arcs that follow one another in any order.
 fn joined_range(circle: &Circle, arcs: &[&Edge]) -> [f64; 2] {
     let total: f64 = arcs.iter().map(|arc| arc.range[1] - arc.range[0]).sum();
-    if arcs.len() == 1 || total > TAU - 1e-6 {
+    if arcs.len() == 1 || total > TAU - ALL_BUT_CLOSED {
         return [arcs[0].range[0], arcs[0].range[0] + if arcs.len() == 1 { total } else { TAU }];
     }
     // Weighted by length, the arcs' midpoints average to a point on the spoke through the middle of them all.

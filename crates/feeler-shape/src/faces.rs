@@ -1,21 +1,26 @@
 //! The pieces of faces, and the cuts across those that go all round.
 
-use super::bounds::{LEAST_SLACK, RING_FROM, curvature_mask, revolved_normals, swept_box};
-use super::edges::{arc_box, segment_box};
-use super::groups::nearest_turn;
-use super::rings::annulus;
-use super::{Owner, Part, Skin, creases};
-use crate::carrier::{Curve, Surface};
-use crate::model::Model;
-use crate::trim::Cover;
-use feeler_contact::internal::{Bounds, Cell, Face, Geometry, Mask, Patch, Piece, cut_curve, cut_surface};
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line, Obb, Pyramid, Ring, Zone, normal_cones};
-use feeler_geom::{Aabb, DVec2, DVec3};
-use feeler_nurbs::internal::{Concavity, SurfacePatches};
+use crate::bounds::{curvature_mask, revolved_normals, swept_box};
+use crate::creases;
+use crate::edges::{arc_box, segment_box};
+use crate::groups::nearest_turn;
+use crate::part::{Owner, Part};
+use crate::revolved::annulus;
+use crate::skin::Skin;
+use crate::thresholds::{ALL_BUT_CLOSED, ALONG_AXES, FULL_TURN, LEAST_SLACK, REVOLVED_FROM};
+use feeler_contact::internal::{Bounds, Mask, Piece};
+use feeler_geom::{
+    Aabb, Canonical, Circle, DVec2, DVec3, Form, Frame, Line, NormalCone, Obb, PolyhedralCone, RevolvedBound,
+    normal_cones,
+};
+use feeler_lmd::pieces::{Cell, Face, Geometry, Patch, cut_curve, cut_surface};
+use feeler_nurbs::enclosure::Concavity;
+use feeler_topology::model::{Cover, Model};
+use feeler_topology::{Curve, Surface};
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// The pieces of a group of faces, in runs that each get a subtree.
-pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
+pub(crate) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
     let (model, members) = (skin.model(), &skin.groups.faces[group]);
     let (face, sheet, tolerance) =
         (&model.faces[members[0]], skin.is_sheet(members[0]), skin.face_tolerances[members[0]]);
@@ -33,22 +38,26 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
     match &face.surface {
         Surface::Canonical(surface) => {
             let [low, high] = joined_bounds(model, surface, members);
-            let (obb, ring) = if surface.form == Form::Plane {
+            let (obb, revolved_bound) = if surface.form == Form::Plane {
                 (plane_box(model, members[0], surface), annulus(model, members[0]))
             } else {
-                revolved_bounds(surface, low, high)
+                bounds_of_revolution(surface, low, high)
             };
             let side = |(side, crossed): (f64, Mask)| {
                 let face = Face { surface: *surface, side, low, high };
-                let (normals, pyramid) = canonical_normals(&face);
+                let (normals, polyhedral_cone) = canonical_normals(&face);
                 let bounds =
                     Bounds::new(obb, normals, canonical_mask(&face) | crossed, tolerance).with_facing(normals.axis);
-                vec![Part { piece: Piece { geometry: Geometry::Face(face), pyramid, ring, sheet }, bounds, owner }]
+                vec![Part {
+                    piece: Piece { geometry: Geometry::Face(face), polyhedral_cone, revolved_bound, sheet },
+                    bounds,
+                    owner,
+                }]
             };
             let cuts = cuts(surface, low, high).into_iter().map(|(geometry, obb)| {
-                let bounds = Bounds::new(obb, Zone::ALL, Mask::WIRE, tolerance);
+                let bounds = Bounds::new(obb, NormalCone::ALL, Mask::WIRE, tolerance);
                 vec![Part {
-                    piece: Piece { geometry, pyramid: None, ring, sheet },
+                    piece: Piece { geometry, polyhedral_cone: None, revolved_bound, sheet },
                     bounds,
                     owner: Owner::Cut(group as u32),
                 }]
@@ -66,13 +75,14 @@ pub(super) fn cut(skin: &Skin, group: usize) -> Vec<Vec<Part>> {
             let creased = skin.is_creased(members[0]);
             let side = |(side, crossed): (f64, Mask)| {
                 let part = |cell: &Cell| {
-                    let Cell { mut patch, normals, pyramid } = if side > 0.0 { cell.clone() } else { cell.reversed() };
+                    let Cell { mut patch, normals, polyhedral_cone } =
+                        if side > 0.0 { cell.clone() } else { cell.reversed() };
                     (patch.kink, patch.creased) = (kink, creased);
                     let bounds = Bounds::new(patch.obb, normals.dilated(kink), patch_mask(&patch) | crossed, tolerance)
                         .with_facing(facing);
-                    let pyramid = pyramid.and_then(|pyramid| pyramid.dilated(kink));
+                    let polyhedral_cone = polyhedral_cone.and_then(|polyhedral_cone| polyhedral_cone.dilated(kink));
                     Part {
-                        piece: Piece { geometry: Geometry::Patch(patch), pyramid, ring: None, sheet },
+                        piece: Piece { geometry: Geometry::Patch(patch), polyhedral_cone, revolved_bound: None, sheet },
                         bounds,
                         owner,
                     }
@@ -99,7 +109,7 @@ fn joined_bounds(model: &Model, surface: &Canonical, members: &[usize]) -> [DVec
         }
     }
     for axis in (0..2).filter(|&axis| periodic[axis]) {
-        if high[axis] - low[axis] > TAU - 1e-6 {
+        if high[axis] - low[axis] > TAU - ALL_BUT_CLOSED {
             high[axis] = low[axis] + TAU;
         }
     }
@@ -116,7 +126,7 @@ fn plane_box(model: &Model, face: usize, surface: &Canonical) -> Obb {
     });
     let Some((_, along)) = straight.max_by(|a, b| a.0.total_cmp(&b.0)) else { return own };
     let axes = Frame::from_z_and_x(own.frame.origin, frame.z, along);
-    if axes.x.dot(frame.x).abs().max(axes.x.dot(frame.y).abs()) > 0.9999 {
+    if axes.x.dot(frame.x).abs().max(axes.x.dot(frame.y).abs()) > ALONG_AXES {
         return own;
     }
     let extent = edges().fold(Aabb::EMPTY, |all, edge| {
@@ -131,7 +141,7 @@ fn plane_box(model: &Model, face: usize, surface: &Canonical) -> Obb {
     if turned.area() < own.area() { turned } else { own }
 }
 
-fn revolved_bounds(surface: &Canonical, low: DVec2, high: DVec2) -> (Obb, Option<Ring>) {
+fn bounds_of_revolution(surface: &Canonical, low: DVec2, high: DVec2) -> (Obb, Option<RevolvedBound>) {
     let at = |v: f64| surface.profile(v)[0].max(DVec2::new(0.0, f64::MIN));
     let (mut ends, mut thickness, mut extremes) = ([at(low.y), at(high.y)], 0.0, Vec::new());
     if let Form::Sphere { radius } | Form::Torus { minor: radius, .. } = surface.form {
@@ -149,13 +159,16 @@ fn revolved_bounds(surface: &Canonical, low: DVec2, high: DVec2) -> (Obb, Option
     let extent = Aabb::from_points(
         if extremes.is_empty() { ends.to_vec() } else { extremes }.into_iter().map(|point| point.extend(0.0)),
     );
-    let ring = Ring { origin: surface.frame.origin, axis: surface.frame.z, ends, thickness };
-    let usable = high.x - low.x > RING_FROM && ends.iter().all(|end| end.x >= 0.0);
-    (swept_box(&surface.frame, [low.x, high.x], [extent.min.truncate(), extent.max.truncate()]), usable.then_some(ring))
+    let revolved_bound = RevolvedBound { origin: surface.frame.origin, axis: surface.frame.z, ends, thickness };
+    let usable = high.x - low.x > REVOLVED_FROM && ends.iter().all(|end| end.x >= 0.0);
+    (
+        swept_box(&surface.frame, [low.x, high.x], [extent.min.truncate(), extent.max.truncate()]),
+        usable.then_some(revolved_bound),
+    )
 }
 
 /// Bounds the outward normals.
-fn canonical_normals(face: &Face) -> (Zone, Option<Pyramid>) {
+fn canonical_normals(face: &Face) -> (NormalCone, Option<PolyhedralCone>) {
     let frame = &face.surface.frame;
     let latitudes = match face.surface.form {
         Form::Plane => return normal_cones(&[frame.z * face.side], LEAST_SLACK),
@@ -194,7 +207,7 @@ fn patch_mask(patch: &Patch) -> Mask {
 fn cuts(surface: &Canonical, low: DVec2, high: DVec2) -> Vec<(Geometry, Obb)> {
     let (mut cuts, frame) = (Vec::new(), &surface.frame);
     let arc = |circle: Circle, range| (Geometry::Arc(circle, range), arc_box(&circle, range));
-    if surface.form != Form::Plane && high.x - low.x >= TAU - 1e-9 {
+    if surface.form != Form::Plane && high.x - low.x >= TAU - FULL_TURN {
         // Off the round angles at which designers put things.
         let u = low.x + 1.0;
         let out = frame.vector(DVec2::from_angle(u).extend(0.0));
@@ -215,7 +228,7 @@ fn cuts(surface: &Canonical, low: DVec2, high: DVec2) -> Vec<(Geometry, Obb)> {
             }
         });
     }
-    if let (Form::Torus { major, minor }, true) = (surface.form, high.y - low.y >= TAU - 1e-9) {
+    if let (Form::Torus { major, minor }, true) = (surface.form, high.y - low.y >= TAU - FULL_TURN) {
         cuts.push(arc(Circle { frame: *frame, radius: major + minor }, [low.x, high.x]));
     }
     cuts

@@ -1,12 +1,12 @@
 //! Supermaximal faces and edges (Crozet 2.3): neighbours on one carrier are solved once, and what parts them is gone.
 
-use crate::carrier::{Curve, Surface};
-use crate::model::{Edge, Face, Model};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Form;
+use crate::thresholds::{COAXIAL, SAME_CARRIER};
+use feeler_geom::{DVec3, DisjointSets, Form};
+use feeler_topology::model::{Edge, Face, Model};
+use feeler_topology::{Curve, Surface};
 use std::f64::consts::TAU;
 
-pub(super) struct Groups {
+pub(crate) struct Groups {
     pub faces: Vec<Vec<usize>>,
     /// Without seams, and without the edges inside a group of faces.
     pub edges: Vec<Vec<usize>>,
@@ -18,45 +18,28 @@ pub(super) struct Groups {
     pub is_corner: Vec<bool>,
 }
 
-/// Merged carriers stand for each other, so they must agree far better than any gap that matters: to this share of
-/// the tolerance, or to the model's resolution.
-const SAME: f64 = 0.01;
-
 /// The turn of `angle` that is nearest to `near`.
 #[inline]
-pub(super) fn nearest_turn(angle: f64, near: f64) -> f64 {
+pub(crate) fn nearest_turn(angle: f64, near: f64) -> f64 {
     angle + TAU * ((near - angle) / TAU).round()
 }
 
-struct Forest(Vec<usize>);
-
-impl Forest {
-    fn root(&mut self, mut item: usize) -> usize {
-        while self.0[item] != item {
-            self.0[item] = self.0[self.0[item]];
-            item = self.0[item];
-        }
-        item
+/// The groups of the items that count, and the group of each.
+fn gathered(
+    mut sets: DisjointSets<usize>,
+    count: usize,
+    counts: impl Fn(usize) -> bool,
+) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {
+    let (mut groups, mut of_item) = (Vec::<Vec<usize>>::new(), vec![None; count]);
+    for item in (0..count).filter(|&item| counts(item)) {
+        let group = of_item[sets.root(item)].unwrap_or_else(|| {
+            groups.push(Vec::new());
+            groups.len() - 1
+        });
+        groups[group].push(item);
+        of_item[item] = Some(group);
     }
-
-    fn join(&mut self, a: usize, b: usize) {
-        let (a, b) = (self.root(a), self.root(b));
-        self.0[a.max(b)] = a.min(b);
-    }
-
-    /// The groups of the items that count, and the group of each.
-    fn groups(mut self, counts: impl Fn(usize) -> bool) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {
-        let (mut groups, mut of_item) = (Vec::<Vec<usize>>::new(), vec![None; self.0.len()]);
-        for item in (0..self.0.len()).filter(|&item| counts(item)) {
-            let group = of_item[self.root(item)].unwrap_or_else(|| {
-                groups.push(Vec::new());
-                groups.len() - 1
-            });
-            groups[group].push(item);
-            of_item[item] = Some(group);
-        }
-        (groups, of_item)
-    }
+    (groups, of_item)
 }
 
 /// Whether both lie on one curved canonical surface, with the same side out. Planes are left apart: they cost next to
@@ -70,7 +53,7 @@ fn same_surface(a: &Face, b: &Face, slack: f64) -> bool {
         first.signed_distance(second.point((u, low.y + share * (high.y - low.y)).into())).abs() <= slack
     };
     // A sphere's rectangle of parameters means nothing about another axis.
-    let coaxial = first.frame.z.cross(second.frame.z).length() < 1e-6;
+    let coaxial = first.frame.z.cross(second.frame.z).length() < COAXIAL;
     alike
         && coaxial
         && a.reversed == b.reversed
@@ -88,19 +71,23 @@ fn same_curve(a: &Edge, b: &Edge, slack: f64) -> bool {
 
 impl Groups {
     pub fn new(model: &Model, tolerance: f64, grouped: bool) -> Self {
-        let slack = if grouped { model.resolution.max(SAME * tolerance) } else { -1.0 };
-        let mut forest = Forest((0..model.faces.len()).collect());
+        let slack = if grouped { model.resolution.max(SAME_CARRIER * tolerance) } else { -1.0 };
+
+        // Neighbouring faces on one surface are one.
+        let mut sets = DisjointSets::new(model.faces.len());
         for edge in &model.edges {
             // Each joins the group's first, so that small differences cannot add up along a chain.
             if let [a, b] = edge.uses[..] {
-                let (a, b) = (forest.root(a.face), forest.root(b.face));
+                let (a, b) = (sets.root(a.face), sets.root(b.face));
                 if a != b && same_surface(&model.faces[a.min(b)], &model.faces[a.max(b)], slack) {
-                    forest.join(a, b);
+                    sets.join(a, b);
                 }
             }
         }
-        let (faces, of_face) = forest.groups(|_| true);
+        let (faces, of_face) = gathered(sets, model.faces.len(), |_| true);
         let of_face: Vec<usize> = of_face.into_iter().flatten().collect();
+
+        // An edge is real if it parts two groups.
         let sides = |edge: usize| {
             let mut sides: Vec<usize> = model.edges[edge].uses.iter().map(|used| of_face[used.face]).collect();
             sides.sort_unstable();
@@ -112,11 +99,13 @@ impl Groups {
             [] => false,
             _ => true,
         };
+
+        // Where just two real edges meet, between the same groups and on one curve, they are one. Elsewhere is a corner.
         let mut ends = vec![Vec::new(); model.vertices.len()];
         for (index, edge) in model.edges.iter().enumerate() {
             (0..2).for_each(|end| ends[edge.vertices[end]].push((index, end)));
         }
-        let mut forest = Forest((0..model.edges.len()).collect());
+        let mut sets = DisjointSets::new(model.edges.len());
         let corner = |ends: &Vec<(usize, usize)>| match ends
             .iter()
             .map(|end| end.0)
@@ -125,17 +114,17 @@ impl Groups {
         {
             [] => false,
             [a, b] if sides(a) == sides(b) => {
-                let (a, b) = (forest.root(a), forest.root(b));
+                let (a, b) = (sets.root(a), sets.root(b));
                 let smooth = same_curve(&model.edges[a.min(b)], &model.edges[a.max(b)], slack);
                 if smooth {
-                    forest.join(a, b);
+                    sets.join(a, b);
                 }
                 !smooth
             }
             _ => true,
         };
         let is_corner = ends.iter().map(corner).collect();
-        let (edges, of_edge) = forest.groups(is_real);
+        let (edges, of_edge) = gathered(sets, model.edges.len(), is_real);
         Self { faces, edges, of_face, of_edge, ends, is_corner }
     }
 }

@@ -1,13 +1,12 @@
-//! Rings round flat annuli, and round the nodes of a turned part, whose boxes would hold all that is in its bore.
+//! Revolved bounds round flat annuli, and round the nodes of a turned part, whose boxes would hold all that is in its bore.
 
-use crate::carrier::Curve;
-use crate::model::Model;
 use feeler_contact::internal::Tree;
-use feeler_geom::DVec2;
-use feeler_geom::internal::Ring;
+use feeler_geom::{DVec2, RevolvedBound};
+use feeler_topology::Curve;
+use feeler_topology::model::Model;
 
-/// The ring of a flat face whose edges are all circles about one centre.
-pub(super) fn annulus(model: &Model, face: usize) -> Option<Ring> {
+/// The revolved bound of a flat face whose edges are all circles about one centre.
+pub(crate) fn annulus(model: &Model, face: usize) -> Option<RevolvedBound> {
     let edges = model.faces[face].uses.iter().map(|used| &model.edges[used.edge]);
     let circles: Vec<_> = edges
         .clone()
@@ -24,7 +23,7 @@ pub(super) fn annulus(model: &Model, face: usize) -> Option<Ring> {
         .fold(0.0, f64::max);
     // With one radius it is a disc.
     let inner = if outer - inner > 1e-3 * outer + off { inner } else { 0.0 };
-    (off <= 1e-4 * outer).then_some(Ring {
+    (off <= 1e-4 * outer).then_some(RevolvedBound {
         origin: frame.origin,
         axis: frame.z,
         ends: [inner, outer].map(|rho| DVec2::new(rho, 0.0)),
@@ -32,22 +31,26 @@ pub(super) fn annulus(model: &Model, face: usize) -> Option<Ring> {
     })
 }
 
-/// For each inner node, a ring about the axis of one of its leaves, where that has a hole or follows its box closely.
-pub(super) fn inner_rings(tree: &Tree, leaves: &[Option<Ring>]) -> Vec<Option<Ring>> {
+/// For each inner node, a revolved bound about the axis of one of its leaves, where that has a hole or follows its box closely.
+pub(crate) fn inner_bounds(tree: &Tree, leaves: &[Option<RevolvedBound>]) -> Vec<Option<RevolvedBound>> {
     // The rectangle of (distance from the axis, height) that holds a node, with its axis.
-    let mut sections: Vec<Option<(Ring, [DVec2; 2])>> =
-        leaves.iter().map(|ring| ring.map(|ring| (ring, ring.section_in(&ring)))).collect();
+    let mut sections: Vec<Option<(RevolvedBound, [DVec2; 2])>> = leaves
+        .iter()
+        .map(|revolved_bound| {
+            revolved_bound.map(|revolved_bound| (revolved_bound, revolved_bound.section_in(&revolved_bound)))
+        })
+        .collect();
     for node in leaves.len() as u32..=tree.root().unwrap_or_default() {
         let children = tree.children(node);
         let widest =
             children.iter().filter_map(|&child| sections[child as usize]).max_by(|a, b| a.1[1].x.total_cmp(&b.1[1].x));
         sections.push(widest.map(|(axis, _)| {
             let section = |&child: &u32| {
-                let ball =
-                    Ring::ball(tree.bounds(child).obb.frame.origin, tree.bounds(child).radius()).section_in(&axis);
+                let ball = RevolvedBound::ball(tree.bounds(child).obb.frame.origin, tree.bounds(child).radius())
+                    .section_in(&axis);
                 let Some((own, [low, high])) = sections[child as usize] else { return ball };
                 let [first, second] = [low.x, high.x].map(|rho| {
-                    Ring { ends: [DVec2::new(rho, low.y), DVec2::new(rho, high.y)], thickness: 0.0, ..own }
+                    RevolvedBound { ends: [DVec2::new(rho, low.y), DVec2::new(rho, high.y)], thickness: 0.0, ..own }
                         .section_in(&axis)
                 });
                 [first[0].min(second[0]).max(ball[0]), first[1].max(second[1]).min(ball[1])]
@@ -61,12 +64,12 @@ pub(super) fn inner_rings(tree: &Tree, leaves: &[Option<Ring>]) -> Vec<Option<Ri
             )
         }));
     }
-    let ring = |node: usize| {
+    let revolved_bound = |node: usize| {
         let (axis, [low, high]) =
             sections[node].filter(|(_, [_, high])| high.x <= tree.bounds(node as u32).radius())?;
         let half = 0.5 * (high - low);
         let along = if half.x > half.y { half.with_y(0.0) } else { half.with_x(0.0) };
-        Some(Ring { ends: [low + half - along, low + half + along], thickness: half.min_element(), ..axis })
+        Some(RevolvedBound { ends: [low + half - along, low + half + along], thickness: half.min_element(), ..axis })
     };
-    (leaves.len()..sections.len()).map(ring).collect()
+    (leaves.len()..sections.len()).map(revolved_bound).collect()
 }

@@ -1,17 +1,14 @@
 //! A solid as the verifier reads it: carriers, edges and trims, and nothing that was prepared for the fast path.
 
-use crate::Solid;
-use crate::carrier::{Curve, Surface};
-use crate::model::{Edge, Model};
-use crate::solid::model;
-use crate::trim::Place;
-use feeler_contact::internal::verifier::{self, Sketch, Triangle};
+use feeler_topology::model::{Edge, Model, Place};
+use feeler_topology::{Curve, Surface};
+use feeler_verify::{self as verifier, Sketch, Triangle};
+use std::sync::Arc;
 
 /// Tolerances are measured at samples, so an edge is looked for this many times as far from its face.
 const REACH_FACTOR: f64 = 2.0;
 
-pub(crate) fn sketch(solid: &Solid) -> Sketch {
-    let model = model(solid);
+pub(crate) fn sketch(model: &Arc<Model>) -> Sketch {
     let edges: Vec<_> = model.edges.iter().map(|edge| sketch_edge(model, edge)).collect();
     let tolerance = edges.iter().map(|edge| edge.reach).fold(model.resolution.max(model.uncertainty), f64::max);
 
@@ -30,7 +27,7 @@ pub(crate) fn sketch(solid: &Solid) -> Sketch {
         }
     }
 
-    let faces = (0..model.faces.len()).map(|face| sketch_face(solid, face)).collect();
+    let faces = (0..model.faces.len()).map(|face| sketch_face(model, face)).collect();
     Sketch { triangles, edges, faces, seeds, tolerance, ..Sketch::default() }
 }
 
@@ -45,8 +42,8 @@ fn sketch_edge(model: &Model, edge: &Edge) -> verifier::Edge {
     verifier::Edge { curve, reach: REACH_FACTOR * tolerance, covered: edge.tolerance <= model.resolution }
 }
 
-fn sketch_face(solid: &Solid, index: usize) -> verifier::Face {
-    let (owner, face) = (solid.clone(), &model(solid).faces[index]);
+fn sketch_face(model: &Arc<Model>, index: usize) -> verifier::Face {
+    let (owner, face) = (model.clone(), &model.faces[index]);
     let surface = match &face.surface {
         Surface::Canonical(canonical) => verifier::Surface::Canonical(*canonical),
         Surface::Spline(spline) => verifier::Surface::Spline(spline.clone()),
@@ -54,8 +51,8 @@ fn sketch_face(solid: &Solid, index: usize) -> verifier::Face {
     let mut edges: Vec<usize> = face.uses.iter().map(|used| used.edge).collect();
     edges.sort_unstable();
     edges.dedup();
-    let outward = if face.reversed { -1 } else { 1 } * i32::from(model(solid).shells[face.shell].closed);
-    let trim = Box::new(move |uv, point| match model(&owner).faces[index].trim.classify(uv, point) {
+    let outward = if face.reversed { -1 } else { 1 } * i32::from(model.shells[face.shell].closed);
+    let trim = Box::new(move |uv, point| match owner.faces[index].trim.classify(uv, point) {
         Place::Inside => Some(true),
         Place::Outside => Some(false),
         Place::Border => None,

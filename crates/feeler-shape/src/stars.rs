@@ -1,12 +1,10 @@
 //! The normals and curvatures of faces, and the stars inside faces and edges.
 
-use super::Skin;
-use crate::carrier::{Curve, Surface};
-use crate::model::{EdgeUse, Face, Model};
+use crate::skin::Skin;
 use feeler_contact::internal::{Fan, Ray, Star};
-use feeler_geom::internal::{Canonical, Form, Jet1, Jet2};
-use feeler_geom::{DMat3, DVec2, DVec3};
-use feeler_nurbs::internal::SurfacePatches;
+use feeler_geom::{Canonical, DMat3, DVec2, DVec3, Form, Jet1, Jet2};
+use feeler_topology::model::{EdgeUse, Face, Model};
+use feeler_topology::{Curve, Surface};
 
 /// A face is only asked for its curvature if it is within the widest angle of a query from being tangent.
 const MAY_BE_TANGENT: f64 = 0.69;
@@ -45,18 +43,18 @@ fn canonical_shape(surface: &Canonical, point: DVec3) -> (DVec3, [f64; 2], DVec3
 }
 
 /// The shape operator of a jet with respect to a unit normal, or zero where the jet has no area.
-pub(super) fn shape_operator(jet: &Jet2, normal: DVec3) -> DMat3 {
+pub(crate) fn shape_operator(jet: &Jet2, normal: DVec3) -> DMat3 {
     let area = jet.du.cross(jet.dv).dot(normal);
     let (u, v) = (jet.dv.cross(normal) / area, normal.cross(jet.du) / area);
-    let bend = |second: DVec3| -second.dot(normal);
-    let operator = outer(u, u * bend(jet.duu) + v * bend(jet.duv)) + outer(v, u * bend(jet.duv) + v * bend(jet.dvv));
+    let form = |second: DVec3| -second.dot(normal);
+    let operator = outer(u, u * form(jet.duu) + v * form(jet.duv)) + outer(v, u * form(jet.duv) + v * form(jet.dvv));
     if operator.is_finite() { operator } else { DMat3::ZERO }
 }
 
 /// The outward normal of a face, and its shape operator if the normal is near `towards` or its opposite. `uv` is only
 /// called for a spline.
 #[inline]
-pub(super) fn face_shape(
+pub(crate) fn face_shape(
     face: &Face,
     point: DVec3,
     uv: impl FnOnce() -> DVec2,
@@ -95,7 +93,7 @@ pub(super) fn face_shape(
 
 /// The unit tangent, and the second derivative by arc length.
 #[inline]
-pub(super) fn tangent_and_bend(jet: &Jet1) -> (DVec3, DVec3) {
+pub(crate) fn tangent_and_second(jet: &Jet1) -> (DVec3, DVec3) {
     match jet.dt.try_normalize() {
         Some(tangent) => (tangent, jet.dtt.reject_from_normalized(tangent) / jet.dt.length_squared()),
         None => (jet.dtt.normalize_or(DVec3::X), DVec3::ZERO),
@@ -104,7 +102,7 @@ pub(super) fn tangent_and_bend(jet: &Jet1) -> (DVec3, DVec3) {
 
 /// The same for an edge, also at an end where a spline comes to rest.
 #[inline]
-pub(super) fn edge_direction(model: &Model, edge: usize, point: DVec3, t: f64) -> (DVec3, DVec3) {
+pub(crate) fn edge_direction(model: &Model, edge: usize, point: DVec3, t: f64) -> (DVec3, DVec3) {
     let edge = &model.edges[edge];
     match &edge.curve {
         Curve::Line(line) => (line.direction, DVec3::ZERO),
@@ -118,7 +116,7 @@ pub(super) fn edge_direction(model: &Model, edge: usize, point: DVec3, t: f64) -
             let width = edge.range[1] - edge.range[0];
             let inside = |share: f64| t.max(edge.range[0] + share * width).min(edge.range[1] - share * width);
             let jet = edge.curve.jet(inside(1e-13));
-            tangent_and_bend(&if jet.dt.length() > 1e-7 * width * jet.dtt.length() {
+            tangent_and_second(&if jet.dt.length() > 1e-7 * width * jet.dtt.length() {
                 jet
             } else {
                 edge.curve.jet(inside(1e-6))
@@ -129,7 +127,7 @@ pub(super) fn edge_direction(model: &Model, edge: usize, point: DVec3, t: f64) -
 
 /// [`face_shape`] along an edge.
 #[inline]
-pub(super) fn shape_along(
+pub(crate) fn shape_along(
     model: &Model,
     used: &EdgeUse,
     point: DVec3,
@@ -142,26 +140,30 @@ pub(super) fn shape_along(
 
 impl Skin {
     #[inline]
-    pub(super) fn face_key(&self, face: usize) -> u64 {
+    pub(crate) fn face_key(&self, face: usize) -> u64 {
         2 * self.groups.of_face[face] as u64
     }
 
     #[inline]
-    pub(super) fn edge_key(&self, edge: usize) -> u64 {
+    pub(crate) fn edge_key(&self, edge: usize) -> u64 {
         2 * self.groups.of_edge[edge].unwrap_or(self.groups.edges.len() + edge) as u64 + 1
     }
 
     #[inline]
-    pub(super) fn face_star(&self, face: usize, point: DVec3, uv: DVec2, star: &mut Star) {
+    pub(crate) fn face_star(&self, face: usize, point: DVec3, uv: DVec2, star: &mut Star) {
         let (normal, curvature) = face_shape(&self.model().faces[face], point, || uv, None);
         star.fans.push(Fan { normal, sides: None, curvature, key: self.face_key(face) });
         star.outward = if self.is_sheet(face) { DVec3::ZERO } else { normal };
     }
 
     #[inline]
-    pub(super) fn edge_star(&self, edge: usize, point: DVec3, t: f64, towards: DVec3, star: &mut Star) {
-        let (tangent, bend) = edge_direction(self.model(), edge, point, t);
-        star.rays.extend([tangent, -tangent].map(|direction| Ray { direction, bend, key: self.edge_key(edge) }));
+    pub(crate) fn edge_star(&self, edge: usize, point: DVec3, t: f64, towards: DVec3, star: &mut Star) {
+        let (tangent, second) = edge_direction(self.model(), edge, point, t);
+        star.rays.extend([tangent, -tangent].map(|direction| Ray {
+            direction,
+            second_derivative: second,
+            key: self.edge_key(edge),
+        }));
         star.slack = self.slacks[edge];
         for used in &self.model().edges[edge].uses {
             let (normal, curvature) = shape_along(self.model(), used, point, t, Some(towards));

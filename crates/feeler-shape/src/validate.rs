@@ -3,20 +3,21 @@
 //! The samples come from the carriers and the stars, as a query's points and normals do. They share nothing with the
 //! nets and closed forms that made the bounds.
 
-use super::stars::shape_operator;
-use super::{Owner, SolidBody};
-use crate::Solid;
-use crate::carrier::{Surface, lerp};
-use crate::solid::{build, description, model};
-use crate::trim::Place;
-use feeler_contact::internal::{Boundary, Geometry, Mask, Piece, Star};
-use feeler_geom::internal::{Frame, Ring, Rng, angle};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::SurfacePatches;
+use crate::body::SolidBody;
+use crate::part::Owner;
+use crate::stars::shape_operator;
+use feeler_contact::internal::{Boundary, Mask, Piece, Star};
+use feeler_geom::{DVec2, DVec3, Frame, RevolvedBound, Rng, angle};
+use feeler_lmd::pieces::Geometry;
+use feeler_nurbs::NurbsSurface;
+use feeler_topology::Model;
+use feeler_topology::model::Place;
+use feeler_topology::{Surface, lerp};
 use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
 
 /// In a build with assertions, every shape is checked as it is made if this variable is set. Cargo sets it for the tests.
-pub(super) const SWITCH: &str = "FEELER_VALIDATE";
+pub(crate) const SWITCH: &str = "FEELER_VALIDATE";
 
 /// Where a range is sampled: at its ends, and unevenly between.
 const SHARES: [f64; 7] = [0.0, 0.11, 0.31, 0.5, 0.66, 0.92, 1.0];
@@ -49,24 +50,24 @@ fn ensure(holds: bool, fault: impl FnOnce() -> String) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault()) }
 }
 
-/// A leaf, with the rings of the nodes above it.
+/// A leaf, with the revolved bounds of the nodes above it.
 struct Checked<'a> {
     body: &'a SolidBody,
     leaf: u32,
-    rings: &'a [Ring],
+    revolved_bounds: &'a [RevolvedBound],
 }
 
 /// Checks every bound of the solid's shape, as it stands and built again in a random frame, and names the first that fails.
-pub fn validate_shape(solid: &Solid) -> Result<(), String> {
-    SolidBody::new(solid, true).validate()?;
+pub fn validate(model: &Arc<Model>) -> Result<(), String> {
+    SolidBody::new(model, true).validate()?;
 
     // Whether a flawed description can be repaired may depend on its frame, which says nothing of the bounds.
-    let ((raw, options), size) = (description(solid), model(solid).size);
+    let ((raw, options), size) = (&model.description, model.size);
     let frame = Frame::from(Rng::new(size.to_bits()).pose(size));
-    let Some(turned) = raw.clone().moved(1.0, &frame).ok().and_then(|raw| build(raw, *options).ok()) else {
+    let Some(turned) = raw.clone().moved(1.0, &frame).ok().and_then(|raw| Model::build(raw, *options).ok()) else {
         return Ok(());
     };
-    SolidBody::new(&turned, true).validate().map_err(|fault| format!("in {frame:?}: {fault}"))
+    SolidBody::new(&Arc::new(turned), true).validate().map_err(|fault| format!("in {frame:?}: {fault}"))
 }
 
 impl SolidBody {
@@ -79,15 +80,15 @@ impl SolidBody {
         })
     }
 
-    fn validate_node(&self, node: u32, rings: &mut Vec<Ring>) -> Result<(), String> {
+    fn validate_node(&self, node: u32, revolved_bounds: &mut Vec<RevolvedBound>) -> Result<(), String> {
         if let Some((piece, owner)) = self.pieces.get(node as usize) {
-            let checked = Checked { body: self, leaf: node, rings };
+            let checked = Checked { body: self, leaf: node, revolved_bounds };
             return checked.piece(piece, *owner).map_err(|fault| format!("leaf {node} of {owner:?}: {fault}"));
         }
-        let above = rings.len();
-        rings.extend(self.ring(node));
-        self.children(node).iter().try_for_each(|&child| self.validate_node(child, rings))?;
-        rings.truncate(above);
+        let above = revolved_bounds.len();
+        revolved_bounds.extend(self.revolved_bound(node));
+        self.children(node).iter().try_for_each(|&child| self.validate_node(child, revolved_bounds))?;
+        revolved_bounds.truncate(above);
         Ok(())
     }
 
@@ -135,7 +136,7 @@ impl SolidBody {
     }
 }
 
-fn middle_area(spline: &impl SurfacePatches, spans: [usize; 2]) -> f64 {
+fn middle_area(spline: &NurbsSurface, spans: [usize; 2]) -> f64 {
     let middle = [0, 1].map(|axis| spline.breaks()[axis][spans[axis]].midpoint(spline.breaks()[axis][spans[axis] + 1]));
     let jet = spline.patch_jet(spans, middle.into());
     jet.du.cross(jet.dv).length()
@@ -160,21 +161,24 @@ impl Checked<'_> {
         }
     }
 
-    /// The box and the rings hold the point.
+    /// The box and the revolved bounds hold the point.
     fn point(&self, point: DVec3) -> Result<(), String> {
         let (bounds, piece) = (self.body.tree.bounds(self.leaf), &self.body.pieces[self.leaf as usize].0);
         let outside = bounds.obb.distance_to_point(point);
         ensure(outside <= bounds.tolerance, || format!("{point} is {outside} outside the box"))?;
-        self.rings.iter().chain(&piece.ring).try_for_each(|ring| {
-            let outside = ring.gap(&Ring::ball(point, 0.0), &Frame::IDENTITY);
-            ensure(outside <= bounds.tolerance, || format!("{point} is {outside} outside {ring:?}"))
+        self.revolved_bounds.iter().chain(&piece.revolved_bound).try_for_each(|revolved_bound| {
+            let outside = revolved_bound.gap(&RevolvedBound::ball(point, 0.0), &Frame::IDENTITY);
+            ensure(outside <= bounds.tolerance, || format!("{point} is {outside} outside {revolved_bound:?}"))
         })
     }
 
     /// The cones hold the normal, and the mask allows the principal curvatures along it, of which the lesser is first.
     fn normal(&self, normal: DVec3, [lesser, greater]: [f64; 2]) -> Result<(), String> {
         let (bounds, piece) = (self.body.tree.bounds(self.leaf), &self.body.pieces[self.leaf as usize].0);
-        let miss = piece.pyramid.map_or(0.0, |pyramid| pyramid.miss(normal)).max(bounds.normals.miss(normal));
+        let miss = piece
+            .polyhedral_cone
+            .map_or(0.0, |polyhedral_cone| polyhedral_cone.miss(normal))
+            .max(bounds.normals.miss(normal));
         ensure(miss <= SAMPLE_ERROR, || format!("the normal {normal} misses a cone by {miss}"))?;
 
         let allowed = match (lesser, greater) {
@@ -223,9 +227,9 @@ impl Checked<'_> {
             let of_faces = star.fans.iter().map(|fan| fan.normal.reject_from_normalized(ray.direction));
             let tried = of_faces.filter_map(DVec3::try_normalize).chain(round(ray.direction));
             for normal in tried.filter(|&normal| star.miss(normal) <= 0.5 * star.slack + 0.01 * SAMPLE_ERROR) {
-                let error = (8.0 * star.slack + 2.0 * SAMPLE_ERROR) * ray.bend.length();
+                let error = (8.0 * star.slack + 2.0 * SAMPLE_ERROR) * ray.second_derivative.length();
                 let error = error + SAMPLE_ERROR / skin.model().size;
-                let curvatures = [-ray.bend.dot(normal) - error, f64::INFINITY];
+                let curvatures = [-ray.second_derivative.dot(normal) - error, f64::INFINITY];
                 self.normal(normal, curvatures).map_err(|fault| format!("edge {} at {t}: {fault}", edge.id))?;
             }
         }
@@ -253,20 +257,30 @@ impl Checked<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::internal::Pyramid;
+    use feeler_geom::PolyhedralCone;
+    use feeler_nurbs::NurbsCurve;
+    use feeler_topology::raw::{BuildOptions, RawFace, RawSolid, ShellKind};
 
     #[test]
     fn a_cone_that_misses_a_normal_is_caught_on_every_kind_of_piece() {
-        for solid in [Solid::cuboid(DVec3::ONE), Solid::capsule(1.0, 1.0), Solid::ellipsoid(DVec3::new(1.0, 2.0, 3.0))]
-        {
-            let mut body = SolidBody::new(&solid.unwrap(), true);
+        let corners = [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z];
+        let tetrahedron = RawSolid::polyhedron(&corners, &[[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]].map(Vec::from));
+        let profile = [([0.0, -1.0], 0.0), ([1.0, -1.0], 0.0), ([1.0, 1.0], 0.5 * PI), ([0.0, 2.0], 0.0)];
+        let bullet = RawSolid::revolution(&profile.map(|(corner, turn)| (corner.into(), turn)));
+        let meridian = NurbsCurve::arc(DVec3::ZERO, DVec3::NEG_Z * 3.0, DVec3::X, PI).unwrap();
+        let surface = Surface::Spline(NurbsSurface::revolved(&meridian, TAU).unwrap());
+        let whole = RawFace { id: 1, surface, same_sense: true, loops: Vec::new() };
+
+        for raw in [tetrahedron.unwrap(), bullet, RawSolid::of_faces(ShellKind::Closed, vec![whole])] {
+            let mut body = SolidBody::new(&Arc::new(Model::build(raw, BuildOptions::default()).unwrap()), true);
             assert_eq!(body.validate(), Ok(()));
-            let bounded: Vec<usize> = (0..body.pieces.len()).filter(|&k| body.pieces[k].0.pyramid.is_some()).collect();
+            let bounded: Vec<usize> =
+                (0..body.pieces.len()).filter(|&k| body.pieces[k].0.polyhedral_cone.is_some()).collect();
             for leaf in bounded.into_iter().take(26) {
-                let right = body.pieces[leaf].0.pyramid;
-                body.pieces[leaf].0.pyramid = Pyramid::around(&[DVec3::new(0.48, 0.6, 0.64)]);
+                let right = body.pieces[leaf].0.polyhedral_cone;
+                body.pieces[leaf].0.polyhedral_cone = PolyhedralCone::around(&[DVec3::new(0.48, 0.6, 0.64)]);
                 assert!(body.validate().is_err_and(|fault| fault.starts_with(&format!("leaf {leaf} "))));
-                body.pieces[leaf].0.pyramid = right;
+                body.pieces[leaf].0.polyhedral_cone = right;
             }
         }
     }

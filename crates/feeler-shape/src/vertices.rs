@@ -1,17 +1,18 @@
 //! The corners of a solid with their stars: its vertices, and the apexes, poles and crossing creases inside faces.
 
-use super::bounds::polar_cone;
-use super::edges::MAX_SLACK;
-use super::groups::nearest_turn;
-use super::stars::{edge_direction, shape_along, tangent_and_bend};
-use super::{Owner, Part, Skin, creases};
-use crate::carrier::Surface;
-use crate::model::Face;
-use crate::trim::Place;
+use crate::bounds::polar_cone;
+use crate::creases;
+use crate::groups::nearest_turn;
+use crate::part::{Owner, Part};
+use crate::skin::Skin;
+use crate::stars::{edge_direction, shape_along, tangent_and_second};
+use crate::thresholds::MAX_SLACK;
 use feeler_contact::FeatureKind;
-use feeler_contact::internal::{Bounds, Fan, Geometry, Located, Mask, Piece, Ray, ShellPoints, Site, Star};
-use feeler_geom::internal::{Canonical, Form, Frame, Jet1, Obb, Zone, angle, normal_cones};
-use feeler_geom::{DMat3, DVec2, DVec3};
+use feeler_contact::internal::{Bounds, Fan, Located, Mask, Piece, Ray, ShellPoints, Site, Star};
+use feeler_geom::{Canonical, DMat3, DVec2, DVec3, Form, Frame, Jet1, NormalCone, Obb, angle, normal_cones};
+use feeler_lmd::pieces::Geometry;
+use feeler_topology::Surface;
+use feeler_topology::model::{Face, Place};
 use rayon::prelude::*;
 use std::f64::consts::TAU;
 
@@ -30,12 +31,12 @@ const LEAST_TURN: f64 = 1e-3;
 const BEHIND_OF_TOLERANCE: f64 = 8.0;
 const BEHIND_OF_SIZE: f64 = 1e-6;
 
-pub(super) struct Corner {
+pub(crate) struct Corner {
     point: DVec3,
     site: Site,
     tolerance: f64,
     /// The largest of its faces'.
-    pub doubt: f64,
+    pub overlap_tolerance: f64,
     outward: DVec3,
     slack: f64,
     rays: Vec<Ray>,
@@ -112,8 +113,8 @@ impl Pole {
         let jet = Some(leaving(uv))
             .filter(|jet| jet.dt.length() > 1e-6 * leaving(near).dt.length())
             .unwrap_or_else(|| leaving(uv.lerp(near, 1e-3)));
-        let (direction, bend) = tangent_and_bend(&jet);
-        Some(Ray { direction, bend, key })
+        let (direction, second) = tangent_and_second(&jet);
+        Some(Ray { direction, second_derivative: second, key })
     }
 }
 
@@ -124,7 +125,7 @@ impl Corner {
             point,
             site,
             tolerance,
-            doubt: tolerance,
+            overlap_tolerance: tolerance,
             outward: DVec3::ZERO,
             slack: 0.0,
             rays,
@@ -152,10 +153,10 @@ impl Corner {
         for &(edge, end) in ends {
             let t = model.edges[edge].range[end];
             let point = model.edges[edge].curve.point(t);
-            let (tangent, bend) = edge_direction(model, edge, point, t);
+            let (tangent, second) = edge_direction(model, edge, point, t);
             let direction = if end == 0 { tangent } else { -tangent };
-            corner.rays.push(Ray { direction, bend, key: skin.edge_key(edge) });
-            corner.slack = corner.slack.max(skin.slacks[edge] + vertex.tolerance * bend.length());
+            corner.rays.push(Ray { direction, second_derivative: second, key: skin.edge_key(edge) });
+            corner.slack = corner.slack.max(skin.slacks[edge] + vertex.tolerance * second.length());
             let uses = model.edges[edge].uses.iter();
             sides.extend(uses.map(|used| {
                 let (normal, curvature) = shape_along(model, used, point, t, None);
@@ -168,7 +169,7 @@ impl Corner {
         faces.dedup();
         for face in faces {
             corner.sheet &= skin.is_sheet(face);
-            corner.doubt = corner.doubt.max(skin.doubts[face]);
+            corner.overlap_tolerance = corner.overlap_tolerance.max(skin.overlap_tolerances[face]);
             if let Some(pole) = pole(&model.faces[face], vertex.point, 4.0 * tolerance) {
                 corner.add_pole(skin, face, &pole);
                 continue;
@@ -209,8 +210,7 @@ impl Corner {
             // Two edges that leave together bound a cusp, unless the face lies behind them, round a crack.
             let lies_behind = || {
                 let step = (BEHIND_OF_TOLERANCE * self.tolerance).max(BEHIND_OF_SIZE * skin.model().size);
-                let foot = face.trim.chart.project(self.point - from * step, uv(), self.tolerance).uv;
-                let point = face.trim.chart.jet(foot).point;
+                let (foot, point) = face.trim.project(self.point - from * step, uv(), self.tolerance);
                 face.trim.classify(foot, point) == Place::Inside && from.dot(self.point - point) > 0.5 * step
             };
             let turn = |to: &Side| {
@@ -256,7 +256,7 @@ impl Corner {
                 continue;
             };
             self.outward += normal * if skin.is_sheet(index) { 0.0 } else { angle(first.direction, second.direction) };
-            let curvature = DMat3::IDENTITY * (-0.5 * normal.dot(first.bend + second.bend));
+            let curvature = DMat3::IDENTITY * (-0.5 * normal.dot(first.second_derivative + second.second_derivative));
             self.fans.extend((!canonical).then_some(Fan {
                 normal,
                 sides: Some([first.direction, second.direction]),
@@ -307,15 +307,16 @@ impl Corner {
     pub fn part(&self, index: usize) -> Part {
         // The sum of the normals is twice the sum of the directions into the solid, reversed. So it is within a right
         // angle of every normal, and unless it is short, as at a knife or a needle, well within.
-        let (mut normals, mut pyramid, mut mask) = (Zone::ALL, None, Mask::DOME);
+        let (mut normals, mut polyhedral_cone, mut mask) = (NormalCone::ALL, None, Mask::DOME);
         if !(self.singular || self.sheet) && self.outward.length() > BLUNT {
             let slack = 2.0 * self.slack + LEAST_CORNER_SLACK;
             let corners = polar_cone(self.outward.normalize(), self.leaving(), slack);
-            (normals, pyramid) = normal_cones(&corners, slack);
+            (normals, polyhedral_cone) = normal_cones(&corners, slack);
             mask = if corners.is_empty() { Mask::NONE } else { Mask::DOME };
         }
         let obb = Obb { frame: Frame { origin: self.point, ..Frame::IDENTITY }, half: DVec3::ZERO };
-        let piece = Piece { geometry: Geometry::Point(self.point), pyramid, ring: None, sheet: self.sheet };
+        let piece =
+            Piece { geometry: Geometry::Point(self.point), polyhedral_cone, revolved_bound: None, sheet: self.sheet };
         Part { piece, bounds: Bounds::new(obb, normals, mask, self.tolerance), owner: Owner::Corner(index as u32) }
     }
 
@@ -324,7 +325,7 @@ impl Corner {
     }
 }
 
-pub(super) fn corners(skin: &Skin) -> Vec<Corner> {
+pub(crate) fn corners(skin: &Skin) -> Vec<Corner> {
     let model = skin.model();
     let vertices = (0..model.vertices.len()).into_par_iter().filter_map(|vertex| Corner::vertex(skin, vertex));
     let in_faces = model.faces.par_iter().enumerate().flat_map_iter(|(index, face)| {
@@ -348,7 +349,7 @@ pub(super) fn corners(skin: &Skin) -> Vec<Corner> {
 }
 
 /// For each shell, its points that are farthest along the diagonals of a cube.
-pub(super) fn shell_points(skin: &Skin) -> Vec<ShellPoints> {
+pub(crate) fn shell_points(skin: &Skin) -> Vec<ShellPoints> {
     let model = skin.model();
     let diagonals: [DVec3; 8] = std::array::from_fn(|k| {
         DVec3::new(0.9, 1.0, 1.1) * (DVec3::new((k & 1) as f64, (k >> 1 & 1) as f64, (k >> 2) as f64) - 0.5)

@@ -3,16 +3,15 @@
 //! Seen along the edge, its normals run anticlockwise from the normal of the face on its left to that of the face on its
 //! right. So over a part of the edge, each face's normals are enclosed, and then reduced to a range of angles in that view.
 
-use super::Skin;
-use super::bounds::{arc_hull, revolved_hull};
-use super::groups::nearest_turn;
-use super::stars::face_shape;
-use crate::carrier::{Curve, Surface, lerp};
-use crate::model::{Edge, EdgeUse, Face};
-use feeler_geom::internal::{Canonical, Circle, Form, Frame};
-use feeler_geom::{DVec2, DVec3};
+use crate::bounds::{arc_hull, revolved_hull};
+use crate::groups::nearest_turn;
+use crate::skin::Skin;
+use crate::stars::face_shape;
+use feeler_geom::{Canonical, Circle, DVec2, DVec3, Form, Frame};
 use feeler_nurbs::NurbsSurface;
-use feeler_nurbs::internal::{Interval, Normals, SurfacePatches};
+use feeler_nurbs::enclosure::{Interval, Normals};
+use feeler_topology::model::{Edge, EdgeUse, Face};
+use feeler_topology::{Curve, Surface, lerp};
 use std::f64::consts::{PI, TAU};
 
 /// An edge counts as concave, and holds no contact, if it is so by more than this angle throughout.
@@ -29,7 +28,7 @@ const LINE_STEPS: u32 = 4;
 
 /// The normals along a part of an edge.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Wedge {
+pub(crate) enum Wedge {
     /// It is concave, and has none.
     Empty,
     /// Their angles in the [`View`] are in this range.
@@ -79,7 +78,7 @@ fn angles_of(vectors: impl Iterator<Item = DVec2> + Clone) -> Option<[f64; 2]> {
 
 /// The plane across an edge in which angles are measured.
 #[derive(Clone, Copy)]
-pub(super) enum View<'a> {
+pub(crate) enum View<'a> {
     /// From x to y of a frame whose z is within a right angle of every tangent.
     Fixed(&'a Frame),
     /// From the axis of a circle towards the spoke to each of its points.
@@ -150,7 +149,7 @@ impl Side<'_> {
     fn spline_normals(&mut self, spline: &NurbsSurface, range: [f64; 2]) -> (Vec<DVec3>, f64) {
         /// A band meets four patches where it passes a crossing of knot lines.
         const KEPT: usize = 4;
-        let (mut all, mut rounding) = (Vec::new(), 0.0);
+        let (mut all, mut round_off) = (Vec::new(), 0.0);
         for [low, high] in self.face.trim.edge_band(self.slot, range) {
             let (first, last) = (spline.spans_at(low), spline.spans_at(high));
             for spans in (first[0]..=last[0]).flat_map(|i| (first[1]..=last[1]).map(move |j| [i, j])) {
@@ -162,10 +161,10 @@ impl Side<'_> {
                 let part = self.patches[index].1.part(spline.share_of(spans, low), spline.share_of(spans, high));
                 let (directions, turned) = part.directions();
                 all.extend(directions);
-                rounding = turned.max(rounding);
+                round_off = turned.max(round_off);
             }
         }
-        (all, rounding)
+        (all, round_off)
     }
 
     /// The angles of the outward normals over a part of the edge, unless they have no useful bound.
@@ -180,7 +179,7 @@ impl Side<'_> {
             return Some([angle - defect, angle + defect]);
         }
 
-        let (normals, rounding) = match &self.face.surface {
+        let (normals, round_off) = match &self.face.surface {
             Surface::Canonical(surface) => (canonical_normals(surface, part.hull, 4.0 * tolerance)?, 0.0),
             Surface::Spline(spline) => self.spline_normals(spline, part.range),
         };
@@ -192,7 +191,7 @@ impl Side<'_> {
         };
         let scales = [Some(DVec2::ONE), stretch].into_iter().flatten();
         let [low, high] = angles_of(scales.flat_map(|by| normals.iter().map(move |&n| seen(n) * by * outward)))?;
-        Some([low - rounding, high + rounding])
+        Some([low - round_off, high + round_off])
     }
 }
 
@@ -204,7 +203,7 @@ struct EdgePart<'a> {
 }
 
 /// An edge between two faces of a volume.
-pub(super) struct Dihedral<'a> {
+pub(crate) struct Dihedral<'a> {
     edge: &'a Edge,
     /// The face on the left of the edge's own direction, and the one on its right.
     sides: [Side<'a>; 2],

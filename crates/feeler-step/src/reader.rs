@@ -8,7 +8,7 @@ use crate::notes::Notes;
 use crate::part21::{File, Names};
 use crate::structure::{self, Body, Graph, Link};
 use crate::topology::{self, Options};
-use feeler_brep::internal::{BuildOptions, build};
+use feeler_brep::raw::BuildOptions;
 use feeler_brep::{Entity, Solid, SolidError};
 use feeler_geom::Pose;
 use feeler_io::Document;
@@ -197,7 +197,7 @@ impl Reader {
             }
             None
         } else {
-            match build(read.raw, BuildOptions { skip_bad_faces }).map_err(|error| located(body, &error)) {
+            match Solid::build(read.raw, BuildOptions { skip_bad_faces }).map_err(|error| located(body, &error)) {
                 Ok(solid) => Some(solid),
                 Err(error) if skip_bad_faces => {
                     read.skipped.push(error);
@@ -217,8 +217,10 @@ fn unfold(graph: &mut Graph, roots: Vec<usize>) -> Result<(Vec<Variant>, Vec<Pen
             graph.notes.add("a component has no faces in this file", node.entity);
         }
     }
-    let take =
-        |node: &mut structure::Node| tree::Node { name: node.name.clone(), links: std::mem::take(&mut node.links) };
+    let take = |node: &mut structure::Definition| tree::Node {
+        name: node.name.clone(),
+        links: std::mem::take(&mut node.links),
+    };
     let roots = roots.into_iter().map(|root| Link::to(Target::Node(root))).collect();
     let tree = Tree::new(graph.nodes.iter_mut().map(take).collect(), roots).map_err(|excess| match excess.node {
         Some(node) => graph.nodes[node].entity.error(ErrorKind::Limit, excess.cause),

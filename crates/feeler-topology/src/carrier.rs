@@ -1,25 +1,28 @@
 //! The curves that carry edges and the surfaces that carry faces.
 
-use feeler_geom::internal::{Canonical, Circle, Jet1, Jet2, Line};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{CurveSpans, SurfacePatches};
+use feeler_geom::{Canonical, Circle, DVec2, DVec3, Jet1, Jet2, Line};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::{FRAC_PI_4, TAU};
 
 /// The carrier of an edge.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Curve {
+    /// Its parameter is a length.
     Line(Line),
+    /// Its parameter is an angle.
     Circle(Circle),
+    /// Any other curve.
     Spline(NurbsCurve),
 }
 
 impl Curve {
+    /// The point at `t`.
     #[inline]
     pub fn point(&self, t: f64) -> DVec3 {
         self.jet(t).point
     }
 
+    /// The point at `t`, with two derivatives. A spline's parameter is clamped to its domain.
     #[inline]
     pub fn jet(&self, t: f64) -> Jet1 {
         match self {
@@ -62,8 +65,9 @@ impl Curve {
     }
 }
 
+/// The value at a fraction of a range.
 #[inline]
-pub(crate) fn lerp([start, end]: [f64; 2], fraction: f64) -> f64 {
+pub fn lerp([start, end]: [f64; 2], fraction: f64) -> f64 {
     start + (end - start) * fraction
 }
 
@@ -104,17 +108,20 @@ pub(crate) fn descend(curve: impl Fn(f64) -> Jet1, point: DVec3, guess: f64, [lo
 /// The carrier of a face.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Surface {
+    /// A plane, cylinder, cone, sphere or torus.
     Canonical(Canonical),
+    /// Any other surface.
     Spline(NurbsSurface),
 }
 
 impl Surface {
+    /// The point at `uv`.
     #[inline]
     pub fn point(&self, uv: DVec2) -> DVec3 {
         self.jet(uv).point
     }
 
-    /// A spline's parameters are clamped to its domain.
+    /// The point at `uv`, with two derivatives. A spline's parameters are clamped to its domain.
     #[inline]
     pub fn jet(&self, uv: DVec2) -> Jet2 {
         match self {

@@ -26,7 +26,7 @@ impl fmt::Display for Entity {
     }
 }
 
-/// Why a description does not make a [`Solid`](crate::Solid).
+/// Why a description does not make a solid.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs)] // The message of each variant shows what its fields are.

@@ -6,10 +6,8 @@
 use crate::carrier::{Curve, Surface, lerp};
 use crate::model::Model;
 use crate::trim::{Cover, Place};
-use feeler_geom::internal::{Canonical, DVec4, Form, Frame};
-use feeler_geom::{Aabb, DVec2, DVec3, Pose};
-use feeler_nurbs::internal::{BezierPatch, CurveSpans, SurfacePatches};
-use feeler_nurbs::{NurbsCurve, NurbsSurface};
+use feeler_geom::{Aabb, Canonical, DVec2, DVec3, DVec4, Form, Frame, Pose};
+use feeler_nurbs::{BezierPatch, NurbsCurve, NurbsSurface};
 use std::f64::consts::TAU;
 
 /// As a part of the solid's size.
@@ -30,7 +28,7 @@ pub(crate) struct Extent<'a> {
 }
 
 /// The search in one direction.
-struct Search<'a> {
+struct SupportSearch<'a> {
     model: &'a Model,
     direction: DVec3,
     accuracy: f64,
@@ -61,7 +59,8 @@ impl<'a> Extent<'a> {
     pub fn farthest(&self, direction: DVec3) -> (f64, Site) {
         let model = self.model;
         let best = (f64::NEG_INFINITY, Site::Face(self.faces[0], DVec2::ZERO));
-        let mut search = Search { model, direction, accuracy: (ACCURACY * model.size).max(model.resolution), best };
+        let mut search =
+            SupportSearch { model, direction, accuracy: (ACCURACY * model.size).max(model.resolution), best };
         for vertex in self.edges.iter().flat_map(|&edge| model.edges[edge].vertices) {
             search.offer(model.vertices[vertex].point, Site::Vertex(vertex));
         }
@@ -88,7 +87,7 @@ struct Part {
     high: DVec2,
 }
 
-impl Search<'_> {
+impl SupportSearch<'_> {
     fn offer(&mut self, point: DVec3, site: Site) {
         let height = point.dot(self.direction);
         if height > self.best.0 {
@@ -213,12 +212,20 @@ impl Search<'_> {
     ///
     /// At height c the slope has the sign of that of the polynomial `X · direction - c w`, which is linear in c.
     fn slopes(&self, patch: &BezierPatch, axis: usize, heights: [f64; 2]) -> [f64; 2] {
-        let [rows, columns] = patch.orders;
+        let [rows, columns] = patch.orders();
         let stride = if axis == 0 { columns } else { 1 };
         let starts = (0..rows * columns - stride).filter(|k| axis == 0 || k % columns + 1 < columns);
-        let steps = starts.map(|k| patch.points[k + stride] - patch.points[k]);
+        let steps = starts.map(|k| patch.points()[k + stride] - patch.points()[k]);
         let slopes =
             steps.flat_map(|step: DVec4| heights.map(|height| step.truncate().dot(self.direction) - height * step.w));
         slopes.fold([f64::INFINITY, f64::NEG_INFINITY], |[least, most], slope| [least.min(slope), most.max(slope)])
+    }
+}
+
+impl Model {
+    /// The smallest box that holds the solid in that pose, to a millionth of its size.
+    pub fn bounding_box(&self, pose: Pose) -> Aabb {
+        let all: Vec<usize> = (0..self.faces.len()).collect();
+        Extent::new(self, &all).bounding_box(pose)
     }
 }

@@ -1,15 +1,24 @@
 //! The checked topology and geometry of a solid. Indices refer to the lists of the [`Model`].
 
 use crate::carrier::{Curve, Surface, lerp};
-use crate::trim::Trim;
+use crate::raw::{BuildOptions, RawSolid};
 use feeler_geom::{DVec2, DVec3};
 
+pub use crate::trim::{Cover, Place, Trim};
+
+/// The parts of a solid, after every check and repair. Lists may differ from those of the description, but ids are kept.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Model {
+    /// The id of the description.
     pub id: u64,
+    /// Every vertex that an edge or a face has.
     pub vertices: Vec<Vertex>,
+    /// Every edge of a face.
     pub edges: Vec<Edge>,
+    /// The faces of all shells.
     pub faces: Vec<Face>,
+    /// At least one.
     pub shells: Vec<Shell>,
     /// What the file declares, or 0. Nothing is built on it.
     pub uncertainty: f64,
@@ -17,13 +26,20 @@ pub struct Model {
     pub size: f64,
     /// The least width of a face's border: 1e-9 of the size, or more where coordinates are large.
     pub resolution: f64,
+    /// What was repaired or left out.
     pub warnings: Vec<String>,
+    /// What it was built from. Building that again gives the same model, so it is the form in which one is stored. Its
+    /// splines are shared with the model.
+    pub description: (RawSolid, BuildOptions),
 }
 
+/// An end of edges, or an apex or pole of a face.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Vertex {
     /// A vertex that the file does not have takes the id of its edge or face.
     pub id: u64,
+    /// Where it is.
     pub point: DVec3,
     /// How far the ends of its edges lie from it, as measured. It may be 0.
     pub tolerance: f64,
@@ -33,8 +49,11 @@ pub struct Vertex {
 
 /// A smooth part of a curve. The parts of an edge that was split share its id.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Edge {
+    /// The id in the description.
     pub id: u64,
+    /// The carrier.
     pub curve: Curve,
     /// Increasing. A spline's lies in its domain, and a circle's starts from -π to π and is at most 2π long.
     pub range: [f64; 2],
@@ -48,7 +67,7 @@ pub struct Edge {
 
 impl Edge {
     /// The point at a fraction of the range.
-    pub(crate) fn at(&self, fraction: f64) -> DVec3 {
+    pub fn at(&self, fraction: f64) -> DVec3 {
         self.curve.point(lerp(self.range, fraction))
     }
 
@@ -71,7 +90,9 @@ impl Edge {
 
 /// A face as its edge sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct EdgeUse {
+    /// The index of the face.
     pub face: usize,
     /// The place of this use in the face's `uses`.
     pub slot: usize,
@@ -81,20 +102,29 @@ pub struct EdgeUse {
 
 /// An edge as its face sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct FaceUse {
+    /// The index of the edge.
     pub edge: usize,
     /// As in [`EdgeUse`].
     pub face_on_left: bool,
 }
 
+/// The part of a surface within some edges.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Face {
+    /// The id in the description.
     pub id: u64,
+    /// The carrier.
     pub surface: Surface,
     /// Whether the outward normal is against `du × dv`.
     pub reversed: bool,
+    /// The index of its shell.
     pub shell: usize,
+    /// Its edges. A seam is there twice, and [`Trim::loops`] puts the others in order.
     pub uses: Vec<FaceUse>,
+    /// Which parameters of the surface it covers.
     pub trim: Trim,
 }
 
@@ -108,7 +138,9 @@ impl Face {
 
 /// A closed shell is connected: the separate parts of one in the file share its id.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Shell {
+    /// The id in the description.
     pub id: u64,
     /// Whether it bounds material, with normals that point out of that. If not, it is a two-sided sheet.
     pub closed: bool,

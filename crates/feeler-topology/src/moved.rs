@@ -2,8 +2,7 @@
 
 use crate::carrier::{Curve, Surface};
 use crate::raw::RawSolid;
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line};
+use feeler_geom::{Canonical, Circle, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsError, NurbsSurface};
 
 impl RawSolid {

@@ -6,24 +6,33 @@ use feeler_geom::DVec3;
 /// One body. Vertices and edges that no face uses are left out of the result.
 #[derive(Clone, Debug, Default)]
 pub struct RawSolid {
+    /// Any number that names it in errors and warnings, such as that of its entity in a file.
     pub id: u64,
+    /// The ends of the edges.
     pub vertices: Vec<RawVertex>,
+    /// Two faces that meet should use the same edge; edges that only coincide are sewn.
     pub edges: Vec<RawEdge>,
+    /// At least one.
     pub shells: Vec<RawShell>,
     /// The distance that the file declares to be negligible, or 0.
     pub uncertainty: f64,
 }
 
+/// An end of edges.
 #[derive(Clone, Copy, Debug)]
 pub struct RawVertex {
+    /// Names it in errors, warnings and contacts.
     pub id: u64,
+    /// Where it is.
     pub point: DVec3,
 }
 
 /// The part of a curve between two vertices. With the same vertex twice it is the whole of a closed curve.
 #[derive(Clone, Debug)]
 pub struct RawEdge {
+    /// Names it in errors, warnings and contacts.
     pub id: u64,
+    /// The carrier.
     pub curve: Curve,
     /// The start and the end.
     pub vertices: [usize; 2],
@@ -34,6 +43,7 @@ pub struct RawEdge {
 /// An edge as a loop runs through it.
 #[derive(Clone, Copy, Debug)]
 pub struct RawUse {
+    /// The index of the edge.
     pub edge: usize,
     /// Whether the loop runs from the edge's start to its end.
     pub forward: bool,
@@ -44,13 +54,16 @@ pub struct RawUse {
 pub enum RawLoop {
     /// Edges in order, which should have the face on their left as seen from the side of the face's normal.
     Edges(Vec<RawUse>),
+    /// The index of a vertex that is an apex or a pole.
     Vertex(usize),
 }
 
 /// A face without loops of edges is the whole of a bounded surface.
 #[derive(Clone, Debug)]
 pub struct RawFace {
+    /// Names it in errors, warnings and contacts.
     pub id: u64,
+    /// The carrier.
     pub surface: Surface,
     /// Whether the face's normal is along `du × dv`.
     pub same_sense: bool,
@@ -69,10 +82,14 @@ pub enum ShellKind {
     Open,
 }
 
+/// Faces that belong together.
 #[derive(Clone, Debug)]
 pub struct RawShell {
+    /// Names it in errors and warnings.
     pub id: u64,
+    /// What it bounds.
     pub kind: ShellKind,
+    /// In any order.
     pub faces: Vec<RawFace>,
 }
 

@@ -9,9 +9,8 @@
 
 use crate::assembly::{Element, Skin};
 use crate::net;
-use feeler_geom::internal::Frame;
-use feeler_geom::{Aabb, DVec2, DVec3};
-use feeler_nurbs::internal::BezierCurve;
+use feeler_geom::{Aabb, DVec2, DVec3, Frame};
+use feeler_nurbs::BezierCurve;
 use std::collections::HashMap;
 
 /// A span is halved this often at most, and a tile twice as often. By then a cell is 1e-14 of what it was.
@@ -50,7 +49,7 @@ pub(crate) struct PatchCell {
     /// How far it is from the bilinear patch through its corners, and how much that offset differs between two points.
     pub warp: f64,
     /// The greatest departure from a straight, even line along u and along v.
-    bends: [DVec3; 2],
+    bows: [DVec3; 2],
     /// The cells of edges that may pass through it. Without any, all of it is in the face.
     rims: Vec<u32>,
     /// With rims, the points whose hull holds its part of the face when widened by `warp`.
@@ -109,7 +108,7 @@ impl PatchCell {
     pub fn lengths(&self) -> DVec2 {
         let [a, b, c, d] = self.corners;
         let chords = DVec2::new(a.distance(b).max(d.distance(c)), a.distance(d).max(b.distance(c)));
-        chords + DVec2::from(self.bends.map(DVec3::length))
+        chords + DVec2::from(self.bows.map(DVec3::length))
     }
 
     /// How thick the hull of its corners is.
@@ -120,10 +119,10 @@ impl PatchCell {
 
     /// The parameter whose halving thins the hull most, as seen along a unit direction.
     pub fn most_bent(&self, direction: DVec3) -> usize {
-        let bends = DVec2::from(self.bends.map(|bend| bend.dot(direction).abs() + SIDEWAYS_SHARE * bend.length()));
+        let bows = DVec2::from(self.bows.map(|bow| bow.dot(direction).abs() + SIDEWAYS_SHARE * bow.length()));
         // Either cut halves a twist, so the longer side takes it. That also settles ties between straight sides.
         let lengths = self.lengths();
-        (bends + lengths * (self.twist() / lengths.element_sum() + f64::EPSILON.sqrt())).max_position()
+        (bows + lengths * (self.twist() / lengths.element_sum() + f64::EPSILON.sqrt())).max_position()
     }
 }
 
@@ -203,7 +202,7 @@ impl Cells {
         let face = &skin.sketch.faces[index as usize];
         let net = net::patch(&face.surface, bounds);
         let hull: Vec<DVec3> = net.hull().collect();
-        let [rows, columns] = net.orders;
+        let [rows, columns] = net.orders();
         let corners = [0, (rows - 1) * columns, rows * columns - 1, columns - 1].map(|place| hull[place]);
 
         // A cell that no edge passes through is all in the face, or all out of it.
@@ -226,9 +225,9 @@ impl Cells {
         // The offsets are zero at the corners, so the diagonal of their box bounds each, and each difference of two.
         let offsets = net::deviation(&net, [[corners[0], corners[3]], [corners[1], corners[2]]]);
         let warp = Aabb::from_points(offsets.iter().copied()).size().length();
-        let bends = [
-            bend(&offsets, [rows + 1, columns + 1], [columns + 1, 1]),
-            bend(&offsets, [columns + 1, rows + 1], [1, columns + 1]),
+        let bows = [
+            bow(&offsets, [rows + 1, columns + 1], [columns + 1, 1]),
+            bow(&offsets, [columns + 1, rows + 1], [1, columns + 1]),
         ];
         self.patches.push(PatchCell {
             face: index,
@@ -236,7 +235,7 @@ impl Cells {
             hull,
             corners,
             warp,
-            bends,
+            bows,
             rims,
             trimmed,
             depth,
@@ -298,7 +297,7 @@ impl Cells {
 
 /// The greatest departure of a line of a net from even steps between its ends. There are `lines` lines of `count`
 /// points, and the strides are those from point to point and from line to line.
-fn bend(net: &[DVec3], [count, lines]: [usize; 2], [along, across]: [usize; 2]) -> DVec3 {
+fn bow(net: &[DVec3], [count, lines]: [usize; 2], [along, across]: [usize; 2]) -> DVec3 {
     let mut greatest = DVec3::ZERO;
     for line in 0..lines {
         let at = |step: usize| net[line * across + step * along];

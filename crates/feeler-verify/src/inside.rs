@@ -6,8 +6,7 @@
 
 use crate::assembly::{Assembly, Element, Skin};
 use crate::cells::Cells;
-use feeler_geom::internal::{Frame, Rng};
-use feeler_geom::{Aabb, DVec2, DVec3, Pose};
+use feeler_geom::{Aabb, DVec2, DVec3, Frame, Pose, Rng};
 
 /// After this many rays the point counts as on the boundary.
 const MAX_RAYS: usize = 12;

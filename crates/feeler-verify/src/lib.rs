@@ -17,12 +17,8 @@ mod separation;
 mod sketch;
 mod tree;
 
-/// Plumbing for the sister crates. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::assembly::{Assembly, Skin};
-    pub use crate::cells::Cells;
-    pub use crate::inside::{buried_point, winding};
-    pub use crate::search::{Bracket, Goal, bracket};
-    pub use crate::sketch::{Curve, Edge, Face, Sketch, Surface, Triangle};
-}
+pub use assembly::{Assembly, Skin};
+pub use cells::Cells;
+pub use inside::{buried_point, winding};
+pub use search::{Bracket, Goal, bracket};
+pub use sketch::{Curve, Edge, Face, Sketch, Surface, Triangle};

@@ -1,13 +1,14 @@
 //! Every curve and surface as rational Bézier nets, whose control points hold it in their convex hull.
 
 use crate::sketch::{Curve, Face, Surface};
-use feeler_geom::internal::{Canonical, DVec4, Form};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{BezierCurve, BezierPatch, CurveSpans, SurfacePatches};
+use feeler_geom::{Canonical, DVec2, DVec3, DVec4, Form};
+use feeler_nurbs::{BezierCurve, BezierPatch};
 use std::f64::consts::FRAC_PI_2;
 
 /// The widest arc of one net: a quarter turn, and a little for the margin that the bounds of a face have.
 const MAX_ARC: f64 = 1.01 * FRAC_PI_2;
+
+const SOUND: &str = "the geometry of a sketch is finite, and an arc of less than a half turn has positive weights";
 
 fn homogeneous(point: DVec3, weight: f64) -> DVec4 {
     (point * weight).extend(weight)
@@ -41,14 +42,14 @@ fn within_span(breaks: &[f64], range: [f64; 2]) -> (usize, [f64; 2]) {
 
 /// The nets of a curve, from its start to its end.
 pub(crate) fn spans(curve: &Curve) -> Vec<BezierCurve> {
-    let polynomial = |points: &[DVec3]| BezierCurve { points: points.iter().map(|point| point.extend(1.0)).collect() };
+    let polynomial = |points: &[DVec3]| BezierCurve::new(points.iter().map(|point| point.extend(1.0))).expect(SOUND);
     match curve {
         Curve::Segment(ends) => vec![polynomial(ends)],
         Curve::Cubic(points) => vec![polynomial(points)],
         Curve::Arc(circle, range) => {
             let placed =
                 |(at, weight): (DVec2, f64)| homogeneous(circle.frame.point(at.extend(0.0) * circle.radius), weight);
-            let net = |arc| BezierCurve { points: unit_arc(arc).into_iter().map(placed).collect() };
+            let net = |arc| BezierCurve::new(unit_arc(arc).into_iter().map(placed)).expect(SOUND);
             arcs(*range).into_iter().map(net).collect()
         }
         Curve::Spline(spline, range) => {
@@ -98,13 +99,13 @@ fn canonical_patch(surface: &Canonical, u: [f64; 2], v: [f64; 2]) -> BezierPatch
                 homogeneous(surface.frame.point((out * at.x).extend(at.y)), weight * turn_weight)
             }));
         }
-        BezierPatch { orders: [3, meridian.len()], points }
+        BezierPatch::new([3, meridian.len()], points).expect(SOUND)
     };
     let round = |major: f64, minor: f64| unit_arc(v).map(|(at, weight)| (DVec2::X * major + at * minor, weight));
     match surface.form {
         Form::Plane => {
             let row = |u: f64| v.map(|v| surface.frame.point(DVec3::new(u, v, 0.0)).extend(1.0));
-            BezierPatch { orders: [2, 2], points: u.into_iter().flat_map(row).collect() }
+            BezierPatch::new([2, 2], u.into_iter().flat_map(row).collect()).expect(SOUND)
         }
         Form::Cylinder { .. } | Form::Cone { .. } => turned(&v.map(|v| (surface.profile(v)[0], 1.0))),
         Form::Sphere { radius } => turned(&round(0.0, radius)),
@@ -121,14 +122,14 @@ pub(crate) fn deviation(patch: &BezierPatch, corners: [[DVec3; 2]; 2]) -> Vec<DV
         let share = index as f64 / order as f64;
         [(index.min(order - 1), 1.0 - share), (index.saturating_sub(1), share)].into_iter().enumerate()
     };
-    let [rows, columns] = patch.orders;
+    let [rows, columns] = patch.orders();
     let mut points = Vec::with_capacity((rows + 1) * (columns + 1));
     for i in 0..=rows {
         for j in 0..=columns {
             let (mut sum, mut weight) = (DVec3::ZERO, 0.0);
             for (a, (row, in_u)) in blend(i, rows) {
                 for (b, (column, in_v)) in blend(j, columns) {
-                    let point = patch.points[row * columns + column] * (in_u * in_v);
+                    let point = patch.points()[row * columns + column] * (in_u * in_v);
                     sum += point.truncate() - corners[a][b] * point.w;
                     weight += point.w;
                 }
@@ -142,7 +143,7 @@ pub(crate) fn deviation(patch: &BezierPatch, corners: [[DVec3; 2]; 2]) -> Vec<DV
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::Rng;
 
     #[test]
     fn nets_lie_on_their_surfaces() {
@@ -172,7 +173,7 @@ mod tests {
         for _ in 0..200 {
             let orders = [2 + rng.below(4), 2 + rng.below(4)];
             let points = (0..orders[0] * orders[1]).map(|_| homogeneous(rng.in_cube(1.0), rng.range(0.2, 3.0)));
-            let patch = BezierPatch { orders, points: points.collect() };
+            let patch = BezierPatch::new(orders, points.collect()).unwrap();
             let corners = [0.0, 1.0].map(|u| [0.0, 1.0].map(|v| patch.jet(DVec2::new(u, v)).point));
             let (uv, direction) = (rng.in_cube(0.5).truncate() + 0.5, rng.direction());
 

@@ -9,14 +9,13 @@ use crate::cells::{Cells, PatchCell};
 use crate::separation::{Separation, farthest, separate};
 use crate::tree::{Below, Tree};
 use feeler_convex::{Convex, SupportMap};
-use feeler_geom::internal::Frame;
-use feeler_geom::{Aabb, DVec3, Pose};
+use feeler_geom::{Aabb, DVec3, Frame, Pose};
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 /// The rounding error of a bound, as a share of the largest coordinate. A control point has passed through some tens
 /// of blends and two changes of frame, each good to a few units in the last place.
-const ROUNDING: f64 = 256.0 * f64::EPSILON;
+const ROUND_OFF: f64 = 256.0 * f64::EPSILON;
 /// A search gives up when it has made this many cells, or has this many pairs open. Each is about 400 MB.
 const MAX_NEW_CELLS: usize = 600_000;
 const MAX_OPEN: usize = 4_000_000;
@@ -60,12 +59,12 @@ pub fn bracket(cells: &mut Cells, a: &Assembly, b: &Assembly, b_in_a: Pose, goal
         *cells = Cells::default();
     }
     let most_cells = cells.count() + MAX_NEW_CELLS;
-    let mut search = Search {
+    let mut search = BranchAndBound {
         cells,
         assemblies: [a, b],
         frames: [Frame::IDENTITY, b_in_a.into()],
         goal,
-        rounding: ROUNDING * (a.magnitude + b.magnitude + b_in_a.translation().length()),
+        round_off: ROUND_OFF * (a.magnitude + b.magnitude + b_in_a.translation().length()),
         open: BinaryHeap::new(),
         found: Bracket {
             lower: f64::INFINITY,
@@ -96,7 +95,7 @@ pub fn bracket(cells: &mut Cells, a: &Assembly, b: &Assembly, b_in_a: Pose, goal
 
 /// A part of an assembly.
 #[derive(Clone, Copy)]
-struct Node {
+struct BoundedSet {
     /// The index of the placed body. It means nothing for a group.
     part: u32,
     kind: Kind,
@@ -118,7 +117,7 @@ struct Pair {
     lower: f64,
     /// How near its points were. Of pairs whose enclosures meet, the nearest goes first.
     upper: f64,
-    nodes: [Node; 2],
+    nodes: [BoundedSet; 2],
     direction: DVec3,
     /// Which node to split, and across which parameter if it is a patch.
     side: u8,
@@ -220,12 +219,12 @@ impl Enclosure<'_> {
     }
 }
 
-struct Search<'a> {
+struct BranchAndBound<'a> {
     cells: &'a mut Cells,
     assemblies: [&'a Assembly; 2],
     frames: [Frame; 2],
     goal: Goal,
-    rounding: f64,
+    round_off: f64,
     open: BinaryHeap<Pair>,
     /// Its lower bound is that of the pairs which are set aside.
     found: Bracket,
@@ -241,7 +240,7 @@ struct Measure {
     split: Option<(usize, usize)>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> BranchAndBound<'a> {
     /// A pair whose lower bound is this much needs no further look.
     fn target(&self) -> f64 {
         (self.goal.claim - self.goal.width).min(self.found.upper - 0.5 * self.goal.width)
@@ -256,15 +255,15 @@ impl<'a> Search<'a> {
     }
 
     /// The node for one of the assembly's tree, unless all of it is trimmed off.
-    fn group(&mut self, side: usize, node: u32) -> Option<Node> {
+    fn group(&mut self, side: usize, node: u32) -> Option<BoundedSet> {
         match self.assemblies[side].tree.below(node) {
-            Below::Nodes(_) => Some(Node { part: 0, kind: Kind::Group(node) }),
+            Below::Nodes(_) => Some(BoundedSet { part: 0, kind: Kind::Group(node) }),
             Below::Item(part) => self.branch(side, part, Tree::ROOT),
         }
     }
 
     /// The same for one of a skin's tree.
-    fn branch(&mut self, side: usize, part: u32, node: u32) -> Option<Node> {
+    fn branch(&mut self, side: usize, part: u32, node: u32) -> Option<BoundedSet> {
         let skin = self.skin(side, part);
         let kind = match skin.tree.below(node) {
             Below::Nodes(_) => Kind::Branch(node),
@@ -275,20 +274,22 @@ impl<'a> Search<'a> {
                 Element::Tile(..) => Kind::Patch(self.cells.whole_tile(skin, element)?),
             },
         };
-        Some(Node { part, kind })
+        Some(BoundedSet { part, kind })
     }
 
     fn split(&mut self, pair: &Pair) {
         let side = usize::from(pair.side);
-        let Node { part, kind } = pair.nodes[side];
+        let BoundedSet { part, kind } = pair.nodes[side];
         let skin = self.skin(side, part);
         let inner = |below| if let Below::Nodes(halves) = below { halves } else { unreachable!("a leaf is no branch") };
         let halves = match kind {
             Kind::Group(node) => inner(self.assemblies[side].tree.below(node)).map(|half| self.group(side, half)),
             Kind::Branch(node) => inner(skin.tree.below(node)).map(|half| self.branch(side, part, half)),
-            Kind::Span(cell) => self.cells.span_halves(cell).map(|half| Some(Node { part, kind: Kind::Span(half) })),
+            Kind::Span(cell) => {
+                self.cells.span_halves(cell).map(|half| Some(BoundedSet { part, kind: Kind::Span(half) }))
+            }
             Kind::Patch(cell) => (self.cells.patch_halves(skin, cell, pair.axis.into()))
-                .map(|half| Some(Node { part, kind: Kind::Patch(half?) })),
+                .map(|half| Some(BoundedSet { part, kind: Kind::Patch(half?) })),
             Kind::Triangle(_) | Kind::Convex => unreachable!("what is convex is its own enclosure"),
         };
         for half in halves.into_iter().flatten() {
@@ -299,7 +300,7 @@ impl<'a> Search<'a> {
     }
 
     /// Tests a pair, for which `known` is a lower bound, and keeps it open if it is too near.
-    fn visit(&mut self, nodes: [Node; 2], direction: DVec3, known: f64) {
+    fn visit(&mut self, nodes: [BoundedSet; 2], direction: DVec3, known: f64) {
         self.found.tests += 1;
         let Measure { lower, direction, feet, split } = self.measure(nodes, direction, known);
         let upper = feet.map_or(f64::INFINITY, |feet| feet.0);
@@ -314,7 +315,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn enclosure(&self, side: usize, Node { part, kind }: Node) -> Enclosure<'_> {
+    fn enclosure(&self, side: usize, BoundedSet { part, kind }: BoundedSet) -> Enclosure<'_> {
         let assembly = self.assemblies[side];
         let (skin, placement) = &assembly.parts[part as usize];
         let mut patch = None;
@@ -333,13 +334,13 @@ impl<'a> Search<'a> {
         let mut enclosure = Enclosure { kind, skin, frame, hull, margin: 0.0, radius, patch, is_trimmed: false };
 
         // On a flat cell the trimmed set needs no margin, so it is never the worse one.
-        if patch.is_some_and(|patch| patch.warp <= self.rounding) {
+        if patch.is_some_and(|patch| patch.warp <= self.round_off) {
             enclosure.trim();
         }
         enclosure
     }
 
-    fn measure(&self, nodes: [Node; 2], direction: DVec3, known: f64) -> Measure {
+    fn measure(&self, nodes: [BoundedSet; 2], direction: DVec3, known: f64) -> Measure {
         let (cells, target) = (&*self.cells, self.target());
         let mut sets = [self.enclosure(0, nodes[0]), self.enclosure(1, nodes[1])];
         let can_split = sets.each_ref().map(|set| set.can_split(cells));
@@ -347,7 +348,7 @@ impl<'a> Search<'a> {
         loop {
             // Bound the distance between the enclosures. If they cannot be split, that bound is the last word.
             let [a, b] = &sets;
-            let allowance = a.margin + a.radius + b.margin + b.radius + self.rounding;
+            let allowance = a.margin + a.radius + b.margin + b.radius + self.round_off;
             let enough = target + allowance;
             let rough = if can_split == [false; 2] { 0.0 } else { ROUGH_SHARE };
             let is_settled = |lower: f64, upper: f64| {

@@ -140,8 +140,7 @@ pub(crate) fn farthest(points: &[DVec3], direction: DVec3) -> DVec3 {
 mod tests {
     use super::*;
     use feeler_convex::{Vertices, distance};
-    use feeler_geom::Pose;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::{Pose, Rng};
 
     #[test]
     fn the_bounds_meet_at_the_distance_of_the_exact_kernel() {

@@ -1,9 +1,7 @@
 //! A body as it is told to the verifier: plain lists of geometry, in the body's own frame.
 
 use feeler_convex::Convex;
-use feeler_geom::internal::{Canonical, Circle, Jet2};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::SurfacePatches;
+use feeler_geom::{Canonical, Circle, DVec2, DVec3, Jet2};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 
 /// The body is its core, and all within `radius` of that. The core is all that is listed, and what that encloses.

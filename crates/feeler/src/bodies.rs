@@ -33,12 +33,12 @@ pub struct Placed<'a> {
 }
 
 impl<'a> BodyRef<'a> {
-    fn of(body: &'a dyn Body) -> Self {
+    fn of(body: &'a dyn Body, solid: Option<&'a Solid>) -> Self {
         #[cfg(feature = "cable")]
         if let Some(cable) = (body as &dyn Any).downcast_ref() {
             return Self::Cable(cable);
         }
-        (feeler_brep::internal::solid_of(body).map(Self::Solid))
+        (solid.map(Self::Solid))
             .or_else(|| (body as &dyn Any).downcast_ref().map(Self::Mesh))
             .or_else(|| crate::convex::as_convex(body).map(Self::Convex))
             .unwrap_or(Self::Other)
@@ -59,6 +59,10 @@ impl<'a> BodyRef<'a> {
 
 /// The bodies of a shape, in the order of [`Feature::part_index`](crate::Feature::part_index).
 pub fn pieces(shape: &Shape) -> impl Iterator<Item = Placed<'_>> {
-    let place = |(index, (body, pose))| Placed { body: BodyRef::of(body), pose, path: part_path(shape, index) };
+    let place = |(index, (body, pose))| Placed {
+        body: BodyRef::of(body, Solid::of_part(shape, index)),
+        pose,
+        path: part_path(shape, index),
+    };
     bodies(shape).enumerate().map(place)
 }

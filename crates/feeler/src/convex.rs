@@ -10,8 +10,7 @@ use feeler_contact::internal::{
 use feeler_contact::{FeatureKind, Shape, State};
 use feeler_convex::internal::{Kind, Polytope, convex_hull, kind};
 use feeler_convex::{Convex, SupportMap, WarmStart};
-use feeler_geom::internal::{Frame, Obb};
-use feeler_geom::{Aabb, DVec2, DVec3, Pose};
+use feeler_geom::{Aabb, DVec2, DVec3, Frame, Obb, Pose};
 use feeler_mesh::Mesh;
 use feeler_nurbs::NurbsSurface;
 use std::any::Any;
@@ -163,7 +162,7 @@ impl Boundary for ConvexBody {
         self.core().has_inside()
     }
 
-    fn rounding(&self) -> f64 {
+    fn skin_radius(&self) -> f64 {
         self.convex.margin()
     }
 

@@ -2,11 +2,10 @@
 
 use crate::parts::{elliptic_cone, extruded, filleted, finned, frames, knife, mitred, prism, profile, rolled};
 use crate::sketch::{built, ellipsoid, lathe, moved, p};
-use feeler_brep::Solid;
-use feeler_brep::internal::*;
+use feeler_brep::raw::{RawFace, RawShell, RawSolid, ShellKind};
+use feeler_brep::{Solid, Surface};
 use feeler_contact::{Query, State};
-use feeler_geom::internal::{Frame, Rng};
-use feeler_geom::{DVec2, DVec3, Pose};
+use feeler_geom::{DVec2, DVec3, Frame, Pose, Rng};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::FRAC_PI_2;
 
@@ -23,7 +22,7 @@ fn roof() -> NurbsSurface {
 
 #[test]
 fn every_bound_holds_along_the_axes_and_in_random_frames() {
-    let turned = |corners: &[(f64, f64, f64)]| describe_revolution(&profile(corners));
+    let turned = |corners: &[(f64, f64, f64)]| RawSolid::revolution(&profile(corners));
     let mut rng = Rng::new(15);
     let hills = (0..25).map(|k| p(f64::from(k / 5), f64::from(k % 5), rng.range(-0.8, 0.8))).collect();
     let mut parts = vec![
@@ -44,7 +43,7 @@ fn every_bound_holds_along_the_axes_and_in_random_frames() {
     for (index, raw) in parts.iter().enumerate() {
         for frame in frames(1) {
             let solid = built(moved(raw.clone(), 1.0, &frame)).unwrap();
-            assert_eq!(validate_shape(&solid), Ok(()), "part {index} in {frame:?}");
+            assert_eq!(feeler_shape::validate(solid.model()), Ok(()), "part {index} in {frame:?}");
         }
     }
 }

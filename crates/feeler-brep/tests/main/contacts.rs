@@ -3,12 +3,11 @@
 use crate::inside::{HEIGHT, at, shape};
 use crate::parts::{finned, knife, prism};
 use crate::sketch::p;
-use feeler_brep::internal::{Surface, describe_polyhedron};
-use feeler_brep::{Shape, Solid};
+use feeler_brep::raw::RawSolid;
+use feeler_brep::{Shape, Solid, Surface};
 use feeler_contact::internal::{Fan, Leeway, Ray, Star, judge};
 use feeler_contact::{Query, State, Tracker};
-use feeler_geom::internal::{Frame, Rng};
-use feeler_geom::{DMat3, DVec2, DVec3, Pose};
+use feeler_geom::{DMat3, DVec2, DVec3, Frame, Pose, Rng};
 
 /// The two edges of the top face leave the fin's corner along the very same line, as those of a seam do.
 #[test]
@@ -56,14 +55,14 @@ fn a_sloppy_edge_does_not_excuse_a_face_that_curves_towards_the_other_body() {
         let mut saddle = Star { outward: 2.0 * frame.z, slack: 0.01, ..Star::default() };
         let (mut wire, along) = (Star::default(), DVec2::from_angle(rng.range(1.5, 1.65)).extend(0.0));
         for sign in [1.0, -1.0] {
-            saddle.rays.push(Ray { direction: frame.x * sign, bend: -2.0 * frame.z, key: 1 });
+            saddle.rays.push(Ray { direction: frame.x * sign, second_derivative: -2.0 * frame.z, key: 1 });
             saddle.fans.push(Fan {
                 normal: frame.z,
                 sides: Some([frame.x * sign, -frame.x * sign]),
                 curvature,
                 key: 2,
             });
-            wire.rays.push(Ray { direction: along * sign, bend: DVec3::ZERO, key: 1 });
+            wire.rays.push(Ray { direction: along * sign, second_derivative: DVec3::ZERO, key: 1 });
         }
         assert_eq!(judge([&saddle, &wire], &frame, frame.z, gap, &leeway).is_some(), across > 0.0);
         assert_eq!(judge([&wire, &saddle], &frame.inverse(), -DVec3::Z, gap, &leeway).is_some(), across > 0.0);
@@ -76,7 +75,7 @@ fn a_sliver_that_disagrees_with_its_edges_hides_no_corner() {
     let base = [p(1.0, 0.0, -1.0), p(-0.5, 0.8, -1.0), p(-0.5, -0.8, -1.0)];
     let (points, corner) = ([base, base.map(|point| point * 1e-3)].concat(), base[0] * 1e-3);
     let polygons = [vec![3, 4, 5], vec![2, 1, 0], vec![0, 1, 4, 3], vec![1, 2, 5, 4], vec![2, 0, 3, 5]];
-    let mut raw = describe_polyhedron(&points, &polygons).unwrap();
+    let mut raw = RawSolid::polyhedron(&points, &polygons).unwrap();
     let Surface::Canonical(plane) = &mut raw.shells[0].faces[0].surface else { unreachable!() };
     plane.frame = Frame::from_z_and_x(corner, p(0.1, 0.0, 1.0).normalize(), DVec3::X);
 

@@ -4,7 +4,7 @@ use crate::parts::{finned, prism};
 use crate::sketch::{built, p};
 use feeler_contact::internal::*;
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Query, QueryError, Shape};
-use feeler_geom::internal::Obb;
+use feeler_geom::Obb;
 use std::sync::Arc;
 
 /// A block with a fin, whose trims spoil what is found on it.

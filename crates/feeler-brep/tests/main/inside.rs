@@ -2,11 +2,10 @@
 
 use crate::parts::{Profile, elliptic_cone, encloses, finned, frames, knife, prism, profile, rolled};
 use crate::sketch::{built, moved, p};
-use feeler_brep::internal::RawSolid;
+use feeler_brep::raw::RawSolid;
 use feeler_brep::{Shape, Solid};
 use feeler_contact::{State, distance};
-use feeler_geom::internal::{Frame, Rng};
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Frame, Pose, Rng};
 use std::f64::consts::FRAC_PI_2;
 
 pub const HEIGHT: f64 = 2.0;

@@ -1,10 +1,8 @@
 //! Tessellations against the closed forms of their solids.
 
 use crate::sketch::*;
-use feeler_brep::internal::revolution;
 use feeler_brep::{Solid, TessellationError};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DMat3, DVec2, DVec3, Pose};
+use feeler_geom::{DMat3, DVec2, DVec3, Pose, Rng};
 use feeler_nurbs::NurbsSurface;
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -39,7 +37,7 @@ fn cases() -> Vec<Case> {
         ("ellipsoid", Solid::ellipsoid(RADII).unwrap(), 1.44 * PI, |q| {
             ((q / RADII).length() - 1.0) * (q / RADII).length() / (q / RADII / RADII).length()
         }),
-        ("filleted ring", revolution(&ring).unwrap(), 6.0 * PI * (3.0 + 0.25 * PI), |q| {
+        ("filleted ring", Solid::revolution(&ring).unwrap(), 6.0 * PI * (3.0 + 0.25 * PI), |q| {
             rounded_box(meridian(q) - 3.0 * DVec2::X, DVec2::ONE, 0.5)
         }),
     ]

@@ -1,9 +1,9 @@
 //! Parts as people model them, and as they should not: with knife edges, fins, slits and tips.
 
 use crate::sketch::{Sketch, back, ellipse, lathe, p};
-use feeler_brep::internal::*;
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line};
-use feeler_geom::{DVec2, DVec3};
+use feeler_brep::raw::{RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
+use feeler_brep::{Curve, Surface};
+use feeler_geom::{Canonical, Circle, DVec2, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::FRAC_PI_2;
 
@@ -147,7 +147,7 @@ pub fn mitred() -> RawSolid {
 pub fn frames(random: usize) -> Vec<Frame> {
     let [x, y, z] = DVec3::AXES;
     let square = [(z, x), (x, y), (y, z), (-x, z), (-y, x), (-z, -y)];
-    let mut rng = feeler_geom::internal::Rng::new(14);
+    let mut rng = feeler_geom::Rng::new(14);
     let square = square.into_iter().map(|(z, x)| Frame::from_z_and_x(DVec3::ZERO, z, x));
     square.chain((0..random).map(|_| rng.pose(20.0).into())).collect()
 }

@@ -1,10 +1,9 @@
 //! Faces on splines that pinch to a point within their domain, against the areas of cones and of spindle tori.
 
 use crate::sketch::*;
-use feeler_brep::internal::*;
-use feeler_brep::{Entity, Solid, SolidError};
-use feeler_geom::internal::{Frame, Rng};
-use feeler_geom::{DVec3, Pose};
+use feeler_brep::raw::{RawSolid, ShellKind};
+use feeler_brep::{Entity, Solid, SolidError, Surface};
+use feeler_geom::{DVec3, Frame, Pose, Rng};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::{PI, SQRT_2, TAU};
 
@@ -80,7 +79,7 @@ fn a_surface_that_is_swept_twice_and_a_narrow_neck_are_no_obstacle() {
     check(&lathe(&[[1.5, -1.5], [0.0, 0.0], [-2.0, -2.0]]), &[[1.0, -1.0, 1.0]], PI * SQRT_2, [-1.0, 0.0]);
     let neck = lathe(&[[1.0, -1.0], [1e-3, 0.0], [1.0, 1.0]]);
     let solid = built(rimmed(&neck, &[[1.0, -1.0, 1.0], [1.0, 1.0, -1.0]])).unwrap();
-    assert_eq!(model(&solid).faces[0].surface, Surface::Spline(neck));
+    assert_eq!(solid.model().faces[0].surface, Surface::Spline(neck));
 }
 
 #[test]

@@ -1,9 +1,8 @@
 //! The primitive solids against their closed forms.
 
-use feeler_brep::internal::{Place, model};
+use feeler_brep::model::Place;
 use feeler_brep::{Solid, SolidError};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::{DVec3, Rng};
 
 /// A solid, its numbers of faces, edges and vertices, and how far it reaches in a unit direction.
 type Case = (Solid, [usize; 3], fn(DVec3) -> f64);
@@ -42,7 +41,7 @@ fn boxes_are_tight_in_any_pose() {
 #[test]
 fn they_need_no_repair_and_their_normals_point_outwards() {
     for (index, (solid, counts, reach)) in cases().into_iter().enumerate() {
-        let model = model(&solid);
+        let model = solid.model();
         assert_eq!([model.faces.len(), model.edges.len(), model.vertices.len()], counts, "{index}");
         assert!(solid.is_closed() && solid.warnings().is_empty(), "{index}: {:?}", solid.warnings());
         assert!(model.edges.iter().all(|edge| edge.uses[0].face_on_left != edge.uses[1].face_on_left));

@@ -1,10 +1,9 @@
 //! Descriptions with the faults of real files are repaired with a warning, and hopeless ones are refused by name.
 
 use crate::sketch::*;
-use feeler_brep::internal::*;
-use feeler_brep::{Entity, SolidError};
-use feeler_geom::internal::{Form, Frame, Rng};
-use feeler_geom::{DVec2, DVec3};
+use feeler_brep::raw::{BuildOptions, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
+use feeler_brep::{Curve, Entity, Solid, SolidError};
+use feeler_geom::{DVec2, DVec3, Form, Frame, Rng};
 use feeler_nurbs::NurbsCurve;
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -12,7 +11,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 fn pin() -> RawSolid {
     let profile =
         [([0.0, 0.0], 0.0), ([1.5, 0.0], FRAC_PI_2), ([2.0, 0.5], 0.0), ([2.0, 3.0], FRAC_PI_2), ([0.0, 5.0], 0.0)];
-    describe_revolution(&profile.map(|(corner, turn)| (DVec2::from(corner), turn)))
+    RawSolid::revolution(&profile.map(|(corner, turn)| (DVec2::from(corner), turn)))
 }
 
 const PIN_VOLUME: f64 = PI * (1.125 + 10.0 + 16.0 / 3.0 + 0.1875 * PI + 1.0 / 12.0);
@@ -57,8 +56,8 @@ fn any_one_wrong_flag_is_put_right() {
 #[test]
 fn a_shell_that_is_inside_out_is_turned_however_thin_its_wall() {
     let cup = [[0.0, 0.0], [50.0, 0.0], [50.0, 80.0], [49.999, 80.0], [49.999, 0.001], [0.0, 0.001]];
-    let cup = describe_revolution(&cup.map(|corner| (DVec2::from(corner), 0.0)));
-    let tetrahedron = describe_polyhedron(&CORNERS, &TETRAHEDRON.map(Vec::from)).unwrap();
+    let cup = RawSolid::revolution(&cup.map(|corner| (DVec2::from(corner), 0.0)));
+    let tetrahedron = RawSolid::polyhedron(&CORNERS, &TETRAHEDRON.map(Vec::from)).unwrap();
     let mut rng = Rng::new(1);
     for right in [cup, pin(), tetrahedron] {
         for _ in 0..10 {
@@ -70,7 +69,7 @@ fn a_shell_that_is_inside_out_is_turned_however_thin_its_wall() {
             }
             let [right, wrong] = [right, wrong].map(|raw| built(raw).unwrap());
             assert_eq!((right.warnings().len(), wrong.warnings().len()), (0, 1));
-            assert!(model(&right).faces.iter().zip(&model(&wrong).faces).all(|(a, b)| a.reversed == b.reversed));
+            assert!(right.model().faces.iter().zip(&wrong.model().faces).all(|(a, b)| a.reversed == b.reversed));
         }
     }
 }
@@ -97,12 +96,12 @@ fn faces_that_share_no_edges_are_sewn_even_at_a_t_junction() {
     let mut points: Vec<DVec3> = TETRAHEDRON.iter().flatten().map(|&corner| CORNERS[corner]).collect();
     points.push(0.3 * DVec3::Y);
     let polygons = [vec![0, 12, 1, 2], vec![3, 4, 5], vec![6, 7, 8], vec![9, 10, 11]];
-    check(describe_polyhedron(&points, &polygons).unwrap(), 1.0 / 6.0, "sewn");
+    check(RawSolid::polyhedron(&points, &polygons).unwrap(), 1.0 / 6.0, "sewn");
 }
 
 #[test]
 fn a_loop_that_ends_at_a_copy_of_its_vertex_is_closed() {
-    let mut raw = describe_polyhedron(&CORNERS, &TETRAHEDRON.map(Vec::from)).unwrap();
+    let mut raw = RawSolid::polyhedron(&CORNERS, &TETRAHEDRON.map(Vec::from)).unwrap();
     raw.vertices.push(RawVertex { id: 5, point: DVec3::splat(1e-6) });
     raw.edges[0].vertices[0] = 4;
     check(raw, 1.0 / 6.0, "separate vertices");
@@ -124,7 +123,7 @@ fn splines_are_cut_at_kinks_and_become_lines_and_circles_where_they_are() {
     let (bent, side) = (s.edge(Curve::Spline(bent), p(0., 4., 0.), DVec3::ZERO), s.line(p(0., 4., 0.), DVec3::ZERO));
     let hole = s.whole(ellipse(p(1., 1., 0.), 0.5 * DVec3::Y, 0.5 * DVec3::X), 0.0);
     let solid = built(s.face(canonical(Form::Plane), &[&[back(bent), side], &[hole]])).unwrap();
-    let curves: Vec<&Curve> = model(&solid).edges.iter().map(|edge| &edge.curve).collect();
+    let curves: Vec<&Curve> = solid.model().edges.iter().map(|edge| &edge.curve).collect();
     assert!(matches!(curves[..], [Curve::Line(_), Curve::Spline(_), Curve::Line(_), Curve::Circle(_)]), "{curves:?}");
     assert_eq!(solid.warnings(), ["edge #1: its sense disagreed with its vertices, and was turned"]);
 }
@@ -134,7 +133,7 @@ fn a_face_that_cannot_be_built_is_named_or_skipped() {
     let spoil = |change: fn(&mut RawSolid)| {
         let mut raw = pin();
         change(&mut raw);
-        let skipped = build(raw.clone(), BuildOptions { skip_bad_faces: true }).unwrap();
+        let skipped = Solid::build(raw.clone(), BuildOptions { skip_bad_faces: true }).unwrap();
         assert!(skipped.face_count() < 4 && !skipped.is_closed() && skipped.warnings()[0].contains("was left out"));
         built(raw).unwrap_err()
     };
@@ -156,7 +155,7 @@ fn scrambled_descriptions_never_panic() {
     let mut built_count = 0;
     for round in 0..300 {
         let mut raw =
-            if round % 2 == 0 { pin() } else { describe_polyhedron(&CORNERS, &TETRAHEDRON.map(Vec::from)).unwrap() };
+            if round % 2 == 0 { pin() } else { RawSolid::polyhedron(&CORNERS, &TETRAHEDRON.map(Vec::from)).unwrap() };
         let nudge = 0.1f64.powi(rng.below(8) as i32);
         let other = moved(raw.clone(), 1.0 + nudge, &Frame { origin: rng.in_cube(nudge), ..Frame::IDENTITY });
         for _ in 0..3 {
@@ -171,7 +170,7 @@ fn scrambled_descriptions_never_panic() {
                 _ => raw.shells[0].faces[face].surface = other.shells[0].faces[face].surface.clone(),
             }
         }
-        if let Ok(solid) = build(raw, BuildOptions { skip_bad_faces: true }) {
+        if let Ok(solid) = Solid::build(raw, BuildOptions { skip_bad_faces: true }) {
             assert!(solid.bounding_box(Default::default()).size().is_finite());
             assert!(solid.tessellate(0.05).unwrap().area().is_finite());
             built_count += 1;

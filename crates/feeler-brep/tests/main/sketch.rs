@@ -1,9 +1,8 @@
 //! Short ways to describe faces as files do, and the checks that every mesh must pass.
 
-use feeler_brep::internal::*;
-use feeler_brep::{Solid, SolidError, Tessellation};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line};
+use feeler_brep::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
+use feeler_brep::{Curve, Solid, SolidError, Surface, Tessellation};
+use feeler_geom::{Canonical, Circle, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::collections::BTreeMap;
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -43,7 +42,7 @@ pub fn lathe(profile: &[[f64; 2]]) -> NurbsSurface {
 }
 
 pub fn ellipsoid(radii: DVec3) -> Surface {
-    model(&Solid::ellipsoid(radii).unwrap()).faces[0].surface.clone()
+    Solid::ellipsoid(radii).unwrap().model().faces[0].surface.clone()
 }
 
 pub fn back(used: RawUse) -> RawUse {
@@ -94,7 +93,7 @@ impl Sketch {
 }
 
 pub fn built(raw: RawSolid) -> Result<Solid, SolidError> {
-    build(raw, BuildOptions::default())
+    Solid::build(raw, BuildOptions::default())
 }
 
 pub fn moved(raw: RawSolid, scale: f64, frame: &Frame) -> RawSolid {

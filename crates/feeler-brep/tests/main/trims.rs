@@ -1,9 +1,10 @@
 //! Faces closed in every way that files do it, against a formula for which points belong to each.
 
 use crate::sketch::*;
-use feeler_brep::internal::*;
-use feeler_geom::internal::{Form, Frame, Rng};
-use feeler_geom::{DVec2, DVec3};
+use feeler_brep::model::{Cover, Place};
+use feeler_brep::raw::{RawLoop, RawSolid, RawVertex};
+use feeler_brep::{Curve, Surface};
+use feeler_geom::{DVec2, DVec3, Form, Frame, Rng};
 use feeler_nurbs::NurbsCurve;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
@@ -272,7 +273,7 @@ fn closed_all_round() -> Vec<Case> {
 fn check(case: &Case, raw: RawSolid, scale: f64, frame: &Frame, rng: &mut Rng) {
     let name = case.name;
     let solid = built(moved(raw, scale, frame)).unwrap_or_else(|error| panic!("{name}: {error}"));
-    let (model, face) = (model(&solid), &model(&solid).faces[0]);
+    let (model, face) = (solid.model(), &solid.model().faces[0]);
     let [low, high] = face.trim.bounds();
     let depth = |uv: DVec2| (case.depth)(frame.local_point(face.surface.point(uv)) / scale);
     let [first, last] = match face.surface {
@@ -379,7 +380,7 @@ fn the_border_is_as_wide_as_its_own_edge_is_sloppy() {
     let mut s = Sketch::default();
     let (sloppy, exact) = (s.whole(circle(O, Z, 1.001), 0.0), s.whole(circle(Z, -Z, 1.0), 0.0));
     let solid = built(s.face(canonical(Form::Cylinder { radius: 1.0 }), &[&[sloppy], &[exact]])).unwrap();
-    let (model, face) = (model(&solid), &model(&solid).faces[0]);
+    let (model, face) = (solid.model(), &solid.model().faces[0]);
     assert!((1e-3..1.5e-3).contains(&model.edges[0].tolerance) && model.edges[1].tolerance < 1e-14);
     let place = |v: f64| face.trim.classify(DVec2::new(2.0, v), face.surface.point(DVec2::new(2.0, v)));
     let (inside, border, outside) = (Place::Inside, Place::Border, Place::Outside);

@@ -6,8 +6,7 @@
 
 use super::Search;
 use super::proof::Proof;
-use feeler_geom::internal::Frame;
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Frame, Pose};
 
 /// A closed pair is only worth its test if it then sleeps for this many frames.
 const FRAMES_TO_CLOSE: f64 = 1.5;

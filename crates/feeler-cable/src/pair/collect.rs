@@ -4,9 +4,8 @@ use crate::Cable;
 use crate::hierarchy::Item;
 use feeler_contact::internal::{Boundary, FLAT_SLOPE, Findings, Leeway, Minimum, Nearest, Request, Site, Star, judge};
 use feeler_contact::{Curvature, State};
-use feeler_geom::internal::Frame;
-use feeler_geom::{DVec2, DVec3};
-use feeler_lmd::internal::{Critical, Meeting, Sink};
+use feeler_geom::{DVec2, DVec3, Frame};
+use feeler_lmd::pieces::{Critical, Meeting, Sink};
 
 /// A point of each centre line, in A's frame.
 #[derive(Clone, Copy, Debug)]

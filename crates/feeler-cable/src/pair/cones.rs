@@ -1,8 +1,7 @@
 //! The tests of two parts of spans. At a minimum, the line between the points is at right angles to both tangents.
 
 use crate::cubic::Cubic;
-use feeler_geom::internal::angle;
-use feeler_geom::{Aabb, DVec3};
+use feeler_geom::{Aabb, DVec3, angle};
 use std::f64::consts::FRAC_PI_2;
 
 /// A lower bound of the distance: the gap between the hulls along the shortest line between the chords.

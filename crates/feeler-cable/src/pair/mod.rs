@@ -12,8 +12,7 @@ use crate::itself::Itself;
 use collect::Collector;
 use feeler_contact::State;
 use feeler_contact::internal::{Body, Engine, Findings, Known, Nearest, Request, Star};
-use feeler_geom::internal::Frame;
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Frame, Pose};
 use search::Search;
 use std::any::Any;
 

@@ -6,9 +6,8 @@ use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, range_of};
 use feeler_bvh::internal::box_gap;
 use feeler_contact::internal::{Geometry, Known};
-use feeler_geom::Aabb;
-use feeler_geom::internal::{Frame, Obb};
-use feeler_lmd::internal::{Task, solve};
+use feeler_geom::{Aabb, Frame, Obb};
+use feeler_lmd::pieces::{Task, solve};
 
 /// A slope beyond any that is taken for level, even between samples of a line of contact.
 const LEVEL: f64 = 2e-3;

@@ -4,7 +4,7 @@ use crate::brute::{self, minima_along};
 use feeler_brep::Solid;
 use feeler_cable::{Cable, DVec3, Pose, Query, Shape, Tracker};
 use feeler_contact::{ContactKind, State};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 
 const HERE: Pose = Pose::IDENTITY;

@@ -1,7 +1,7 @@
 //! Random cables, and minima by dense sampling and golden sections.
 
 use feeler_cable::{Cable, DVec3};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 /// A wandering cable. Every third is a chain of Bézier spans with corners.
 pub fn cable(rng: &mut Rng, spans: usize, radius: f64) -> Cable {

@@ -2,8 +2,7 @@
 
 use crate::brute;
 use feeler_cable::{Cable, CableError, DVec3, Pose, Query, Shape, self_contacts};
-use feeler_geom::Aabb;
-use feeler_geom::internal::Rng;
+use feeler_geom::{Aabb, Rng};
 
 #[test]
 fn hermite_spans_have_their_points_and_tangents() {

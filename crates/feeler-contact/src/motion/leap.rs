@@ -15,9 +15,8 @@ use super::{Flight, WORTH_A_LEAP};
 use crate::boundary::{Boundary, Node, Piece, Scratch};
 use crate::{Shape, Twist};
 use feeler_bvh::internal::{Bounds, box_gap};
-use feeler_geom::internal::{Form, Frame, Obb, angle};
-use feeler_geom::{DVec3, Pose};
-use feeler_lmd::internal::Geometry;
+use feeler_geom::{DVec3, Form, Frame, Obb, Pose, angle};
+use feeler_lmd::pieces::Geometry;
 
 /// The angle by which the normals at the nearest points of a sloppy model may miss each other.
 const SLOPPY_NORMALS: f64 = 0.02;
@@ -237,7 +236,7 @@ impl Proof<'_> {
         let nodes = [bodies[0].node(ids[0], first), bodies[1].node(ids[1], second)];
 
         // The cores of rounded bodies are still apart when their skins touch.
-        let rounding = bodies[0].rounding() + bodies[1].rounding();
+        let rounding = bodies[0].skin_radius() + bodies[1].skin_radius();
         let cores_touch = self.aim.in_touch && rounding <= self.aim.room;
         let by_faces = cores_touch && self.by_faces;
         let matters = if by_faces {
@@ -333,7 +332,9 @@ impl Proof<'_> {
 
         // The box of a round face holds much that is far from it.
         let mut far = 0.0f64;
-        if let [Some(first), Some(second)] = nodes.map(|node| node.piece.and_then(|piece| piece.ring.as_ref())) {
+        if let [Some(first), Some(second)] =
+            nodes.map(|node| node.piece.and_then(|piece| piece.revolved_bound.as_ref()))
+        {
             far = first.gap(second, &frames[0].inverse().frame(&frames[1]));
         }
         for k in 0..2 {

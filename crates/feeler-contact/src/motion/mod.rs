@@ -8,7 +8,6 @@ mod sliding;
 
 use crate::query::check_length;
 use crate::{Gap, Query, QueryError, Shape, State, Tracker, Twist};
-use feeler_geom::internal::trusted_pose;
 use feeler_geom::{DQuat, DVec3, Pose, PoseError};
 
 /// A first contact is reported once the distance is within this share of the smaller shape's size of its aim.
@@ -51,7 +50,7 @@ impl Motion {
         let time = if time > 0.0 { time.min(1.0) } else { 0.0 };
         let rotation = DQuat::from_scaled_axis(self.twist.angular * time) * self.start.rotation();
         let swing = self.start.transform_vector(self.pivot) - rotation * self.pivot;
-        trusted_pose(self.start.translation() + (self.twist.linear * time + swing), rotation)
+        Pose::new_unchecked(self.start.translation() + (self.twist.linear * time + swing), rotation)
     }
 
     fn pivot_at(&self, time: f64) -> DVec3 {

@@ -5,8 +5,7 @@ use crate::body::Body;
 use crate::ray::nearest;
 use crate::{Shape, Work};
 use feeler_bvh::internal::box_gap;
-use feeler_geom::internal::{Frame, Line, Obb};
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Frame, Line, Obb, Pose};
 use smallvec::SmallVec;
 
 const WHOLE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
@@ -58,7 +57,7 @@ impl<'a> Common<'a> {
             });
             let has_material = |member: &Member<'_>| {
                 let boundary = member.body.boundary();
-                boundary.has_inside() || boundary.rounding() > 0.0
+                boundary.has_inside() || boundary.skin_radius() > 0.0
             };
             members.filter(|member| meet(&member.obb, &other) && has_material(member)).collect::<Vec<_>>()
         });
@@ -88,9 +87,9 @@ impl<'a> Common<'a> {
             let Some(range) = obb.clip(line, self.noise, range) else { continue };
             let own = Line { origin: frame.local_point(line.origin), direction: frame.local_vector(line.direction) };
             let boundary = body.boundary();
-            let found = if boundary.rounding() > 0.0 {
+            let found = if boundary.skin_radius() > 0.0 {
                 // Beyond the range by a little, so that a skin which lies at its end is still crossed.
-                let pad = 0.01 * boundary.rounding();
+                let pad = 0.01 * boundary.skin_radius();
                 through_rounded(boundary, &own, [range[0] - pad, range[1] + pad], self.noise, &mut self.work)
             } else {
                 through_skin(boundary, &own, self.noise, &mut self.work)
@@ -115,7 +114,7 @@ impl<'a> Common<'a> {
     /// corner or a crack.
     pub fn chords(&mut self, line: &Line) -> Option<SmallVec<[Chord; 4]>> {
         // A rounded shape is the dearer one, so it goes second and is only asked where the other has material.
-        let is_rounded = |member: &Member<'_>| member.body.boundary().rounding() > 0.0;
+        let is_rounded = |member: &Member<'_>| member.body.boundary().skin_radius() > 0.0;
         let first = usize::from(self.members[0].iter().any(is_rounded));
         let mut chords = SmallVec::new();
         let boxed = self.members[1 - first].iter().filter_map(|member| member.obb.clip(line, self.noise, WHOLE));

@@ -70,7 +70,7 @@ fn on_line(start: DVec3, direction: DVec3, spaces: &[HalfSpace], slack: f64) -> 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use feeler_geom::internal::Rng;
+    use feeler_geom::Rng;
 
     #[test]
     fn no_sampled_vector_is_shorter() {

@@ -4,9 +4,9 @@ use crate::Work;
 use crate::boundary::{Boundary, Scratch};
 use crate::ray::nearest;
 use feeler_bvh::internal::Mask;
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Frame, Line, bracketed_newton};
-use feeler_lmd::internal::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
+use feeler_geom::roots::bracketed_newton;
+use feeler_geom::{DVec3, Frame, Line};
+use feeler_lmd::pieces::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
 use smallvec::SmallVec;
 
 /// A line that meets a face at less than this sine only grazes it.
@@ -113,7 +113,7 @@ impl Sink for Walk<'_> {
         let Some(located) = located.filter(|_| slope.abs() > GRAZING) else { return };
         let (t, tolerance) = (self.line.parameter(found.point), located.tolerance + self.noise);
 
-        let seam = SAME_CROSSING * (self.boundary.doubt(self.leaf, &located) + self.noise);
+        let seam = SAME_CROSSING * (self.boundary.overlap_tolerance(self.leaf, &located) + self.noise);
         let is_same = |other: &Crossing| {
             let other_slope = other.normal.dot(self.line.direction);
             slope * other_slope > 0.0 && (other.t - t).abs() * slope.abs().min(other_slope.abs()) <= seam
@@ -138,7 +138,7 @@ pub(super) fn through_rounded(
         nearest(boundary, line.point(t)).ok().map(|spot| (spot.distance, spot.normal))
     };
     let crossing = |t: f64, normal: DVec3| Crossing { t, normal, tolerance: noise };
-    let least_step = (LEAST_STEP * boundary.rounding()).max((end - start) / MAX_STEPS).max(noise);
+    let least_step = (LEAST_STEP * boundary.skin_radius()).max((end - start) / MAX_STEPS).max(noise);
     let (mut t, mut distance) = (start, skin(start)?.0);
     let (mut stretches, mut entry) = (Stretches::new(), (distance < 0.0).then(|| crossing(start, -line.direction)));
     while t < end {

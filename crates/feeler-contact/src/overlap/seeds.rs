@@ -10,9 +10,8 @@ use crate::boundary::{Boundary, Node, Scratch};
 use crate::ray::nearest;
 use crate::star::Star;
 use feeler_bvh::internal::{Mask, box_gap};
-use feeler_geom::internal::{Frame, Line, Obb};
-use feeler_geom::{DVec2, DVec3};
-use feeler_lmd::internal::{Critical, Geometry, Meeting, Sink, solve};
+use feeler_geom::{DVec2, DVec3, Frame, Line, Obb};
+use feeler_lmd::pieces::{Critical, Geometry, Meeting, Sink, solve};
 use std::collections::BTreeMap;
 
 /// Unit directions along which no model is likely to have a face, an edge or an axis.
@@ -203,7 +202,7 @@ impl Seeds {
         let mut places = Vec::new();
         for (_, _, own, other) in partners(common) {
             let (boundary, near) = (own.body.boundary(), other.obb.placed(&own.frame.inverse()));
-            let rounding = boundary.rounding();
+            let rounding = boundary.skin_radius();
             if rounding > 0.0 {
                 visit_wires(boundary, boundary.root(), &near, rounding, &mut |_, geometry| {
                     let [start, end] = geometry.range();
@@ -229,7 +228,7 @@ fn crossings(common: &mut Common<'_>) -> Crossings {
         let members = [0, 1].map(|side| common.members[side][pair[side]]);
         let (bodies, b_in_a) =
             (members.map(|member| member.body.boundary()), members[0].frame.inverse().frame(&members[1].frame));
-        if bodies.iter().all(|body| body.rounding() == 0.0) {
+        if bodies.iter().all(|body| body.skin_radius() == 0.0) {
             let leaves = [0, 1].map(|side| Leaf { side, member: pair[side], node: 0 });
             let (frames, frame_a) = ([b_in_a, b_in_a.inverse()], members[0].frame);
             let mut search =

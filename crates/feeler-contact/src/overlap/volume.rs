@@ -6,8 +6,7 @@
 
 use super::common::{Chord, Common, Member};
 use super::seeds::{OBLIQUE, Seeds};
-use feeler_geom::internal::{Frame, Line, Rng};
-use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_geom::{Aabb, DVec2, DVec3, Frame, Line, Rng};
 
 /// The standard error over the root of the summed squares of the leaves' doubts. It is about 0.16 on a slope and 0.26 at
 /// a step; the test `volumes_are_within_their_standard_error` pins it.

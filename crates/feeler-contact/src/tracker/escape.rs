@@ -13,8 +13,7 @@ use crate::overlap::halfspaces::{HalfSpace, shortest};
 use crate::overlap::thickness::{Ball, largest_ball};
 use crate::overlap::{OUT_OF_BUDGET, seeds};
 use crate::{ContactKind, Penetration, QueryError, Shape, State, Work};
-use feeler_geom::internal::{Line, trusted_pose};
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Line, Pose};
 
 /// A measured depth leaves this share of itself between the shapes, for the rounding of the move.
 const MEASURING_MARGIN: f64 = 1e-7;
@@ -84,7 +83,7 @@ pub(super) struct Escape<'a> {
 
 impl<'a> Escape<'a> {
     fn poses(&self, shift: DVec3) -> [Pose; 2] {
-        [Pose::IDENTITY, trusted_pose(self.b_in_a.translation() + shift, self.b_in_a.rotation())]
+        [Pose::IDENTITY, Pose::new_unchecked(self.b_in_a.translation() + shift, self.b_in_a.rotation())]
     }
 
     fn steps_left(&self) -> u64 {

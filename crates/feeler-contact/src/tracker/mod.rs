@@ -16,9 +16,8 @@ use crate::certificate::certify;
 use crate::contact::Origin;
 use crate::query::check_length;
 use crate::{Contact, Curvature, Gap, Query, QueryError, Report, Shape, State, Work};
-use feeler_geom::Pose;
-use feeler_geom::internal::Frame;
-use feeler_verify::internal::Cells;
+use feeler_geom::{Frame, Pose};
+use feeler_verify::Cells;
 use parts::PartSearch;
 
 /// Asks one query about two shapes again and again. It remembers which parts were far apart and by how much, so a small

@@ -5,8 +5,7 @@ use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
 use crate::traversal::Traversal;
 use crate::{Contact, Gap, Shape, State, Work};
 use feeler_bvh::internal::box_gap;
-use feeler_geom::Pose;
-use feeler_geom::internal::Frame;
+use feeler_geom::{Frame, Pose};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 

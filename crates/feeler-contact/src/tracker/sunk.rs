@@ -10,8 +10,7 @@ use super::escape::{DEPTH_PER_THICKNESS, Escape, Probes, Spent, gaps, least_gap,
 use super::{Placed, Tracker, smaller_radius};
 use crate::body::Request;
 use crate::{Contact, Shape, State};
-use feeler_geom::internal::{Frame, trusted_pose};
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Frame, Pose};
 
 /// A lifted pose clears the other body by this share of the depth, so that its contacts have sound normals.
 const LIFT_MARGIN: f64 = 0.01;
@@ -168,7 +167,7 @@ impl Tracker {
             let cutoff = Some(reach + shift.map_or(0.0, DVec3::length));
             request = Request { cutoff, depth: depth.max(request.depth), ..request };
             lift = shift.map(|shift| poses[0].transform_vector(shift));
-            lifted[1] = trusted_pose(poses[1].translation() + lift.unwrap_or_default(), poses[1].rotation());
+            lifted[1] = Pose::new_unchecked(poses[1].translation() + lift.unwrap_or_default(), poses[1].rotation());
         } else {
             request.depth = request.depth.max(-(1.0 + PREDICTION_ERROR) * least);
         }

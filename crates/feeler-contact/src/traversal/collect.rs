@@ -10,7 +10,7 @@ use crate::verdict::{Judgement, Leeway, judge};
 use crate::{ContactKind, Curvature, Work};
 use feeler_bvh::internal::Verdict;
 use feeler_geom::{DMat3, DVec2, DVec3};
-use feeler_lmd::internal::{Critical, Geometry, Meeting, Sink, Task, solve};
+use feeler_lmd::pieces::{Critical, Geometry, Meeting, Sink, Task, solve};
 
 /// Beside a pole, a minimum on a patch is only placed to this share of the size; its gap is still right to rounding.
 const PATCH_SLIDE: f64 = 1e-5;

@@ -10,9 +10,8 @@ use crate::boundary::{Located, Scratch};
 use crate::projection::project;
 use crate::star::Fan;
 use crate::verdict::{Judgement, judge};
-use feeler_geom::internal::Form;
-use feeler_geom::{DVec2, DVec3};
-use feeler_lmd::internal::{Critical, Face, Geometry};
+use feeler_geom::{DVec2, DVec3, Form};
+use feeler_lmd::pieces::{Critical, Face, Geometry};
 use std::f64::consts::TAU;
 
 /// A canonical face with its parameters widened by about `depth` all round.

@@ -6,9 +6,8 @@
 use super::Scene;
 use crate::boundary::Node;
 use feeler_bvh::internal::{Bounds, Mask, Slack, Verdict, box_gap_at};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Frame, Ring, Zone};
-use feeler_lmd::internal::{Face, Geometry};
+use feeler_geom::{DVec3, Frame, NormalCone, RevolvedBound};
+use feeler_lmd::pieces::{Face, Geometry};
 
 /// Nodes are far apart if their gap is this many times the sum of their radii.
 const AFAR: f64 = 2.0;
@@ -82,10 +81,10 @@ impl Scene<'_> {
             return tested;
         }
         if culling.rings {
-            let ball = |node: &Node<'_>| Ring::ball(node.bounds.obb.frame.origin, node.bounds.radius());
-            let gap = match [(0, a), (1, b)]
-                .map(|(k, node)| node.piece.map_or_else(|| self.bodies[k].ring(ids[k]), |piece| piece.ring.as_ref()))
-            {
+            let ball = |node: &Node<'_>| RevolvedBound::ball(node.bounds.obb.frame.origin, node.bounds.radius());
+            let gap = match [(0, a), (1, b)].map(|(k, node)| {
+                node.piece.map_or_else(|| self.bodies[k].revolved_bound(ids[k]), |piece| piece.revolved_bound.as_ref())
+            }) {
                 [Some(first), Some(second)] => first.gap(second, frame),
                 [Some(first), None] if b.bounds.radius() < 0.3 * a.bounds.radius() => first.gap(&ball(&b), frame),
                 [None, Some(second)] if a.bounds.radius() < 0.3 * b.bounds.radius() => {
@@ -100,7 +99,7 @@ impl Scene<'_> {
         }
         let views = [viewing(&a, &b), viewing(&b, &a)].map(|face| face.filter(|_| culling.rings));
         let pointed = |node: &Node<'_>| {
-            node.bounds.normals.is_pointed() || node.piece.is_some_and(|piece| piece.pyramid.is_some())
+            node.bounds.normals.is_pointed() || node.piece.is_some_and(|piece| piece.polyhedral_cone.is_some())
         };
         if views[0].is_some() || views[1].is_some() || (!tested.averted.holds() && (pointed(&a) || pointed(&b))) {
             self.test_directions([a, b], views, [tolerance, widening, threshold], &mut tested);
@@ -138,8 +137,8 @@ impl Scene<'_> {
         if tested.averted.holds() || tested.far > threshold {
             return;
         }
-        let first = a.piece.and_then(|piece| piece.pyramid.as_ref()).filter(|_| culling.pyramids);
-        let second = b.piece.and_then(|piece| piece.pyramid.as_ref()).filter(|_| culling.pyramids);
+        let first = a.piece.and_then(|piece| piece.polyhedral_cone.as_ref()).filter(|_| culling.pyramids);
+        let second = b.piece.and_then(|piece| piece.polyhedral_cone.as_ref()).filter(|_| culling.pyramids);
         let second = second.map(|pyramid| pyramid.placed(&self.frames[0]));
         if let (Some(first), Some(second)) = (first, &second) {
             tested.averted = Slack::of_turn(first.antipodal_slack(second) - widening);
@@ -166,7 +165,8 @@ impl Scene<'_> {
         if behind.holds() || !self.request.culling.cones {
             return behind;
         }
-        let angle = (Zone::cone(view.normal, view.spread).antipodal_slack(&other.normals, &Frame::IDENTITY) - widening)
+        let angle = (NormalCone::cone(view.normal, view.spread).antipodal_slack(&other.normals, &Frame::IDENTITY)
+            - widening)
             .min(0.5);
         Slack { shift: 0.5 * angle / view.turn_rate, turn: 0.5 * angle }
     }

@@ -7,7 +7,7 @@ use super::collect::Collector;
 use super::search::solve_again;
 use crate::boundary::Scratch;
 use feeler_geom::DVec3;
-use feeler_lmd::internal::Geometry;
+use feeler_lmd::pieces::Geometry;
 
 /// The body that lists its leaves, and the other's point in that body's frame.
 #[derive(Clone, Copy)]

@@ -21,9 +21,8 @@ use crate::verdict::Leeway;
 use crate::{Curvature, State};
 use collect::{Closest, Collector};
 use feeler_bvh::internal::{Bounds, Front, Level};
-use feeler_geom::internal::Frame;
-use feeler_geom::{DVec3, Pose};
-use feeler_lmd::internal::FLAT_SLOPE;
+use feeler_geom::{DVec3, Frame, Pose};
+use feeler_lmd::pieces::FLAT_SLOPE;
 
 /// After a step of this share of the smaller body, a new front costs less than waking the old one.
 const JUMP: f64 = 0.3;
@@ -61,9 +60,9 @@ impl<'a> Scene<'a> {
     fn new(a: &'a dyn Body, b: &'a dyn Body, b_in_a: Pose, request: &'a Request) -> Self {
         let bodies = [a.boundary(), b.boundary()];
         let roots = bodies.map(|body| *body.node(body.root(), &mut Scratch::default()).bounds);
-        let (frame, rounding) = (Frame::from(b_in_a), bodies[0].rounding() + bodies[1].rounding());
+        let (frame, rounding) = (Frame::from(b_in_a), bodies[0].skin_radius() + bodies[1].skin_radius());
         let extent = roots.iter().map(|root| root.obb.frame.origin.length() + root.radius()).sum::<f64>();
-        let sizes = [0, 1].map(|k| 2.0 * (roots[k].radius() + bodies[k].rounding()));
+        let sizes = [0, 1].map(|k| 2.0 * (roots[k].radius() + bodies[k].skin_radius()));
         let size = if sizes[0].min(sizes[1]) > 0.0 {
             sizes[0].min(sizes[1])
         } else {
@@ -102,7 +101,7 @@ impl<'a> Scene<'a> {
         if self.rounding == 0.0 {
             return;
         }
-        let radii = self.bodies.map(Boundary::rounding);
+        let radii = self.bodies.map(Boundary::skin_radius);
         for minimum in &mut found.minima {
             minimum.gap -= self.rounding;
             minimum.points =
@@ -179,7 +178,7 @@ impl Traversal {
         }
         let Closest { distance, points: [a, b], sites, tolerance, .. } = self.collector.closest?;
         let (radii, way, gap) =
-            (scene.bodies.map(Boundary::rounding), (b - a).normalize_or_zero(), distance - scene.rounding);
+            (scene.bodies.map(Boundary::skin_radius), (b - a).normalize_or_zero(), distance - scene.rounding);
         if gap < -tolerance {
             return Some(at_once(State::Overlapping, a + (b - a) * (radii[0] / scene.rounding), sites));
         }

@@ -9,7 +9,7 @@ use crate::boundary::Site;
 use crate::inside::{Depth, depth};
 use crate::projection::{GaveUp, project};
 use feeler_geom::DVec3;
-use feeler_lmd::internal::Meeting;
+use feeler_lmd::pieces::Meeting;
 use smallvec::SmallVec;
 
 /// How far from a meeting to look, in tolerances: near enough for a thin wall, and far enough for a narrow wedge.
@@ -40,7 +40,8 @@ impl Receiver<'_> {
             self.found.overlap = Some((meeting.point, sites));
             return;
         }
-        let tolerance = (0..2).map(|k| scene.bodies[k].doubt(self.leaves[k], &located[k])).sum::<f64>() + scene.noise;
+        let tolerance =
+            (0..2).map(|k| scene.bodies[k].overlap_tolerance(self.leaves[k], &located[k])).sum::<f64>() + scene.noise;
         let star = &mut self.found.stars[0];
         star.clear();
         scene.bodies[guest].star(self.leaves[guest], own[guest], &located[guest], DVec3::ZERO, star);

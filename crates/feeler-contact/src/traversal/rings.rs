@@ -5,9 +5,8 @@ use super::collect::Receiver;
 use crate::ContactKind;
 use crate::boundary::{Located, Scratch};
 use crate::verdict::{Judgement, judge};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Form;
-use feeler_lmd::internal::{Face, Geometry};
+use feeler_geom::{DVec3, Form};
+use feeler_lmd::pieces::{Face, Geometry};
 use std::f64::consts::TAU;
 
 impl Receiver<'_> {

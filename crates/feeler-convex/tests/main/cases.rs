@@ -2,7 +2,7 @@
 
 use crate::model::{Core, Model};
 use feeler_convex::{DQuat, DVec3, Pose};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use std::f64::consts::TAU;
 
 fn pick<T: Copy>(rng: &mut Rng, options: &[T]) -> T {

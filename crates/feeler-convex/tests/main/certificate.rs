@@ -5,7 +5,7 @@
 
 use crate::model::{Core, Model};
 use feeler_convex::{Convex, DVec3, Distance, Pose, Proximity, State, distance};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 pub type Verdict = Result<(), String>;
 

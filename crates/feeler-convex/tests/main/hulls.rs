@@ -3,7 +3,7 @@
 use crate::{cases, seeds};
 use feeler_convex::internal::{Polytope, convex_hull};
 use feeler_convex::{Convex, DVec3, SupportMap};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use std::collections::HashSet;
 use std::f64::consts::PI;
 

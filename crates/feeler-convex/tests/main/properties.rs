@@ -5,7 +5,7 @@ use crate::certificate::{Verdict, check_distance, check_proximity, tolerance};
 use crate::model::Model;
 use crate::seeds;
 use feeler_convex::*;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 fn for_pairs(count: u64, curved: &[usize], mut check: impl FnMut(&[Model; 2], &Convex, &Convex) -> Verdict) {
     let mut faults = Vec::new();

@@ -2,7 +2,7 @@
 
 use crate::cases::pair;
 use feeler_convex::*;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 const HOME: Pose = Pose::IDENTITY;
 

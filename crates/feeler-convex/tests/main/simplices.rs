@@ -2,7 +2,7 @@
 
 use crate::seeds;
 use feeler_convex::{ConvexError, DVec3, closest_on_simplex};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 /// Montanari, Table 4.1.
 #[test]

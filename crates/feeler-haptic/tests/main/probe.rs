@@ -1,5 +1,5 @@
 use crate::*;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_haptic::Probe;
 
 #[test]

@@ -9,8 +9,8 @@
 mod series;
 
 use super::{Carrier, Core};
-use feeler_geom::internal::{Circle, Frame, bracketed_newton};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::roots::bracketed_newton;
+use feeler_geom::{Circle, DVec2, DVec3, Frame};
 use series::Slope;
 use std::f64::consts::TAU;
 

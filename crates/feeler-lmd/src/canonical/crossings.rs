@@ -11,8 +11,8 @@ use crate::crossing::Walk;
 use crate::field::{Field, read_canonical};
 use crate::geometry::{Geometry, angle_within};
 use crate::pair::Pair;
-use feeler_geom::internal::{Circle, Frame, Line, bracketed_newton, quadratic_roots};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::roots::{bracketed_newton, quadratic_roots};
+use feeler_geom::{Circle, DVec2, DVec3, Frame, Line};
 use smallvec::{SmallVec, smallvec};
 use std::f64::consts::TAU;
 

@@ -12,8 +12,7 @@ pub(crate) use crossings::crossings;
 
 use crate::geometry::Geometry;
 use crate::pair::Pair;
-use feeler_geom::internal::{Circle, Form, Frame, Line};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Circle, DVec2, DVec3, Form, Frame, Line};
 
 /// One side of a cone, in a frame at its apex.
 #[derive(Clone, Copy, Debug)]

@@ -5,8 +5,7 @@ use super::{Carrier, Cone, Core};
 use crate::field::read_canonical;
 use crate::pair::common_normal;
 use crate::task::Task;
-use feeler_geom::internal::{Circle, Frame, Line};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Circle, DVec2, DVec3, Frame, Line};
 use std::f64::consts::{PI, TAU};
 
 /// A line that is normal to both cores.

@@ -7,8 +7,7 @@
 
 use super::number::{Ball, Number, Vector};
 use super::part::Jet;
-use feeler_geom::DVec2;
-use feeler_geom::internal::DMat2;
+use feeler_geom::{DMat2, DVec2};
 
 /// A part whose tangents or normals come within this share of vanishing is not taken as a graph.
 const LEAST_SHARE: f64 = 0.2;

@@ -11,8 +11,7 @@ use super::part::{Part, Tangents};
 use super::polynomial::{Range, derivatives};
 use super::slopes::{Closed, Guessed};
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
-use feeler_geom::DVec2;
-use feeler_geom::internal::Frame;
+use feeler_geom::{DVec2, Frame};
 use smallvec::SmallVec;
 
 /// The modelled quantities, one in each lane. Lanes 0 and 1 hold the slopes by the probe's parameters.

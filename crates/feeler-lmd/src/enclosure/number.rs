@@ -1,8 +1,7 @@
 //! The kinds of number that one formula is evaluated in: plain, in SIMD lanes, and as balls that enclose it.
 
 use fearless_simd::{f64x8, prelude::*};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Frame;
+use feeler_geom::{DVec3, Frame};
 use std::ops::{Add, Index, IndexMut, Mul, Sub};
 
 pub(crate) trait Number:

@@ -5,8 +5,7 @@ use super::number::{Ball, Number, Values, Vector};
 use super::polynomial::{Rectangle, derivatives, local_in, majorants, narrow};
 use crate::geometry::{Geometry, SpanCurve};
 use fearless_simd::{f64x8, prelude::*};
-use feeler_geom::internal::{Circle, DVec4, Frame};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Circle, DVec2, DVec3, DVec4, Frame};
 use smallvec::SmallVec;
 
 /// A homogeneous coefficient: `(w x, w y, w z, w)`.

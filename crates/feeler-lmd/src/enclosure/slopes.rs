@@ -6,8 +6,7 @@
 use super::number::{Ball, Number, Vector};
 use super::part::{Jet, Tangents};
 use crate::canonical::{Carrier, Core};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Frame;
+use feeler_geom::{DVec3, Frame};
 
 /// A canonical target in a frame at its core, with z along its axis or normal, and x towards the probe.
 #[derive(Clone, Copy, Debug)]

@@ -10,11 +10,10 @@ use crate::canonical::Carrier;
 use crate::cut::{cut_curve, cut_surface};
 use crate::field::Field;
 use crate::geometry::{Face, Geometry};
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line, Rng};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Canonical, Circle, DVec2, DVec3, Form, Frame, Line, Rng};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 
-const ROUNDING: f64 = 1e-11;
+const ROUND_OFF: f64 = 1e-11;
 
 /// One piece of a wavy rational curve or surface near the plane z = 0.
 fn piece(rng: &mut Rng, surface: bool) -> Geometry {
@@ -62,7 +61,7 @@ fn exact(piece: &Geometry, part: Part<'_>, place: DVec2) -> [DVec3; 6] {
 }
 
 fn holds(balls: &Vector<Ball>, vector: DVec3) -> bool {
-    ((vector - balls.mid()).abs() - balls.radius()).max_element() <= ROUNDING
+    ((vector - balls.mid()).abs() - balls.radius()).max_element() <= ROUND_OFF
 }
 
 #[test]
@@ -97,8 +96,8 @@ fn polynomials_keep_their_values_and_bounds_when_narrowed() {
         for _ in 0..50 {
             let place = some_place(rng);
             let expected = value(&terms, columns, place_in([low, low + 0.9], place))[0];
-            assert!((value(&narrowed, columns, place)[0] - expected).abs() < ROUNDING);
-            assert!((expected - range.mid).abs() <= range.radius + ROUNDING && least <= expected + ROUNDING);
+            assert!((value(&narrowed, columns, place)[0] - expected).abs() < ROUND_OFF);
+            assert!((expected - range.mid).abs() <= range.radius + ROUND_OFF && least <= expected + ROUND_OFF);
         }
     }
 }
@@ -147,7 +146,7 @@ fn models_of_canonical_targets_are_within_their_errors() {
             let reading = field.at(body.point(point), &mut 0).unwrap();
             let [u, v] = [du, dv].map(|way| reading.gradient.dot(body.vector(way)));
             for (lane, expected) in [(0, u), (1, v), (VALUE, field.value_of(reading.gap))] {
-                assert!((lanes[lane] - expected).abs() <= model.errors.now[lane] + ROUNDING, "{round}, lane {lane}");
+                assert!((lanes[lane] - expected).abs() <= model.errors.now[lane] + ROUND_OFF, "{round}, lane {lane}");
             }
         }
     }
@@ -193,9 +192,9 @@ fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
             let [u, v] = [du, dv].map(|way| reading.gradient.dot(body.vector(way)) * factor);
             let errors = model.errors.now + model.errors.shift * shift;
             for (lane, expected) in [(0, u), (1, v), (FOOT, foot.x), (FOOT + 1, foot.y)] {
-                assert!((lanes[lane] - expected).abs() <= errors[lane] + ROUNDING, "{round}, lane {lane}");
+                assert!((lanes[lane] - expected).abs() <= errors[lane] + ROUND_OFF, "{round}, lane {lane}");
             }
-            let [low, high] = Ball { mid: lanes[VALUE], radius: errors[VALUE] + ROUNDING }.ends();
+            let [low, high] = Ball { mid: lanes[VALUE], radius: errors[VALUE] + ROUND_OFF }.ends();
             let bounds = low.min(low * model.stretch)..=high.max(high * model.stretch);
             assert!(shift > 0.0 || bounds.contains(&field.value_of(reading.gap)), "{round}");
             checked += 1;

@@ -6,7 +6,7 @@ use super::thresholds::{
     FOOT_ACCURACIES, LONG_PROBE, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM,
     TARGET_WORTH_CLIPPING, UNCLIPPED_CURVE, UNCLIPPED_PATCH,
 };
-use super::{Cell, Open, Search, descent, far_of};
+use super::{Cell, Open, ProbeSearch, descent, far_of};
 use crate::canonical::Carrier;
 use crate::enclosure::graph::{Feet, Graph};
 use crate::enclosure::model::{Model, Placed};
@@ -18,8 +18,7 @@ use crate::enclosure::slopes::{Closed, Guessed};
 use crate::field::{Field, read_canonical};
 use crate::geometry::Geometry;
 use feeler_bvh::internal::Slack;
-use feeler_geom::internal::Frame;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Frame};
 
 fn longer_axis(lengths: DVec2) -> usize {
     usize::from(lengths.y > lengths.x)
@@ -37,7 +36,7 @@ pub(super) fn within(range: Rectangle, part: Rectangle) -> Rectangle {
     part.map(|corner| place_in(range, corner.clamp(DVec2::NEG_ONE, DVec2::ONE)))
 }
 
-impl Search<'_, '_> {
+impl ProbeSearch<'_, '_> {
     pub(super) fn run(&mut self) {
         let (pieces, mut model) = ([self.pair.probe, self.pair.target], Model::default());
         let (mut for_probe, mut for_target) = (Slot::default(), Slot::default());

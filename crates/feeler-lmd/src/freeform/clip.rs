@@ -8,8 +8,7 @@ use crate::enclosure::graph::{Feet, Graph};
 use crate::enclosure::number::Ball;
 use crate::enclosure::part::{Part, Tangents};
 use crate::enclosure::polynomial::Rectangle;
-use feeler_geom::internal::DVec4;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, DVec4};
 
 /// A gap is wide where the normals sweep more than this share beyond the target.
 const WIDE_SWEEP: f64 = 0.3;

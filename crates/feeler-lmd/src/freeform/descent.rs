@@ -3,13 +3,12 @@
 //! It settles a cell that is as good as a point, and in which the target's field is still not smooth: at a pole, a cusp,
 //! or the axis of a cone or torus.
 
-use super::{Cell, Search};
+use super::{Cell, ProbeSearch};
 use crate::geometry::Geometry;
 use crate::pair::{Foot, common_normal};
 use crate::task::Meeting;
 use feeler_bvh::internal::Slack;
-use feeler_geom::internal::Jet2;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Jet2};
 
 const MAX_STEPS: usize = 60;
 /// Under this much damping a step is a small share of the gradient's. If that leads no lower, only rounding is left.
@@ -34,7 +33,7 @@ fn solve_definite(mut matrix: [[f64; 4]; 4], mut right: [f64; 4]) -> Option<[f64
 }
 
 /// Finds the closest points of the cell's two parts, and hands them on.
-pub(super) fn descend(search: &mut Search<'_, '_>, cell: &Cell) {
+pub(super) fn descend(search: &mut ProbeSearch<'_, '_>, cell: &Cell) {
     search.record(0.0, Slack::NONE);
     let (probe, target, place) = (search.pair.probe, search.pair.target, search.pair.place);
     if !matches!(target, Geometry::Span(_) | Geometry::Patch(_)) {
@@ -121,7 +120,7 @@ pub(super) fn descend(search: &mut Search<'_, '_>, cell: &Cell) {
 }
 
 /// A part that is a mere point by now still bounds the distance.
-fn on_canonical(search: &mut Search<'_, '_>, parameters: DVec2) {
+fn on_canonical(search: &mut ProbeSearch<'_, '_>, parameters: DVec2) {
     let point = search.pair.place.point(search.pair.probe.jet(parameters).point);
     if let Some(reading) = search.field.at(point, &mut search.evaluations).filter(|_| search.pair.task.minima) {
         search.pair.critical(Foot { point, parameters }, reading.foot, DVec3::ZERO, 0);

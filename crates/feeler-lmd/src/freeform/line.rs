@@ -13,7 +13,7 @@ use crate::enclosure::nodes::MAX_ORDER;
 use crate::enclosure::polynomial::{Range, Rectangle, majorants, narrow, place_in, value};
 use feeler_bvh::internal::Slack;
 use feeler_geom::DVec2;
-use feeler_geom::internal::bracketed_newton;
+use feeler_geom::roots::bracketed_newton;
 use smallvec::SmallVec;
 
 /// Newton doubles the digits, so a last step of this share of an interval leaves only rounding.

@@ -58,7 +58,7 @@ impl Open {
     }
 }
 
-struct Search<'a, 'p> {
+struct ProbeSearch<'a, 'p> {
     pair: &'a mut Pair<'p>,
     field: Field<'p>,
     /// The radius of the smaller free-form piece.
@@ -89,7 +89,7 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     let touches = task.crossings && pair.target.dimension() == 2;
     let open = Open { minima: task.minima, touches, contours: touches && pair.probe.dimension() == 2 };
     let (mut waiting, mut exchanged) = (Cells::new(), Cells::new());
-    let mut search = Search::new(pair, &mut waiting, Some(&mut exchanged));
+    let mut search = ProbeSearch::new(pair, &mut waiting, Some(&mut exchanged));
     search.waiting.push(Cell {
         probe: pieces[0].range(),
         target: pieces[1].range(),
@@ -103,7 +103,7 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     if let Some(cells) = search.exchanged.as_ref().filter(|cells| search.complete && !cells.is_empty()) {
         let (place, task) = (search.pair.place.inverse(), Task { crossings: false, ..task });
         let mut pair = search.pair.exchanged(&place, &task);
-        let mut second = Search::new(&mut pair, search.waiting, None);
+        let mut second = ProbeSearch::new(&mut pair, search.waiting, None);
         second.waiting.extend(cells.iter().map(|cell| Cell { probe: cell.target, target: cell.probe, ..*cell }));
         second.run();
         search.evaluations += second.evaluations;
@@ -114,11 +114,11 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     let Verdict { far, idle, rest } = search.verdict;
     let idle = if search.pair.probe_is_b { idle } else { idle.seen_from_b(task.reach) };
     let verdict = Verdict { far: (far - task.tolerance).max(0.0), idle, rest: rest - task.tolerance };
-    let Search { evaluations, complete, .. } = search;
+    let ProbeSearch { evaluations, complete, .. } = search;
     Outcome { verdict: if complete { verdict } else { Verdict::OPEN }, evaluations, complete }
 }
 
-impl<'a, 'p> Search<'a, 'p> {
+impl<'a, 'p> ProbeSearch<'a, 'p> {
     #[inline]
     fn new(pair: &'a mut Pair<'p>, waiting: &'a mut Cells, exchanged: Option<&'a mut Cells>) -> Self {
         let radius = |piece: &Geometry| match piece {

@@ -1,14 +1,13 @@
 //! Finishes on the real geometry what a model has isolated, and hands it on.
 
 use super::thresholds::{CONTOUR_DEPTH, RESOLUTION};
-use super::{Open, Search};
+use super::{Open, ProbeSearch};
 use crate::field::Reading;
 use crate::geometry::Geometry;
 use crate::pair::{Foot, common_normal};
 use crate::task::Meeting;
-use feeler_geom::internal::Jet2;
-use feeler_geom::internal::symmetric::{eigenvalues, least_direction};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::symmetric::{eigenvalues, least_direction};
+use feeler_geom::{DVec2, DVec3, Jet2};
 
 /// The start is right to several digits, and each step doubles them.
 const MAX_STEPS: usize = 8;
@@ -66,7 +65,7 @@ impl Local {
     }
 }
 
-impl Search<'_, '_> {
+impl ProbeSearch<'_, '_> {
     #[inline]
     fn local(&mut self, uv: DVec2) -> Option<Local> {
         self.evaluations += 1;

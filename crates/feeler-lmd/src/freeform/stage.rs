@@ -2,7 +2,7 @@
 
 use super::cell::within;
 use super::thresholds::{CONTOUR_DEPTH, FOOT_ACCURACIES, REFINEMENT, RESOLUTION};
-use super::{Cell, Open, Search, descent, far_of};
+use super::{Cell, Open, ProbeSearch, descent, far_of};
 use crate::enclosure::model::{FOOT, Lanes, Model, SOLVED, Terms, VALUE};
 use crate::enclosure::part::Role;
 use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, lowest, narrow, place_in, value};
@@ -60,7 +60,7 @@ impl Margins {
 }
 
 pub(super) struct Stage<'s, 'a, 'p> {
-    pub search: &'s mut Search<'a, 'p>,
+    pub search: &'s mut ProbeSearch<'a, 'p>,
     pub cell: Cell,
     pub model: &'s Model,
     pub margins: Margins,
@@ -73,7 +73,13 @@ pub(super) struct Stage<'s, 'a, 'p> {
 impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
     /// A foot counts within the distance `forgiven` of the target's part.
     #[inline]
-    pub fn new(search: &'s mut Search<'a, 'p>, cell: Cell, model: &'s Model, speeds: DVec2, forgiven: f64) -> Self {
+    pub fn new(
+        search: &'s mut ProbeSearch<'a, 'p>,
+        cell: Cell,
+        model: &'s Model,
+        speeds: DVec2,
+        forgiven: f64,
+    ) -> Self {
         search.evaluations += model.evaluations;
         let (level, errors) = (search.level_slope(model.steepness, model.stiffness), &model.errors);
         let mut noise = Lanes::ZERO;

@@ -7,9 +7,8 @@
 //! singular just at his degeneracy, the centres of principal curvature (7).
 
 use crate::spline::Grid;
-use feeler_geom::internal::{Frame, Jet2};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{Interval, Vectors};
+use feeler_geom::{DVec2, DVec3, Frame, Jet2};
+use feeler_nurbs::enclosure::{Interval, Vectors};
 
 /// Everything is in `frame`, whose origin is the spline's point in the middle of the rectangle. Derivatives are by
 /// parameters that run from 0 to 1 across it. Second derivatives are listed as uu, uv, vv.
@@ -26,12 +25,12 @@ pub(crate) struct Cell {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Second {
-    bends: [Vectors; 3],
+    derivatives: [Vectors; 3],
     /// The first fundamental form.
     metric: [Interval; 3],
     /// The derivatives in the middle.
     pub tangents: [DVec3; 2],
-    middle_bends: [DVec3; 3],
+    middle_derivatives: [DVec3; 3],
 }
 
 fn frame_at(jet: &Jet2, size: DVec2) -> Frame {
@@ -49,12 +48,12 @@ impl Cell {
         let (jet, size) = (grid.patch_jet(spans, 0.5 * (range[0] + range[1])), range[1] - range[0]);
         let frame = frame_at(&jet, size);
         let [points, du, dv, duu, duv, dvv] =
-            grid.part(spans, range, jet.point).derivative_boxes(&frame, grid.rounding(DVec3::ZERO));
+            grid.part(spans, range, jet.point).derivative_boxes(&frame, grid.round_off(DVec3::ZERO));
         let second = Second {
-            bends: [duu, duv, dvv],
+            derivatives: [duu, duv, dvv],
             metric: [du.length_squared(), du.dot(&dv), dv.length_squared()],
             tangents: [jet.du * size.x, jet.dv * size.y].map(|tangent| frame.local_vector(tangent)),
-            middle_bends: [jet.duu * size.x * size.x, jet.duv * size.x * size.y, jet.dvv * size.y * size.y]
+            middle_derivatives: [jet.duu * size.x * size.x, jet.duv * size.x * size.y, jet.dvv * size.y * size.y]
                 .map(|bend| frame.local_vector(bend)),
         };
         Self { frame, points, tangents: [du, dv], second: Some(second), range }
@@ -65,10 +64,9 @@ impl Cell {
         let range = grid.corners([first, end]);
         let frame = frame_at(&grid.jet(0.5 * (range[0] + range[1])), range[1] - range[0]);
         let members = (first[0]..end[0]).flat_map(|i| (first[1]..end[1]).map(move |j| [i, j])).map(|spans| {
-            let mut patch = grid.patch(spans);
+            let patch = grid.patch(spans);
             let origin = 0.5 * (patch.hull().next().unwrap_or_default() + patch.hull().last().unwrap_or_default());
-            patch.points.iter_mut().for_each(|point| *point -= (origin * point.w).extend(0.0));
-            let [points, du, dv, ..] = patch.derivative_boxes(&frame, grid.rounding(DVec3::ZERO));
+            let [points, du, dv, ..] = patch.relative_to(origin).derivative_boxes(&frame, grid.round_off(DVec3::ZERO));
             let direction = |tangents: Vectors| {
                 tangents.times(Interval { mid: 1.0 / tangents.most().length().max(1e-150), radius: 0.0 })
             };
@@ -80,15 +78,15 @@ impl Cell {
 
     /// The vectors from a point, given in the cell's frame, to the spline.
     #[inline(always)]
-    pub fn lines_from(&self, local: DVec3, rounding: f64) -> Vectors {
-        Vectors { mid: self.points.mid - local, radius: self.points.radius + rounding }
+    pub fn lines_from(&self, local: DVec3, round_off: f64) -> Vectors {
+        Vectors { mid: self.points.mid - local, radius: self.points.radius + round_off }
     }
 
     /// The axis whose halving tightens the bounds most.
     pub fn roughest_axis(&self) -> usize {
         let lengths = self.tangents.map(|tangents| tangents.most().length());
         let Some(second) = &self.second else { return 0 };
-        let [uu, uv, vv] = second.bends.map(|bends| bends.most().length());
+        let [uu, uv, vv] = second.derivatives.map(|derivatives| derivatives.most().length());
         let total = lengths[0] + lengths[1];
         let turns = [uu / lengths[0] + 0.5 * uv / lengths[1], vv / lengths[1] + 0.5 * uv / lengths[0]];
         usize::from(turns[1] + 0.3 * lengths[1] / total > turns[0] + 0.3 * lengths[0] / total)
@@ -99,7 +97,7 @@ impl Second {
     /// Holds the Hessian everywhere in the cell.
     #[inline(always)]
     pub fn hessian(&self, lines: &Vectors) -> [Interval; 3] {
-        let [uu, uv, vv] = &self.bends;
+        let [uu, uv, vv] = &self.derivatives;
         [self.metric[0] + uu.dot(lines), self.metric[1] + uv.dot(lines), self.metric[2] + vv.dot(lines)]
     }
 
@@ -112,7 +110,7 @@ impl Second {
     /// The Hessian in the middle, for a point in the cell's frame.
     #[inline(always)]
     pub fn middle_hessian(&self, local: DVec3) -> [f64; 3] {
-        let ([du, dv], [uu, uv, vv]) = (self.tangents, self.middle_bends);
+        let ([du, dv], [uu, uv, vv]) = (self.tangents, self.middle_derivatives);
         [du.dot(du) - uu.dot(local), du.dot(dv) - uv.dot(local), dv.dot(dv) - vv.dot(local)]
     }
 }

@@ -32,7 +32,7 @@ pub(crate) struct Candidate {
 
 /// Whether the distance from `from` falls on leaving `uv` along `direction`, which is in shares of a span.
 fn falls(grid: &Grid, mut uv: DVec2, direction: DVec2, from: DVec3) -> bool {
-    let (here, noise) = (grid.jet(uv).point, grid.rounding(from) + grid.seam_gap);
+    let (here, noise) = (grid.jet(uv).point, grid.round_off(from) + grid.seam_gap);
     let distance = here.distance(from);
     for _ in 0..grid.span_count(0) + grid.span_count(1) {
         let [low, high] = grid.patch_corners(grid.spans_at(uv));
@@ -95,19 +95,19 @@ fn no_ridge_between(grid: &Grid, a: &Candidate, b: &Candidate, from: DVec3) -> b
     for k in (0..2).filter(|&k| grid.closed[k]) {
         way[k] -= (high[k] - low[k]) * (way[k] / (high[k] - low[k])).round();
     }
-    let ceiling = a.distance.max(b.distance) + grid.rounding(from) + grid.seam_gap;
+    let ceiling = a.distance.max(b.distance) + grid.round_off(from) + grid.seam_gap;
     [0.5, 0.2, 0.8].into_iter().all(|share| grid.jet(a.uv + share * way).point.distance(from) <= ceiling)
 }
 
 /// Hands on each minimum once, nearest first, with whether it is isolated.
 pub(super) fn distinct(grid: &Grid, from: DVec3, candidates: &mut [Candidate], mut take: impl FnMut(&Candidate, bool)) {
     candidates.sort_by(|a, b| a.distance.total_cmp(&b.distance));
-    let rounding = grid.rounding(from) + grid.seam_gap;
+    let round_off = grid.round_off(from) + grid.seam_gap;
     let mut start = 0;
     while let Some(&first) = candidates.get(start) {
-        let ceiling = first.distance + 8.0 * rounding + SAME_DISTANCE * first.distance.min(grid.size);
+        let ceiling = first.distance + 8.0 * round_off + SAME_DISTANCE * first.distance.min(grid.size);
         // Within this radius of a minimum, the distance is the same to rounding.
-        let radius = grid.weld() + 30.0 * (rounding * first.distance.min(grid.size)).sqrt();
+        let radius = grid.weld() + 30.0 * (round_off * first.distance.min(grid.size)).sqrt();
         let as_near = start + candidates[start..].partition_point(|other| other.distance <= ceiling);
         // Those that are joined to the first gather behind it.
         let (mut next, mut end) = (start, start + 1);

@@ -1,7 +1,6 @@
 //! From a point to a curve or a surface: the nearest point, and every local minimum of the distance.
 
 pub(crate) mod cell;
-mod descent;
 pub(crate) mod minima;
 mod search;
 mod signs;
@@ -10,10 +9,10 @@ mod tree;
 use crate::error::{SplineError, check_point, check_reach};
 use crate::spline::sealed::FromUv;
 use crate::spline::{Grid, Spline};
-use descent::Landing;
 use feeler_geom::DVec3;
+use feeler_nurbs::Landing;
 use minima::Candidate;
-use search::Search;
+use search::FootSearch;
 use tree::Tree;
 
 /// About 9 MB.
@@ -136,13 +135,13 @@ impl<S: Spline> Projector<S> {
         check_point(DVec3::splat(self.grid.magnitude))?;
         check_reach(max_distance)?;
         self.candidates.clear();
-        let rounding = self.grid.rounding(point);
-        let mut search = Search {
+        let round_off = self.grid.round_off(point);
+        let mut search = FootSearch {
             grid: &self.grid,
             tree: &mut self.tree,
             point,
-            rounding,
-            limit: max_distance + 4.0 * rounding,
+            round_off,
+            limit: max_distance + 4.0 * round_off,
             all: all.then_some(&mut self.candidates),
             nearest: None,
             converged: true,

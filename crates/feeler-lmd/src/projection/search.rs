@@ -4,14 +4,14 @@
 //! the sign of the gradient, by a Hessian that bends down, or by Newton's method once it is definite. What stays open
 //! is handed to the children, and at last to [`signs`](super::signs).
 
-use super::descent::{Landing, bounded_step, descend};
 use super::minima::Candidate;
 use super::signs::{Finding, Isolated, isolate};
 use super::tree::Tree;
 use crate::spline::{Break, Grid};
 use feeler_convex::Vertices;
 use feeler_geom::{DVec2, DVec3, Pose};
-use feeler_nurbs::internal::{Interval, Vectors};
+use feeler_nurbs::enclosure::{Interval, Vectors};
+use feeler_nurbs::{Landing, Stop, bounded_step};
 
 /// How often a patch is halved, for a curve and for a surface, before the signs of its gradient are read.
 const MAX_DEPTH: [u8; 2] = [7, 13];
@@ -57,11 +57,11 @@ fn allowed_by(axis: usize, low: f64, high: f64) -> Strata {
     }
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct FootSearch<'a> {
     pub grid: &'a Grid,
     pub tree: &'a mut Tree,
     pub point: DVec3,
-    pub rounding: f64,
+    pub round_off: f64,
     /// Nothing farther than this is of interest.
     pub limit: f64,
     /// Where all minima are wanted, they go here. Otherwise the limit shrinks to the nearest point so far.
@@ -71,7 +71,7 @@ pub(super) struct Search<'a> {
     pub converged: bool,
 }
 
-impl Search<'_> {
+impl FootSearch<'_> {
     pub fn run(&mut self) {
         let grid = self.grid;
         let mut open = if grid.dimension() == 1 { AT[1][0] } else { 0o777 };
@@ -79,7 +79,7 @@ impl Search<'_> {
             let [low, high] = grid.domain();
             open &= !(if uv[axis] == low[axis] { AT[axis][0] } else { 0 });
             open &= !(if uv[axis] == high[axis] { AT[axis][2] } else { 0 });
-            let landing = Landing { uv, point: grid.jet(uv).point, pressing: [false; 2], converged: true };
+            let landing = Landing::at(uv, &grid.jet(uv));
             self.offer(grid.spans_at(uv), landing, [uv; 2], None);
         }
         self.visit(0, self.tree.nodes[0].cell.frame.local_point(self.point), open);
@@ -89,13 +89,13 @@ impl Search<'_> {
     #[inline(always)]
     fn tighten(&mut self, distance: f64) {
         if self.all.is_none() {
-            self.limit = self.limit.min(distance + 4.0 * self.rounding);
+            self.limit = self.limit.min(distance + 4.0 * self.round_off);
         }
     }
 
     fn visit(&mut self, index: usize, local: DVec3, mut open: Strata) {
         let cell = &self.tree.nodes[index].cell;
-        let lines = cell.lines_from(local, self.rounding);
+        let lines = cell.lines_from(local, self.round_off);
         for axis in 0..2 {
             let slope = cell.tangents[axis].dot(&lines);
             open &= allowed_by(axis, slope.low(), slope.high());
@@ -133,7 +133,7 @@ impl Search<'_> {
         let node = &self.tree.nodes[index];
         let Some(second) = &node.cell.second else { return open };
         let (hessian @ [uu, uv, vv], gradient) = (second.hessian(lines), second.middle_gradient(local));
-        let noise = self.rounding * (lines.most() + node.cell.points.radius).element_sum();
+        let noise = self.round_off * (lines.most() + node.cell.points.radius).element_sum();
         let rows = [[uu, uv], [uv, vv]];
         for (bit, places) in each(open) {
             for (axis, row) in rows.iter().enumerate() {
@@ -177,7 +177,7 @@ impl Search<'_> {
         let slope = slope + DVec2::new(model[1] * offset.y, model[1] * offset.x);
         let step = bounded_step(slope, model, DVec2::splat(f64::MIN_POSITIVE), [-room, room]);
         let (start, range) = (range[0] + (0.5 + step) * (range[1] - range[0]), stratum_range(range, places));
-        self.offer(spans, descend(self.grid, spans, range, start, self.point), range, None);
+        self.offer(spans, self.grid.descend(spans, range, start, self.point), range, None);
     }
 
     /// Makes the children of an open node, unless it can or must be decided without them.
@@ -220,15 +220,15 @@ impl Search<'_> {
         if self.all.is_none() && self.nearest.is_none() {
             let gap = |&k: &usize| points[k].distance_squared(nearest.point_a);
             let best = (0..points.len()).min_by(|a, b| gap(a).total_cmp(&gap(b))).unwrap_or_default();
-            let [rows, columns] = part.orders;
+            let [rows, columns] = part.orders();
             let share = DVec2::new((best / columns) as f64, (best % columns) as f64)
                 / DVec2::new(rows as f64 - 1.0, columns as f64 - 1.0).max(DVec2::ONE);
             let range = stratum_range([low, high], [1, self.grid.dimension() - 1]);
-            let guess = descend(self.grid, spans, range, low + share * (high - low), self.point);
+            let guess = self.grid.descend(spans, range, low + share * (high - low), self.point);
             self.tighten(guess.point.distance(self.point));
-            self.nearest = Some((guess.point.distance(self.point) + 2.0 * self.rounding, guess));
+            self.nearest = Some((guess.point.distance(self.point) + 2.0 * self.round_off, guess));
         }
-        nearest.lower_bound > self.limit + self.rounding
+        nearest.lower_bound > self.limit + self.round_off
     }
 
     fn read_signs(&mut self, spans: [usize; 2], range: [DVec2; 2], open: Strata) {
@@ -241,7 +241,7 @@ impl Search<'_> {
                 patch = patch.line(axis, 0.5 * places[axis] as f64);
             }
             let solve = |max_open: usize| -> Vec<_> {
-                let found = isolate(&patch, sharp, self.rounding, max_open).into_iter();
+                let found = isolate(&patch, sharp, self.round_off, max_open).into_iter();
                 found.map(|isolated| self.land(spans, stratum_range(range, places), isolated)).collect()
             };
             let mut landings = solve(MAX_OPEN[0]);
@@ -265,7 +265,7 @@ impl Search<'_> {
                 (room[0][axis], room[1][axis]) = (middle[axis], middle[axis]);
             }
         }
-        (descend(self.grid, spans, room, middle, self.point), isolated)
+        (self.grid.descend(spans, room, middle, self.point), isolated)
     }
 
     /// Whether the landings leave nothing open: they have no valley, or its floor is level. Then the two ends of the
@@ -278,7 +278,7 @@ impl Search<'_> {
         let (mut floor, mut count) = (Vec::new(), 0);
         for one in landings.iter().filter(|one| in_valley(one)) {
             (range, count) = ([range[0].min(one.1.range[0]), range[1].max(one.1.range[1])], count + 1);
-            floor.extend((distance(one) <= lowest + self.rounding && one.0.pressing == [false; 2]).then_some(*one));
+            floor.extend((distance(one) <= lowest + self.round_off && one.0.pressing == [false; 2]).then_some(*one));
         }
         let [first, .., last] = floor[..] else { return false };
         landings.retain(|one| !in_valley(one));
@@ -296,7 +296,7 @@ impl Search<'_> {
         let sharp = |k: usize| self.grid.kind_at(k, spans[k], landing.uv[k]) != Break::Smooth;
         let falls_on = (0..2).any(|k| landing.pressing[k] && !constant[k] && !sharp(k));
         let finding = isolated.map_or(Finding::Unique, |isolated| isolated.finding);
-        self.converged &= landing.converged || finding != Finding::Unique;
+        self.converged &= landing.stop == Stop::Converged || finding != Finding::Unique;
         if let Some(all) = &mut self.all {
             let inner = |k: usize| range[0][k] < landing.uv[k] && landing.uv[k] < range[1][k];
             let proved = finding == Finding::Unique && constant == [false; 2] && (0..self.grid.dimension()).all(inner);
@@ -305,7 +305,7 @@ impl Search<'_> {
             all.extend((!falls_on).then_some(Candidate { uv, point, distance, range, proved, vague, constant }));
             return;
         }
-        let rank = distance + if falls_on { 2.0 * self.rounding } else { 0.0 };
+        let rank = distance + if falls_on { 2.0 * self.round_off } else { 0.0 };
         if self.nearest.is_none_or(|(best, _)| rank < best) {
             self.nearest = Some((rank, landing));
             self.tighten(distance);

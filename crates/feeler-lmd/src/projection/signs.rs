@@ -5,7 +5,8 @@
 //! (X, w) taken from the query point, the gradient is a positive multiple of `G_i = (w X_i - w_i X) · X`.
 
 use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::{BezierPatch, Interval, Net};
+use feeler_nurbs::BezierPatch;
+use feeler_nurbs::enclosure::{Interval, Net};
 
 /// A slope below this is level: control points with twelve digits leave less.
 const LEVEL_SLOPE: f64 = 1e-11;
@@ -52,16 +53,16 @@ enum Decision {
 
 /// `patch` is moved so that the query point is at zero, and may have order 1 on an axis. On each axis, `sharp` tells
 /// which sides are searched on their own. More than `max_open` undecided boxes at one depth count as a valley.
-pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64, max_open: usize) -> Vec<Isolated> {
+pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], round_off: f64, max_open: usize) -> Vec<Isolated> {
     let mut found = Vec::new();
-    let heaviest = patch.points.iter().fold(0.0, |most, point| point.w.max(most));
+    let heaviest = patch.points().iter().fold(0.0, |most, point| point.w.max(most));
     let reach = patch.hull().fold(0.0, |most, point| point.length().max(most));
-    let rational = patch.points.iter().any(|point| point.w < heaviest * (1.0 - 4.0 * f64::EPSILON));
-    let points = Net { orders: patch.orders, values: patch.points.iter().map(|point| point / heaviest).collect() };
-    let most = |net: &Net<DVec3>| net.values.iter().fold(0.0, |most, value| value.abs().max_element().max(most));
+    let rational = patch.points().iter().any(|point| point.w < heaviest * (1.0 - 4.0 * f64::EPSILON));
+    let points = patch.net().map(|point| point / heaviest);
+    let most = |net: &Net<DVec3>| net.values().iter().fold(0.0, |most, value| value.abs().max_element().max(most));
     let mut problem = Problem { noise: [0.0; 2], constant: [false; 2], deflated: [[false; 2]; 2] };
     let gradient = [0, 1].map(|axis| {
-        let (slope, blur) = (points.derivative(axis), rounding * patch.orders[axis] as f64);
+        let (slope, blur) = (points.derivative(axis), round_off * patch.orders()[axis] as f64);
         let mut tangent = if rational {
             slope.product(&points, |slope, point| slope.truncate() * point.w - point.truncate() * slope.w)
         } else {
@@ -69,8 +70,8 @@ pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], rounding: f64,
         };
         let speed = most(&tangent);
         for (across, end) in [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().filter(|&(k, end)| sharp[k][end]) {
-            for _ in 1..patch.orders[across] {
-                let side = tangent.line(across, end * (tangent.orders[across] - 1));
+            for _ in 1..patch.orders()[across] {
+                let side = tangent.line(across, end * (tangent.orders()[across] - 1));
                 if speed <= blur || most(&side) > blur + 1e-8 * speed {
                     break;
                 }
@@ -128,7 +129,7 @@ impl Problem {
         if *constant == [false; 2] {
             // Each row of the inverse Jacobian mixes the two into a function that vanishes along one axis alone.
             let signed = |(a, b): (f64, f64)| {
-                let mixed = Interval::around(in_u.values.iter().zip(&in_v.values).map(|(u, v)| a * u + b * v));
+                let mixed = Interval::around(in_u.values().iter().zip(in_v.values()).map(|(u, v)| a * u + b * v));
                 mixed.least() > a.abs() * noise[0] + b.abs() * noise[1]
             };
             let saddle = uv.mid * vu.mid > 0.0

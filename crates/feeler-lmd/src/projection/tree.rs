@@ -8,7 +8,7 @@ use crate::spline::{Break, Grid};
 
 #[derive(Clone, Debug)]
 #[repr(C)]
-pub(super) struct Node {
+pub(super) struct CellNode {
     /// The first of two, or 0 before they are made.
     pub children: u32,
     /// The axis on which the children are split, and whether the spline may have a crease between them.
@@ -28,7 +28,7 @@ pub(super) struct Node {
 #[derive(Clone, Debug)]
 pub(super) struct Tree {
     /// The root is first.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<CellNode>,
     /// The parts of patches that have children.
     halved: Vec<u32>,
     /// Pairs of slots that are free again.
@@ -41,7 +41,7 @@ pub(super) struct Tree {
 /// One query may grow the tree by this many cells beyond its capacity.
 const HEADROOM: usize = 4096;
 
-impl Node {
+impl CellNode {
     fn new(cell: Cell, spans: [[usize; 2]; 2], depth: u8) -> Self {
         Self { children: 0, axis: 0, sharp_cut: false, depth, hull_tried: false, used: 0, cell, spans }
     }
@@ -56,7 +56,7 @@ impl Node {
 
 impl Tree {
     pub fn new(grid: &Grid, capacity: usize) -> Self {
-        let root = Node::of_spans(grid, [[0, 0], [grid.span_count(0), grid.span_count(1)]]);
+        let root = CellNode::of_spans(grid, [[0, 0], [grid.span_count(0), grid.span_count(1)]]);
         Self { nodes: vec![root], halved: Vec::new(), free: Vec::new(), capacity, clock: 0 }
     }
 
@@ -71,7 +71,7 @@ impl Tree {
 
     /// Makes the children of a node.
     pub fn split(&mut self, grid: &Grid, index: usize) {
-        let Node { cell, spans, depth, .. } = &self.nodes[index];
+        let CellNode { cell, spans, depth, .. } = &self.nodes[index];
         let ([first, end], [low, high]) = (*spans, cell.range);
         let (axis, sharp_cut, children);
         if cell.second.is_some() {
@@ -79,7 +79,7 @@ impl Tree {
             let mut ranges = [[low, high]; 2];
             let middle = 0.5 * (low[axis] + high[axis]);
             (ranges[0][1][axis], ranges[1][0][axis]) = (middle, middle);
-            children = ranges.map(|range| Node::new(Cell::of_patch(grid, first, range), *spans, depth + 1));
+            children = ranges.map(|range| CellNode::new(Cell::of_patch(grid, first, range), *spans, depth + 1));
             sharp_cut = false;
             self.halved.push(index as u32);
         } else {
@@ -94,7 +94,7 @@ impl Tree {
             axis = usize::from(length(1) > length(0));
             let (mut halves, middle) = ([[first, end]; 2], (first[axis] + end[axis]) / 2);
             (halves[0][1][axis], halves[1][0][axis]) = (middle, middle);
-            children = halves.map(|spans| Node::of_spans(grid, spans));
+            children = halves.map(|spans| CellNode::of_spans(grid, spans));
             sharp_cut = grid.kinds[axis][middle] == Break::Sharp;
         }
         let slot = self.free.pop().map_or(self.nodes.len(), |slot| slot as usize);

@@ -8,10 +8,9 @@ use crate::projection::minima::is_minimum;
 use crate::spline::Spline;
 use crate::spline::sealed::FromUv;
 use crate::task::FLAT_SLOPE;
-use feeler_geom::internal::Frame;
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Frame, Pose};
 use pieces::Pieces;
-use search::{Found, Search, Wanted};
+use search::{Found, PairSearch, Wanted};
 use std::marker::PhantomData;
 
 /// A tangent is normal to the line between the points if the cosine is below this.
@@ -81,10 +80,10 @@ impl<A: Spline, B: Spline> SplinePair<A, B> {
         Ok(minima.map(|(found, isolated)| publish(&found, isolated, pose_a)).collect())
     }
 
-    pub(crate) fn search(&self, pose_a: Pose, pose_b: Pose) -> Result<Search<'_>, SplineError> {
+    pub(crate) fn search(&self, pose_a: Pose, pose_b: Pose) -> Result<PairSearch<'_>, SplineError> {
         let b_in_a = pose_b.relative_to(pose_a);
         check_point(b_in_a.translation())?;
-        Ok(Search::new(self.splines.each_ref(), Frame::from(b_in_a)))
+        Ok(PairSearch::new(self.splines.each_ref(), Frame::from(b_in_a)))
     }
 }
 
@@ -101,20 +100,20 @@ fn publish<P: FromUv, Q: FromUv>(found: &Found, isolated: bool, pose_a: Pose) ->
     PairMinimum { distance: found.distance, point_a, point_b, parameter_a, parameter_b, isolated }
 }
 
-pub(crate) fn finished(search: &Search<'_>) -> Result<(), SplineError> {
+pub(crate) fn finished(search: &PairSearch<'_>) -> Result<(), SplineError> {
     let upper_bound = search.found.first().map_or(f64::INFINITY, |found| found.distance);
     if search.complete { Ok(()) } else { Err(SplineError::Incomplete { upper_bound }) }
 }
 
 /// The closest pair, which is no farther apart than a `known` one.
-pub(crate) fn closest(search: &mut Search<'_>, known: Option<Found>) -> Result<Found, SplineError> {
+pub(crate) fn closest(search: &mut PairSearch<'_>, known: Option<Found>) -> Result<Found, SplineError> {
     search.run(Wanted::Nearest, known.map_or(f64::INFINITY, |known| known.distance));
     finished(search)?;
     search.found.first().copied().or(known).ok_or(SplineError::Incomplete { upper_bound: f64::INFINITY })
 }
 
 /// The minima among what was found, each once, with whether it is isolated.
-fn distinct(search: &Search<'_>) -> Vec<(Found, bool)> {
+fn distinct(search: &PairSearch<'_>) -> Vec<(Found, bool)> {
     let mut minima: Vec<(Found, bool)> = Vec::new();
     for (index, found) in search.found.iter().enumerate() {
         let level = FLAT_SLOPE * search.size + 4.0 * search.tolerance;
@@ -124,8 +123,8 @@ fn distinct(search: &Search<'_>) -> Vec<(Found, bool)> {
             continue;
         }
         let shape = shape_of_gap(search, found);
-        let is_rounding = 0.0 < found.distance && found.distance <= 4.0 * search.tolerance;
-        if (shape != Some(true) || is_rounding) && equals().any(|(_, isolated)| !isolated) {
+        let is_round_off = 0.0 < found.distance && found.distance <= 4.0 * search.tolerance;
+        if (shape != Some(true) || is_round_off) && equals().any(|(_, isolated)| !isolated) {
             continue;
         }
         let seen = [found.points[1], search.frames[1].point(found.points[0])];
@@ -139,7 +138,7 @@ fn distinct(search: &Search<'_>) -> Vec<(Found, bool)> {
 
 /// Whether the distance rises to second order in all the parameters that are free to slide, or is level in some way.
 /// There is no answer at a saddle.
-fn shape_of_gap(search: &Search<'_>, found: &Found) -> Option<bool> {
+fn shape_of_gap(search: &PairSearch<'_>, found: &Found) -> Option<bool> {
     if found.distance == 0.0 && search.splines.iter().all(|spline| spline.grid.dimension() == 2) {
         return Some(false);
     }
@@ -164,9 +163,9 @@ fn shape_of_gap(search: &Search<'_>, found: &Found) -> Option<bool> {
             let moves = speeds[i] * (high[i] - low[i]) > grid.weld();
             moves && [jet.du, jet.dv][i].dot(line).abs() <= speeds[i] * (square * found.distance + search.tolerance)
         });
-        for (i, j, bend) in [(0, 0, jet.duu), (0, 1, jet.duv), (1, 0, jet.duv), (1, 1, jet.dvv)] {
+        for (i, j, second) in [(0, 0, jet.duu), (0, 1, jet.duv), (1, 0, jet.duv), (1, 1, jet.dvv)] {
             if free[i] && free[j] {
-                hessian[2 * k + i][2 * k + j] = bend.dot(pull) / (speeds[i] * speeds[j]);
+                hessian[2 * k + i][2 * k + j] = second.dot(pull) / (speeds[i] * speeds[j]);
                 let tangent = [jet.du, jet.dv][i].reject_from_normalized(line.normalize_or_zero());
                 tangents[2 * k + i] = sign * tangent.normalize_or_zero();
             }

@@ -6,8 +6,7 @@ use crate::geometry::Geometry;
 use crate::spline::sealed::Either;
 use crate::spline::{Break, Grid};
 use feeler_bvh::internal::{Bounds, Leaf, Mask, Tree};
-use feeler_geom::internal::{Frame, Obb, Zone};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Frame, NormalCone, Obb};
 use feeler_nurbs::NurbsCurve;
 
 #[derive(Clone, Debug)]
@@ -82,14 +81,14 @@ impl Pieces {
         for (curve, value, along) in curves {
             for span in cut_curve(&curve, curve.domain()).into_iter().filter(|span| span.obb.half.x > grid.weld()) {
                 let obb = span.obb;
-                add(Geometry::Span(span), obb, Zone::ALL, DVec2::splat(value), along);
+                add(Geometry::Span(span), obb, NormalCone::ALL, DVec2::splat(value), along);
             }
         }
         let corners = sharp(0).flat_map(|u| sharp(1).map(move |v| DVec2::new(u, v)));
         for uv in corners.chain(grid.poles().map(|(_, uv)| uv)) {
             let origin = grid.jet(uv).point;
             let obb = Obb { frame: Frame { origin, ..Frame::IDENTITY }, half: DVec3::ZERO };
-            add(Geometry::Point(origin), obb, Zone::ALL, uv, 0);
+            add(Geometry::Point(origin), obb, NormalCone::ALL, uv, 0);
         }
         Ok(Self { tree: Tree::new(&leaves), grid, pieces })
     }

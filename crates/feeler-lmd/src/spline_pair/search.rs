@@ -4,8 +4,7 @@ use super::pieces::Pieces;
 use crate::pair::solve;
 use crate::task::{Critical, FLAT_SLOPE, Meeting, Sink, Task};
 use feeler_bvh::internal::{Children, box_gap};
-use feeler_geom::internal::{Frame, Jet2};
-use feeler_geom::{DMat3, DVec2, DVec3};
+use feeler_geom::{DMat3, DVec2, DVec3, Frame, Jet2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Wanted {
@@ -28,7 +27,7 @@ pub(crate) struct Found {
     pub critical: bool,
 }
 
-pub(crate) struct Search<'a> {
+pub(crate) struct PairSearch<'a> {
     pub splines: [&'a Pieces; 2],
     /// Where B stands in A, and the inverse.
     pub frames: [Frame; 2],
@@ -43,11 +42,11 @@ pub(crate) struct Search<'a> {
     pub complete: bool,
 }
 
-impl<'a> Search<'a> {
+impl<'a> PairSearch<'a> {
     pub fn new(splines: [&'a Pieces; 2], b_in_a: Frame) -> Self {
         let [a, b] = splines.map(|pieces| &pieces.grid);
         let size = if a.size.min(b.size) > 0.0 { a.size.min(b.size) } else { a.size.max(b.size).max(1e-100) };
-        let tolerance = 16.0 * (a.rounding(b_in_a.origin) + b.rounding(DVec3::ZERO));
+        let tolerance = 16.0 * (a.round_off(b_in_a.origin) + b.round_off(DVec3::ZERO));
         let (frames, wanted) = ([b_in_a, b_in_a.inverse()], Wanted::All);
         Self { splines, frames, tolerance, size, wanted, limit: 0.0, leaves: [0; 2], found: Vec::new(), complete: true }
     }
@@ -145,7 +144,7 @@ impl<'a> Search<'a> {
     }
 }
 
-impl Sink for Search<'_> {
+impl Sink for PairSearch<'_> {
     fn critical(&mut self, found: &Critical) {
         self.take(found.parameters, found.normal != DVec3::ZERO, false);
     }

@@ -1,6 +1,6 @@
 //! Random splines, and minima by dense sampling and a descent that uses no derivative of the distance.
 
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_lmd::{DVec2, DVec3, NurbsCurve, NurbsSurface};
 
 /// Knots from 0 to 1 that are uneven, now and then repeated up to a crease, and now and then not clamped.

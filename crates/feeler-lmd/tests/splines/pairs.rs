@@ -2,7 +2,7 @@
 
 use crate::brute::{self, descend};
 use crate::special::{sphere, torus};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_lmd::{
     DQuat, DVec2, DVec3, ExtremalDistance, NurbsCurve, NurbsSurface, Pose, Spline, SplineError, SplinePair,
 };

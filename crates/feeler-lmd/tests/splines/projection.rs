@@ -1,7 +1,7 @@
 //! Projection onto random rational splines. `FEELER_QUERIES=100000` runs the long form.
 
 use crate::brute::{self, Samples, descend, stations};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_lmd::{DVec2, DVec3, NurbsSurface, Projector, Spline};
 
 const QUERIES_PER_SPLINE: usize = 50;

@@ -1,7 +1,7 @@
 //! Safe seeds: plain Newton steps, written out here, converge from every sampled point of every region.
 
 use crate::brute;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_lmd::{DVec3, NurbsCurve, Projector, SafeSeeds, SplineError};
 
 #[test]

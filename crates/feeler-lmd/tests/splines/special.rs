@@ -1,6 +1,6 @@
 //! Projection where derivatives vanish, jump or say nothing: closed forms.
 
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_lmd::{DVec3, NurbsCurve, NurbsSurface, Projector, Spline, SplineError};
 use std::f64::consts::{PI, SQRT_2, TAU};
 

@@ -7,8 +7,7 @@ use crate::tree::Focus;
 use crate::{Mesh, MeshError};
 use feeler_contact::internal::{Body, Boundary, Engine, Findings, Known, Request, Star, Wire, shape_of};
 use feeler_contact::{Contact, Query, Shape, Tracker};
-use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, DVec3, Pose};
+use feeler_geom::{Aabb, DVec3, Obb, Pose};
 use std::any::Any;
 use std::sync::Arc;
 

@@ -11,8 +11,7 @@ use crate::shape::element::{Element, snap};
 use crate::topology::next_corner;
 use feeler_contact::ContactKind;
 use feeler_contact::internal::{FLAT_SLOPE, Leeway, Minimum, Request, Star};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Frame;
+use feeler_geom::{DVec3, Frame};
 
 /// Edges are left to their ends when the square of their sine is under this. Their common normal would be off by more
 /// than a flat slope.

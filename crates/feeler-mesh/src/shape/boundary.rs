@@ -15,8 +15,7 @@ use feeler_contact::internal::{
     Boundary, Bounds, Children, FLAT_SLOPE, Face, Fan, Geometry, Located, Mask, Node, Piece, Projection, Ray, Scratch,
     ShellPoints, Star,
 };
-use feeler_geom::internal::{Canonical, Form, Frame, Line, Obb, Zone};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Canonical, DVec2, DVec3, Form, Frame, Line, NormalCone, Obb};
 
 /// Node numbers from here up are items of the tree.
 const ITEM: u32 = 2 << 30;
@@ -38,23 +37,23 @@ impl Mesh {
         Obb { frame, half: (bound.half + BOUND_SLACK).as_dvec3() * unit }
     }
 
-    fn item_normals(&self, item: Item) -> Zone {
+    fn item_normals(&self, item: Item) -> NormalCone {
         let bound = self.tree.bound(item);
         if bound.cone_cos <= 0.0 || self.has_two_sides(item) {
-            return Zone::ALL;
+            return NormalCone::ALL;
         }
         // The tangent of half an angle is cheap, and twice it is never less than the angle.
         let cos = f64::from(bound.cone_cos);
         let angle = 2.0 * ((1.0 - cos) / (1.0 + cos)).sqrt();
-        Zone::cone(bound.cone_axis.as_dvec3().normalize(), angle + crate::limits::MAX_SLOPE_ERROR)
+        NormalCone::cone(bound.cone_axis.as_dvec3().normalize(), angle + crate::limits::MAX_SLOPE_ERROR)
     }
 
-    fn normals_around(&self, triangle: u32) -> Zone {
+    fn normals_around(&self, triangle: u32) -> NormalCone {
         self.item_normals(Item::new(0, self.tree.slot(triangle) / 8))
     }
 
     /// A cone round the normals of the faces at an edge or a vertex, which holds its own if it is less than a half-space.
-    fn normals_at(&self, element: Element) -> Zone {
+    fn normals_at(&self, element: Element) -> NormalCone {
         let (surface, triangle) = (&self.surface, element.triangle());
         let is_plain = match element {
             Element::Vertex(corner) => {
@@ -64,7 +63,7 @@ impl Mesh {
             Element::Face(_) => true,
         };
         if !is_plain || self.is_two_sided(triangle) {
-            return Zone::ALL;
+            return NormalCone::ALL;
         }
         // Two rounds need no list, which a servo could not allocate.
         let normal = |corner: u32| sound_normal(&surface.corners(corner / 3)).normalize_or_zero();
@@ -82,7 +81,7 @@ impl Mesh {
 
         // A triangle without area is a chord of 1 away. Below that, this is a little more than the angle.
         let angle = chord * (1.0 + 0.05 * chord * chord) + self.slope_error(element);
-        if chord < 1.0 { Zone::cone(axis, angle) } else { self.normals_around(triangle) }
+        if chord < 1.0 { NormalCone::cone(axis, angle) } else { self.normals_around(triangle) }
     }
 
     /// No less than the slack of the star at an element.
@@ -119,7 +118,7 @@ impl Mesh {
         })
     }
 
-    fn leaf(&self, leaf: u32) -> (Obb, Zone, Mask, Geometry) {
+    fn leaf(&self, leaf: u32) -> (Obb, NormalCone, Mask, Geometry) {
         let surface = &self.surface;
         let element = Element::of_leaf(leaf);
         // What lies within a flat region adds nothing to its faces.
@@ -151,7 +150,7 @@ impl Mesh {
                     (Canonical { frame: obb.frame, form: Form::Plane }, obb.half.truncate() + self.rounding());
                 (
                     obb,
-                    Zone::cone(obb.frame.z * side, 0.0),
+                    NormalCone::cone(obb.frame.z * side, 0.0),
                     mask,
                     Geometry::Face(Face { surface, side, low: -high, high }),
                 )
@@ -178,7 +177,8 @@ impl Boundary for Mesh {
             (obb, normals, mask, Some(geometry))
         };
         let sheet = || self.surface.role(self.existing(node) / 8) != Role::Solid;
-        scratch.piece = geometry.map(|geometry| Piece { geometry, pyramid: None, ring: None, sheet: sheet() });
+        scratch.piece =
+            geometry.map(|geometry| Piece { geometry, polyhedral_cone: None, revolved_bound: None, sheet: sheet() });
         Node {
             bounds: scratch.bounds.insert(Bounds::new(obb, normals, mask, self.tolerance())),
             piece: scratch.piece.as_ref(),
@@ -242,7 +242,7 @@ impl Boundary for Mesh {
         // face the judge trusts the normal, so one that is off must be given a ray to fail on.
         let off = |fan: &Fan| fan.normal.cross(towards).length() > star.slack + FLAT_SLOPE;
         if flat && !matches!(element, Element::Face(_)) && star.fans.iter().any(off) {
-            star.rays.push(Ray { direction: towards, bend: DVec3::ZERO, key: star.fans[0].key });
+            star.rays.push(Ray { direction: towards, second_derivative: DVec3::ZERO, key: star.fans[0].key });
         }
         star.rays.iter_mut().for_each(|ray| ray.key = self.region(ray.key));
         star.fans.iter_mut().for_each(|fan| fan.key = self.region(fan.key));

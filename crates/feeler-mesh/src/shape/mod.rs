@@ -11,8 +11,7 @@ use crate::pair::{MeshEngine, self_engine};
 use feeler_contact::Shape;
 use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{Body, Boundary, Engine, body, body_mut, shape_of};
-use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, DVec3, Pose};
+use feeler_geom::{Aabb, DVec3, Obb, Pose};
 use std::any::Any;
 use std::sync::Arc;
 

@@ -81,7 +81,7 @@ impl Mesh {
                 for (side, corner) in (3 * triangle..).zip(corners).filter(|(_, corner)| corner.distance(foot) > reach)
                 {
                     let direction = (corner - foot).normalize();
-                    star.rays.push(Ray { direction, bend: DVec3::ZERO, key: RAY | u64::from(side) });
+                    star.rays.push(Ray { direction, second_derivative: DVec3::ZERO, key: RAY | u64::from(side) });
                 }
                 star.outward += sound_normal(&corners).normalize_or_zero() * std::f64::consts::FRAC_PI_2;
             }
@@ -191,7 +191,7 @@ impl Filler<'_> {
         }
         self.shortest_sq = self.shortest_sq.min(length_sq);
         let direction = along / length_sq.sqrt();
-        self.star.rays.push(Ray { direction, bend: DVec3::ZERO, key: RAY | u64::from(side) });
+        self.star.rays.push(Ray { direction, second_derivative: DVec3::ZERO, key: RAY | u64::from(side) });
         direction
     }
 

@@ -12,8 +12,7 @@ use crate::tree::Tree;
 use feeler_contact::internal::verifier::Sketch;
 use feeler_contact::internal::{Body, Boundary, Engine, shape_of};
 use feeler_contact::{FeatureKind, Shape};
-use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, DVec3, Pose};
+use feeler_geom::{Aabb, DVec3, Obb, Pose};
 use std::sync::{Arc, OnceLock};
 
 /// The mesh that a surface was taken from, and what that calls its triangles and vertices.

@@ -3,7 +3,7 @@
 use crate::brute;
 use crate::shapes::*;
 use feeler_contact::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use feeler_mesh::internal::{cross, self_crossings};
 

@@ -3,7 +3,7 @@
 use crate::shapes::*;
 use crate::{distance, minima};
 use feeler_contact::{DVec3, Pose, Query, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::internal::{rebuilt_subtrees, validate};
 use feeler_mesh::{Mesh, MeshError};
 

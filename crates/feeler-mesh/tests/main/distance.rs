@@ -3,7 +3,7 @@
 use crate::brute;
 use crate::shapes::*;
 use feeler_contact::{DVec3, Pose, Query, Shape, State, Tracker, distance};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4};
 

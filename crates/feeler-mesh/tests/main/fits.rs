@@ -3,7 +3,7 @@
 use crate::shapes::*;
 use feeler_contact::internal::{Wire, shape_of};
 use feeler_contact::{ContactKind, DVec3, Motion, Query, State, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use std::f64::consts::TAU;
 use std::sync::Arc;
 

@@ -4,7 +4,7 @@ use crate::brute;
 use crate::shapes::*;
 use feeler_contact::internal::{Wire, shape_of};
 use feeler_contact::{DVec3, Pose, Query, Shape, State};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use std::sync::Arc;
 

@@ -3,7 +3,7 @@
 use crate::brute;
 use crate::shapes::*;
 use feeler_contact::{DVec3, Pose};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use std::f64::consts::{FRAC_PI_4, SQRT_2};
 
 #[test]

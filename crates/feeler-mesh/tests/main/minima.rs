@@ -4,7 +4,7 @@ use crate::brute;
 use crate::shapes::*;
 use feeler_contact::internal::{Culling, with_culling};
 use feeler_contact::{Contact, ContactKind, DVec3, Pose, Query, Shape, State, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::{Mesh, MeshError, self_contacts, self_tracker};
 
 fn is_at(contact: &Contact, gap: f64, points: [DVec3; 2]) -> bool {

@@ -2,7 +2,7 @@
 
 use crate::shapes::*;
 use feeler_contact::{DVec3, Query, Shape, State};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::{Mesh, MeshBuilder, MeshError, Precision};
 
 fn named(objects: &[(&str, Soup)]) -> MeshBuilder {

@@ -2,7 +2,7 @@
 
 use crate::shapes::*;
 use feeler_contact::{Contact, ContactKind, DVec3, Pose, Query, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::MeshBuilder;
 use std::f64::consts::{FRAC_PI_2, FRAC_PI_4, SQRT_2};
 

@@ -1,7 +1,7 @@
 //! Meshes for the tests.
 
 use feeler_contact::{DQuat, DVec3, Pose};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use std::f64::consts::TAU;
 

@@ -2,7 +2,7 @@
 
 use crate::shapes::*;
 use feeler_contact::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::{Closure, Mesh, MeshBuilder, MeshError};
 use std::f64::consts::TAU;
 

@@ -1,8 +1,7 @@
 //! 3MF, glTF and COLLADA: units, nodes, instances, limits and damage.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Pose, Rng};
 use feeler_meshio::{Format, MeshAssembly, ReadError, Reader};
 use serde_json::{Value, json};
 use std::io::{Cursor, Write};

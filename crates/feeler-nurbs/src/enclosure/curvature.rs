@@ -6,25 +6,24 @@
 
 use super::normals::{Centered, longest};
 use crate::bezier::{BezierCurve, BezierPatch};
-use feeler_geom::internal::DVec4;
-use feeler_geom::internal::symmetric::{apply, eigenvalues, least_direction};
-use feeler_geom::{DVec2, DVec3};
-
-/// A curvature is told from zero if it is above this share of the largest,
-const OF_LARGEST: f64 = 1e-3;
-/// and above this share of the inverse of the patch's size. Anything flatter may be a level line of contact.
-const OF_SIZE: f64 = 1e-6;
+use crate::thresholds::{CURVED_OF_LARGEST, CURVED_OF_SIZE};
+use feeler_geom::symmetric::{apply, eigenvalues, least_direction};
+use feeler_geom::{DVec2, DVec3, DVec4};
 
 /// In how many directions a patch is proved to curve towards its normal, at every point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Concavity {
+    /// In none.
     Unproved,
+    /// In one at least, as a bore or a saddle does.
     OneWay,
+    /// In all, as a bowl does.
     EveryWay,
 }
 
 impl BezierPatch {
-    /// `side` is 1 for the normal along `du × dv`, and -1 for the other.
+    /// In how many directions the patch curves towards its normal. `side` is 1 for the normal along `du × dv`,
+    /// and -1 for the other.
     pub fn concavity(&self, side: f64) -> Concavity {
         // Forms are taken along tangents that have unit length in the middle. Mostly the middle alone says no.
         let jet = self.jet(DVec2::splat(0.5));
@@ -32,23 +31,23 @@ impl BezierPatch {
         let scales = DVec3::new(speeds.x * speeds.x, speeds.x * speeds.y, speeds.y * speeds.y).recip() * side;
         let normal = jet.du.cross(jet.dv).normalize_or_zero();
         let middle = DVec3::new(normal.dot(jet.duu), normal.dot(jet.duv), normal.dot(jet.dvv)) * scales;
-        let least = OF_SIZE / speeds.length();
-        let promising = eigenvalues(middle.into())[1] > least + OF_LARGEST * middle.abs().max_element(); // False for NaN.
+        let least = CURVED_OF_SIZE / speeds.length();
+        let promising = eigenvalues(middle.into())[1] > least + CURVED_OF_LARGEST * middle.abs().max_element(); // False for NaN.
         if !promising {
             return Concavity::Unproved;
         }
 
-        let centered = Centered::new(self.orders, &self.points);
+        let centered = Centered::new(self.orders(), self.points());
         let ((planes, _), [du, dv]) = (centered.tangent_planes(), [0, 1].map(|axis| centered.points.derivative(axis)));
         let [uu, uv, vv] = [du.derivative(0), du.derivative(1), dv.derivative(1)]
             .map(|second| planes.product(&second, DVec4::dot).values);
         let forms = || (0..uu.len()).map(|k| DVec3::new(uu[k], uv[k], vv[k]) * scales);
 
         // A second derivative is off by the rounding of four points, times the square of the degree.
-        let order = self.orders[0].max(self.orders[1]) as f64;
-        let noise = 4.0 * order * order * centered.rounding * scales.abs().max_element();
+        let order = self.orders()[0].max(self.orders()[1]) as f64;
+        let noise = 4.0 * order * order * centered.round_off * scales.abs().max_element();
         let area = longest(planes.values.iter().map(|plane| plane.truncate()));
-        let margin = OF_LARGEST * longest(forms()) + area * (least + noise);
+        let margin = CURVED_OF_LARGEST * longest(forms()) + area * (least + noise);
 
         let way = least_direction((-middle).into());
         if forms().all(|form| eigenvalues(form.into())[0] > margin) {
@@ -64,16 +63,16 @@ impl BezierPatch {
 impl BezierCurve {
     /// Vectors of which every second derivative is a sum with weights that are not negative, plus a multiple of the
     /// tangent there. So the span curves towards any of its normals that leans towards all of them.
-    pub fn bend_net(&self) -> Vec<DVec3> {
+    pub fn second_derivative_net(&self) -> Vec<DVec3> {
         let points = Centered::new([self.points.len(), 1], &self.points).points;
         let first = points.derivative(0);
-        let [tangents, bends] = [first.clone(), first.derivative(0)].map(|derivative| {
+        let [tangents, seconds] = [first.clone(), first.derivative(0)].map(|derivative| {
             derivative.product(&points, |of, point| of.truncate() * point.w - point.truncate() * of.w).values
         });
 
         // Taking off the mean change of speed leaves them nearly across the curve.
-        let [tangent, bend] = [&tangents, &bends].map(|net| net.iter().sum::<DVec3>());
-        let along = bend.dot(tangent) / tangent.length_squared();
-        bends.iter().zip(&tangents).map(|(bend, tangent)| bend - tangent * along).collect()
+        let [tangent, second] = [&tangents, &seconds].map(|net| net.iter().sum::<DVec3>());
+        let along = second.dot(tangent) / tangent.length_squared();
+        seconds.iter().zip(&tangents).map(|(second, tangent)| second - tangent * along).collect()
     }
 }

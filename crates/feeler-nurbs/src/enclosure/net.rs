@@ -10,11 +10,12 @@ pub trait Coefficient: Copy + Default + Add<Output = Self> + Sub<Output = Self> 
 
 impl<T: Copy + Default + Add<Output = T> + Sub<Output = T> + Mul<f64, Output = T>> Coefficient for T {}
 
-/// `values` holds `orders[0]` rows of `orders[1]` coefficients. A polynomial of one variable has order 1 in the other.
-#[derive(Clone, Debug)]
+/// A polynomial of two variables over the unit square, by its Bernstein coefficients, among which all its values lie. One
+/// of one variable has order 1 in the other. An `axis` is 0 for u and 1 for v.
+#[derive(Clone, Debug, PartialEq)]
 pub struct Net<T = f64> {
-    pub orders: [usize; 2],
-    pub values: Vec<T>,
+    pub(crate) orders: [usize; 2],
+    pub(crate) values: Vec<T>,
 }
 
 fn binomials(order: usize) -> SmallVec<[f64; 16]> {
@@ -26,6 +27,7 @@ fn binomials(order: usize) -> SmallVec<[f64; 16]> {
 }
 
 /// Narrows the `count` coefficients that lie `stride` apart to the part from `start` to `end`, by de Casteljau's steps.
+/// Every subdivision of a Bézier span, patch or net comes here.
 pub(crate) fn narrow<T: Coefficient>(values: &mut [T], count: usize, stride: usize, [start, end]: [f64; 2]) {
     let lerp = |from: T, to: T, share: f64| from * (1.0 - share) + to * share;
     if end != 1.0 {
@@ -35,7 +37,7 @@ pub(crate) fn narrow<T: Coefficient>(values: &mut [T], count: usize, stride: usi
             }
         }
     }
-    if start != 0.0 {
+    if start != 0.0 && end != 0.0 {
         let at = start / end;
         for round in 1..count {
             for i in 0..count - round {
@@ -46,6 +48,24 @@ pub(crate) fn narrow<T: Coefficient>(values: &mut [T], count: usize, stride: usi
 }
 
 impl<T: Coefficient> Net<T> {
+    /// The polynomial with `orders[0]` rows of `orders[1]` coefficients, if there are as many, and at least one.
+    pub fn new(orders: [usize; 2], values: Vec<T>) -> Option<Self> {
+        (!values.is_empty() && orders[0].checked_mul(orders[1]) == Some(values.len()))
+            .then_some(Self { orders, values })
+    }
+
+    /// The degrees plus one.
+    #[inline]
+    pub fn orders(&self) -> [usize; 2] {
+        self.orders
+    }
+
+    /// The coefficients, row by row.
+    #[inline]
+    pub fn values(&self) -> &[T] {
+        &self.values
+    }
+
     /// `value` gets the index along `axis`, and a reader of this net's line along that axis.
     #[inline(always)]
     fn remade(&self, axis: usize, order: usize, value: impl Fn(usize, &dyn Fn(usize) -> T) -> T) -> Self {
@@ -75,7 +95,7 @@ impl<T: Coefficient> Net<T> {
     }
 
     /// The derivative along `axis` over the degree there, in a net that is one shorter.
-    pub fn differences(&self, axis: usize) -> Self {
+    pub(crate) fn differences(&self, axis: usize) -> Self {
         self.remade(axis, self.orders[axis] - 1, |i, at| at(i + 1) - at(i))
     }
 
@@ -142,20 +162,8 @@ impl<T: Coefficient> Net<T> {
 
     /// The two halves along `axis`, each over the unit square.
     pub fn halves(&self, axis: usize) -> [Self; 2] {
-        let (mut first, mut second) = (self.clone(), self.clone());
-        let [rows, columns] = self.orders;
-        // Along u the whole net is one block of rows, and along v each row is a block of single values.
-        let (count, width) = if axis == 0 { (rows, columns) } else { (columns, 1) };
-        let blocks = first.values.chunks_exact_mut(count * width).zip(second.values.chunks_exact_mut(count * width));
-        for (low, high) in blocks {
-            for round in 1..count {
-                for i in 0..(count - round) * width {
-                    high[i] = (high[i] + high[i + width]) * 0.5;
-                }
-                low[round * width..][..width].copy_from_slice(&high[..width]);
-            }
-        }
-        [first, second]
+        let half = 0.5 * DVec2::AXES[axis];
+        [self.clone().into_part(DVec2::ZERO, 1.0 - half), self.clone().into_part(half, DVec2::ONE)]
     }
 }
 

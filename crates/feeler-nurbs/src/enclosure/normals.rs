@@ -5,16 +5,10 @@
 
 use super::net::Net;
 use crate::bezier::BezierPatch;
-use feeler_geom::internal::DVec4;
-use feeler_geom::{Aabb, DVec2, DVec3};
+use crate::thresholds::{EQUAL_WEIGHTS, MAX_SIDE_HALVINGS, ROUND_OFF, VANISHING};
+use feeler_geom::{Aabb, DVec2, DVec3, DVec4};
 use std::f64::consts::FRAC_PI_4;
 use std::ops::{Add, Mul, Sub};
-
-/// What the change to the Bézier basis and a few subdivisions lose of a coordinate.
-const ROUNDING: f64 = 16.0 * f64::EPSILON;
-/// A coefficient this much shorter than the longest is zero, as at a pole whose control points agree to the digits of a
-/// file. To drop it moves the surface by less than the resolution of a solid.
-const VANISHING: f64 = 1e-9;
 
 /// The normals of a patch or of a part of one.
 #[derive(Clone, Debug)]
@@ -58,7 +52,7 @@ impl Mul<f64> for Wedge {
 pub(super) struct Centered {
     pub points: Net<DVec4>,
     /// What rounding may have added to one of them.
-    pub rounding: f64,
+    pub round_off: f64,
 }
 
 impl Centered {
@@ -66,7 +60,7 @@ impl Centered {
         let (origin, first_weight) = (points[0].truncate() / points[0].w, points[0].w);
         let values = points.iter().map(|point| (point - (origin * point.w).extend(0.0)) / first_weight).collect();
         let largest = points.iter().fold(0.0, |most, point| point.truncate().abs().max_element().max(most));
-        Self { points: Net { orders, values }, rounding: ROUNDING * largest / first_weight }
+        Self { points: Net { orders, values }, round_off: ROUND_OFF * largest / first_weight }
     }
 
     /// The tangent planes, and what rounding may have added to their normals. Where all weights are equal the offsets
@@ -75,9 +69,9 @@ impl Centered {
         let [du, dv] = [0, 1].map(|axis| self.points.differences(axis));
         let longest = |net: &Net<DVec4>| longest(net.values.iter().map(|value| value.truncate()));
         let heaviest = self.points.values.iter().fold(0.0, |most, point| point.w.max(most));
-        let noise = 4.0 * self.rounding * (longest(&du) + longest(&dv)) * heaviest;
+        let noise = 4.0 * self.round_off * (longest(&du) + longest(&dv)) * heaviest;
 
-        if self.points.values.iter().all(|point| (point.w - 1.0).abs() <= 4.0 * f64::EPSILON) {
+        if self.points.values.iter().all(|point| (point.w - 1.0).abs() <= EQUAL_WEIGHTS) {
             let normals = du.product(&dv, |u, v| u.truncate().cross(v.truncate()));
             return (normals.map(|normal| normal.extend(0.0)), noise);
         }
@@ -124,40 +118,37 @@ impl Normals {
 impl BezierPatch {
     /// Bounds of every `du × dv`.
     pub fn normals(&self) -> Normals {
-        let (planes, noise) = Centered::new(self.orders, &self.points).tangent_planes();
+        let (planes, noise) = if self.orders().contains(&1) {
+            // A curve has no area.
+            (Net { orders: [1, 1], values: vec![DVec4::ZERO] }, 0.0)
+        } else {
+            Centered::new(self.orders(), self.points()).tangent_planes()
+        };
         let net = planes.map(DVec4::truncate);
         Normals { longest: longest(net.values.iter().copied()), net, noise }
     }
 
-    /// The [coefficients](Normals::coefficients) of [`Self::normals`].
-    pub fn normal_net(&self) -> Vec<DVec3> {
-        self.normals().net.values
-    }
-
     /// The normals along one `end` of `axis`, as limits from inside, with `du` leading from there into the patch.
     fn side_normals(&self, axis: usize, end: usize) -> Normals {
-        let (net, last) = (Net { orders: self.orders, values: self.points.clone() }, self.orders[axis] - 1);
+        let (net, last) = (&self.net, self.orders()[axis] - 1);
         let line = |depth: usize| net.line(axis, if end == 0 { depth } else { last - depth }).values;
 
         // Only the side and the next line of the net shape them, or where that lies on the side, the first that does not.
         let (side, still) = (line(0), VANISHING * Aabb::from_points(self.hull()).size().length());
         let apart = |(a, b): (&DVec4, &DVec4)| (a.truncate() / a.w).distance(b.truncate() / b.w) > still;
         let next = (1..=last).map(line).find(|next| next.iter().zip(&side).any(apart)).unwrap_or_else(|| line(last));
-        let normals = Self { orders: [2, side.len()], points: [side, next].concat() }.normals();
+        let normals = Self { net: Net { orders: [2, side.len()], values: [side, next].concat() } }.normals();
         Normals { net: normals.net.line(0, 0), ..normals }
     }
 
     /// A bound of the angle between the normals of this patch and of the `next` along `axis`, on their common side.
     pub fn break_angle(&self, next: &Self, axis: usize) -> f64 {
-        /// By then a part of a side is so straight that its bound is tight.
-        const MAX_HALVINGS: u32 = 6;
-
         /// `products` holds the cross and the dot product of the normals.
         fn bound(products: &Net<DVec4>, zero: f64, halvings: u32) -> f64 {
             let angle = |both: &DVec4| if both.length() > zero { both.truncate().length().atan2(both.w) } else { 0.0 };
             let most = products.values.iter().map(angle).fold(0.0, f64::max);
             // Along a side that turns far, the dot product of equal normals has negative coefficients too.
-            if most < FRAC_PI_4 || most <= 2.0 * angle(&products.values[0]) || halvings == MAX_HALVINGS {
+            if most < FRAC_PI_4 || most <= 2.0 * angle(&products.values[0]) || halvings == MAX_SIDE_HALVINGS {
                 return most;
             }
             products.halves(1).iter().map(|half| bound(half, zero, halvings + 1)).fold(0.0, f64::max)

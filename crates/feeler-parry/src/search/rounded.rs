@@ -5,7 +5,7 @@ use feeler_contact::internal::{
     Body, Boundary, Children, Located, Node, Projection, Scratch, ShellPoints, Star, bodies, shape_of,
 };
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Shape};
-use feeler_geom::internal::{Obb, Ring};
+use feeler_geom::{Obb, RevolvedBound};
 use std::sync::Arc;
 
 struct Rounded {
@@ -72,12 +72,12 @@ impl Boundary for Rounded {
         self.skin().star(leaf, point, located, towards, star);
     }
 
-    fn doubt(&self, leaf: u32, located: &Located) -> f64 {
-        self.skin().doubt(leaf, located)
+    fn overlap_tolerance(&self, leaf: u32, located: &Located) -> f64 {
+        self.skin().overlap_tolerance(leaf, located)
     }
 
-    fn ring(&self, node: u32) -> Option<&Ring> {
-        self.skin().ring(node)
+    fn revolved_bound(&self, node: u32) -> Option<&RevolvedBound> {
+        self.skin().revolved_bound(node)
     }
 
     fn shells(&self) -> &[ShellPoints] {
@@ -88,8 +88,8 @@ impl Boundary for Rounded {
         self.skin().has_inside()
     }
 
-    fn rounding(&self) -> f64 {
-        self.skin().rounding() + self.radius
+    fn skin_radius(&self) -> f64 {
+        self.skin().skin_radius() + self.radius
     }
 
     fn contains(&self, point: DVec3, nearest: &Projection) -> Option<bool> {

@@ -2,7 +2,6 @@
 
 use crate::screw::{DRIVE, GRAVITY, LEAD, START, STEP, Screw, parts};
 use feeler_brep::Solid;
-use feeler_brep::internal::polyhedron;
 use feeler_parry::{Dispatcher, ExactShape};
 use rapier3d_f64::prelude::*;
 
@@ -60,7 +59,7 @@ fn block() -> Solid {
     let points = [(20.0, -25.0), (20.0, 0.0), (5.05, 0.0), (5.05, -15.0)].map(square).concat();
     let band = |k: usize| vec![k, k / 4 * 4 + (k + 1) % 4, k / 4 * 4 + (k + 1) % 4 + 4, k + 4];
     let faces: Vec<_> = (0..12).map(band).chain([vec![3, 2, 1, 0], vec![12, 13, 14, 15]]).collect();
-    polyhedron(&points, &faces).unwrap()
+    Solid::polyhedron(&points, &faces).unwrap()
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Our answers against parry's own for the same shapes.
 
 use feeler_brep::Solid;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use feeler_parry::parry::math::{Pose, Vector};
 use feeler_parry::parry::query::{

@@ -1,13 +1,9 @@
 //! An M16 nut on an upright bolt, in rapier at 1 kHz. Lengths are in millimetres, and z is up. The benchmark `rapier`
 //! shares it.
 
-use feeler_brep::internal::{
-    BuildOptions, Curve, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind, Surface, build,
-    revolution,
-};
-use feeler_brep::{NurbsSurface, Solid};
-use feeler_geom::internal::{Canonical, Form, Frame, Line};
-use feeler_geom::{DVec2, DVec3};
+use feeler_brep::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex, ShellKind};
+use feeler_brep::{Curve, NurbsSurface, Solid, Surface};
+use feeler_geom::{Canonical, DVec2, DVec3, Form, Frame, Line};
 use feeler_nurbs::NurbsCurve;
 use feeler_parry::{Dispatcher, ExactShape};
 use rapier3d_f64::prelude::*;
@@ -71,7 +67,7 @@ fn coil(profile: [[f64; 2]; 4], turns: usize) -> Solid {
     add_face(cap(DVec3::NEG_Y), [4, 5, 6, 7].map(|edge| (edge, true)));
     add_face(cap(DVec3::Y), [11, 10, 9, 8].map(|edge| (edge, false)));
     raw.shells.push(RawShell { id: 1, kind: ShellKind::Closed, faces });
-    build(raw, BuildOptions::default()).unwrap()
+    Solid::build(raw, BuildOptions::default()).unwrap()
 }
 
 /// The bolt and the nut, each a thread on a turned body. With the nut raised by whole pitches, it is amid its play.
@@ -84,7 +80,7 @@ pub fn parts() -> [ExactShape; 2] {
     };
     let tube = |inner: f64, outer: f64, height: f64| {
         let corners = [[inner, 0.0], [outer, 0.0], [outer, height], [inner, height]];
-        revolution(&corners.map(|corner| (corner.into(), 0.0))).unwrap()
+        Solid::revolution(&corners.map(|corner| (corner.into(), 0.0))).unwrap()
     };
     let bolt = [tube(0.0, 6.7, 24.0), coil(tooth(1.0, 6.7, 7.85), 11)];
     let nut = [tube(8.05, 12.5, 14.0), coil(tooth(2.0, 8.05, 6.95), 5)];

@@ -2,10 +2,9 @@
 
 use super::{Error, Point, restore_points, store_points};
 use feeler::{NurbsCurve, NurbsSurface};
-use feeler_brep::internal::{
-    self as brep, BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex,
-};
-use feeler_geom::internal::{self as geom, Canonical};
+use feeler_brep as brep;
+use feeler_brep::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawShell, RawSolid, RawUse, RawVertex};
+use feeler_geom::{self as geom, Canonical};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -193,18 +192,18 @@ impl Face {
 impl Shell {
     fn new(shell: &RawShell) -> Self {
         let kind = match shell.kind {
-            brep::ShellKind::Closed => ShellKind::Closed,
-            brep::ShellKind::Void => ShellKind::Void,
-            brep::ShellKind::Open => ShellKind::Open,
+            brep::raw::ShellKind::Closed => ShellKind::Closed,
+            brep::raw::ShellKind::Void => ShellKind::Void,
+            brep::raw::ShellKind::Open => ShellKind::Open,
         };
         Self { id: shell.id, kind, faces: shell.faces.iter().map(Face::new).collect() }
     }
 
     fn restore(self) -> Result<RawShell, Error> {
         let kind = match self.kind {
-            ShellKind::Closed => brep::ShellKind::Closed,
-            ShellKind::Void => brep::ShellKind::Void,
-            ShellKind::Open => brep::ShellKind::Open,
+            ShellKind::Closed => brep::raw::ShellKind::Closed,
+            ShellKind::Void => brep::raw::ShellKind::Void,
+            ShellKind::Open => brep::raw::ShellKind::Open,
         };
         Ok(RawShell { id: self.id, kind, faces: self.faces.into_iter().map(Face::restore).collect::<Result<_, _>>()? })
     }
@@ -214,7 +213,7 @@ impl Solid {
     pub fn new(solid: &feeler::Solid) -> Self {
         // Naming every field makes a new one an error here, and not a silent loss.
         let (RawSolid { id, vertices, edges, shells, uncertainty }, BuildOptions { skip_bad_faces }) =
-            brep::description(solid);
+            solid.description();
         let edge = |RawEdge { id, curve, vertices, same_sense }: &RawEdge| Edge {
             id: *id,
             curve: Curve::new(curve),
@@ -242,6 +241,6 @@ impl Solid {
             shells: self.shells.into_iter().map(Shell::restore).collect::<Result<_, _>>()?,
             uncertainty: self.uncertainty,
         };
-        Ok(brep::build(raw, BuildOptions { skip_bad_faces: self.skip_bad_faces })?)
+        Ok(brep::Solid::build(raw, BuildOptions { skip_bad_faces: self.skip_bad_faces })?)
     }
 }

@@ -3,8 +3,7 @@
 use crate::models::{block, casing, ellipsoid, housing, mesh};
 use crate::{COARSE, ball, cube, fork, hook, needle};
 use feeler_contact::{ContactKind, Query, Report, Shape, State, distance};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Pose, Rng};
 use feeler_mesh::Mesh;
 use feeler_reach::Simplifier;
 use std::f64::consts::FRAC_PI_2;

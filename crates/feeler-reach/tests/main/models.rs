@@ -1,7 +1,6 @@
 //! Generated housings and tools. The benchmark uses them too.
 
-use feeler_geom::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::{DVec3, Rng};
 use feeler_mesh::Mesh;
 use std::collections::HashSet;
 use std::f64::consts::{PI, TAU};

@@ -2,8 +2,7 @@
 
 use crate::models::{block, casing, ellipsoid, housing, mesh};
 use crate::{COARSE, ball, cube, needle};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3};
+use feeler_geom::{DQuat, DVec3, Rng};
 use feeler_mesh::Mesh;
 use feeler_reach::{ReachError, Reason, Simplified, Simplifier};
 

@@ -2,8 +2,7 @@
 
 use crate::models::{block, casing, ellipsoid, mesh};
 use crate::{cube, hook};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DVec2, DVec3, Pose};
+use feeler_geom::{DVec2, DVec3, Pose, Rng};
 use feeler_mesh::Mesh;
 use feeler_reach::{Passages, Signature};
 

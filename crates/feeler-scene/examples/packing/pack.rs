@@ -2,7 +2,7 @@
 
 use super::dynamics::{Rigid, World};
 use super::shapes::{block, grain};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_scene::{BodyId, DVec3, Groups, Pose, Query, Scene, Shape};
 use std::error::Error;
 

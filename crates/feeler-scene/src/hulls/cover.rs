@@ -2,8 +2,7 @@
 
 use feeler_contact::Shape;
 use feeler_contact::internal::{Boundary, Scratch, bodies};
-use feeler_geom::internal::{Frame, Obb};
-use feeler_geom::{DVec3, Pose};
+use feeler_geom::{DVec3, Frame, Obb, Pose};
 use feeler_mesh::Mesh;
 use std::any::Any;
 use std::collections::VecDeque;
@@ -86,7 +85,7 @@ impl Cover {
             let children = boundary.children(node);
             if children.is_empty() || taken + open.len() + children.len() > limit {
                 let bounds = boundary.node(node, &mut scratch).bounds;
-                self.add_box(&bounds.obb.placed(frame), boundary.rounding() + TOLERANCES * bounds.tolerance);
+                self.add_box(&bounds.obb.placed(frame), boundary.skin_radius() + TOLERANCES * bounds.tolerance);
                 taken += 1;
             } else {
                 open.extend(children.iter());

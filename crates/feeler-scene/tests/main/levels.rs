@@ -3,8 +3,7 @@
 use crate::at;
 use crate::shapes::{ball, block, grain};
 use feeler_brep::Solid;
-use feeler_geom::Aabb;
-use feeler_geom::internal::Rng;
+use feeler_geom::{Aabb, Rng};
 use feeler_mesh::Mesh;
 use feeler_scene::{Counters, DQuat, DVec3, Pose, Query, Scene, Shape, internal};
 

@@ -1,13 +1,11 @@
-//! B-spline curves and surfaces in all the forms of ISO 10303-42, and the cutting and joining of their spans.
+//! B-spline curves and surfaces in all the forms of ISO 10303-42, and the cutting of their spans.
 
 use super::Geometry;
 use crate::error::{ErrorKind, Result};
 use crate::limits::MAX_BEZIER_POINTS;
 use crate::part21::{Entity, Field};
-use feeler_geom::internal::DVec4;
 use feeler_geom::{Aabb, DVec3};
-use feeler_nurbs::internal::{BezierCurve, CurveSpans};
-use feeler_nurbs::{NurbsCurve, NurbsError, NurbsSurface};
+use feeler_nurbs::{BezierCurve, NurbsCurve, NurbsError, NurbsSurface};
 use std::iter::repeat_n;
 
 /// Knots closer than this part of their range differ only by rounding.
@@ -215,39 +213,12 @@ pub(super) fn spans_between(spline: &NurbsCurve, from: f64, to: f64) -> Vec<Bezi
     let (low, high) = (from.min(to), from.max(to));
     let part = |(span, ends): (usize, &[f64])| {
         let (start, end) = (low.max(ends[0]), high.min(ends[1]));
-        let range = [start, end].map(|t| (t - ends[0]) / (ends[1] - ends[0]));
-        (end - start > 1e-10 * (high - low)).then(|| spline.bezier(span).part(range))
+        (end - start > 1e-10 * (high - low)).then(|| spline.bezier_over(span, [start, end]))
     };
     let mut spans: Vec<_> = spline.breaks().windows(2).enumerate().filter_map(part).collect();
     if to < from {
         spans.reverse();
-        spans.iter_mut().for_each(|span| span.points.reverse());
+        spans.iter_mut().for_each(|span| *span = span.reversed());
     }
     spans
-}
-
-/// One spline through spans that follow one another. Each gets a range as long as its control polygon, which keeps
-/// the speed nearly even.
-pub(super) fn join(spans: Vec<BezierCurve>) -> std::result::Result<NurbsCurve, NurbsError> {
-    let order = spans.iter().map(|span| span.points.len()).max().unwrap_or(2);
-    let (mut knots, mut net, mut end) = (vec![0.0; order], Vec::<DVec4>::new(), 0.0);
-    for span in spans {
-        let next = end + span.tangent_net().map(DVec3::length).sum::<f64>();
-        if next <= end {
-            continue;
-        }
-        let mut points = span.points.to_vec();
-        while points.len() < order {
-            let last = points.len();
-            points.push(points[last - 1]);
-            (1..last).rev().for_each(|i| points[i] = points[i].lerp(points[i - 1], i as f64 / last as f64));
-        }
-        let factor = net.pop().map_or(1.0, |joint| joint.w / points[0].w);
-        net.extend(points.iter().map(|&point| point * factor));
-        end = next;
-        knots.extend(repeat_n(end, order - 1));
-    }
-    knots.push(end);
-    let (points, weights) = net.iter().map(|point| (point.truncate() / point.w, point.w)).unzip();
-    NurbsCurve::rational(order - 1, knots, points, weights)
 }

@@ -1,7 +1,6 @@
 //! Ellipses, hyperbolas and parabolas with the parameters of ISO 10303-42, and their exact rational splines.
 
-use feeler_geom::internal::{Circle, Frame};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Circle, DVec2, DVec3, Frame};
 use feeler_nurbs::{NurbsCurve, NurbsError};
 use std::f64::consts::FRAC_PI_4;
 

@@ -2,9 +2,7 @@
 
 use super::conic::{Conic, ConicKind};
 use super::{Similarity, bspline};
-use feeler_geom::internal::Line;
-use feeler_geom::{Aabb, DVec3};
-use feeler_nurbs::internal::CurveSpans;
+use feeler_geom::{Aabb, DVec3, Line};
 use feeler_nurbs::{NurbsCurve, NurbsError};
 use std::f64::consts::{FRAC_PI_4, PI, TAU};
 
@@ -118,7 +116,7 @@ impl Segment {
             Basis::Line(line) => NurbsCurve::new(1, vec![0.0, 0.0, 1.0, 1.0], vec![line.point(from), line.point(to)]),
             Basis::Conic(conic) => conic.spline(from, to),
             Basis::Spline(spline) if spline.domain() == [from, to] => Ok(spline.clone()),
-            Basis::Spline(spline) => bspline::join(bspline::spans_between(spline, from, to)),
+            Basis::Spline(spline) => NurbsCurve::from_beziers(&bspline::spans_between(spline, from, to)),
         }
     }
 }
@@ -258,10 +256,9 @@ impl Curve {
         }
         let mut spans = Vec::new();
         for segment in &self.segments {
-            let spline = segment.spline()?;
-            spans.extend((0..spline.breaks().len() - 1).map(|span| spline.bezier(span)));
+            spans.extend(segment.spline()?.beziers());
         }
-        bspline::join(spans)
+        NurbsCurve::from_beziers(&spans)
     }
 
     pub fn transformed(mut self, by: &Similarity) -> Result<Self, NurbsError> {

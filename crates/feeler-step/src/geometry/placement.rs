@@ -4,8 +4,7 @@ use super::{Geometry, Similarity};
 use crate::error::Result;
 use crate::limits::MAX_LENGTH;
 use crate::part21::{Entity, Field};
-use feeler_geom::internal::{Frame, Line};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Frame, Line};
 
 /// A second axis within this angle of the plane of the other two tells no hand, and the right one is taken.
 const UNDECIDED: f64 = 1e-9;

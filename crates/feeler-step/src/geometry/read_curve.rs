@@ -1,13 +1,12 @@
 //! Reads the curve entities.
 
 use super::conic::{Conic, ConicKind};
-use super::fit::{NO_FIT, fit_curve};
+use super::fit::{NO_FIT, fit_curve, remark};
 use super::{Basis, Curve, Geometry, Segment, Surface, bspline, placement};
 use crate::error::Result;
 
 use crate::part21::{Entity, Field};
-use feeler_geom::internal::Line;
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{DVec2, DVec3, Line};
 
 const SURFACE_CURVES: [&str; 4] = ["SURFACE_CURVE", "SEAM_CURVE", "INTERSECTION_CURVE", "BOUNDED_SURFACE_CURVE"];
 const COMPOSITE_CURVES: [&str; 4] =
@@ -183,8 +182,8 @@ impl Geometry {
     }
 
     fn fitted(&mut self, entity: Entity, point: impl Fn(f64) -> DVec3, over: &Segment, what: &str) -> Result<Segment> {
-        let fit = fit_curve(point, over.breaks()).ok_or_else(|| entity.invalid(NO_FIT))?;
-        self.notes.add(fit.remark(what), entity);
+        let fit = fit_curve(point, &over.breaks()).ok_or_else(|| entity.invalid(NO_FIT))?;
+        self.notes.add(remark(&fit, what), entity);
         Ok(Segment { basis: Basis::Spline(fit.spline), range: over.range, offset: 0.0, rate: 1.0 })
     }
 }

@@ -3,8 +3,7 @@
 use super::{Geometry, Surface, bspline};
 use crate::error::Result;
 use crate::part21::{Entity, Field};
-use feeler_geom::DVec2;
-use feeler_geom::internal::{Canonical, Form};
+use feeler_geom::{Canonical, DVec2, Form};
 use std::f64::consts::FRAC_PI_2;
 
 const ELEMENTARY: [&str; 6] = [

@@ -5,10 +5,8 @@
 //! circles round the axis as one family of its parameter lines, so the candidates come from those.
 
 use super::Carrier;
-use feeler_geom::internal::{Canonical, Circle, Form, Frame};
-use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_geom::{Aabb, Canonical, Circle, DVec2, DVec3, Form, Frame};
 use feeler_nurbs::NurbsSurface;
-use feeler_nurbs::internal::SurfacePatches;
 use std::f64::consts::PI;
 
 /// A spline may leave its canonical form by this part of its size,

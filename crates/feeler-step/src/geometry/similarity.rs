@@ -1,9 +1,8 @@
 //! Placements that may also scale and mirror.
 
 use super::Carrier;
-use feeler_brep::internal::{Curve, Surface};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line};
+use feeler_brep::{Curve, Surface};
+use feeler_geom::{Canonical, Circle, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsError, NurbsSurface};
 
 /// `frame.point(scale * p)`. Every mirror image is a rotation of the one through the origin, whose scale is negative.

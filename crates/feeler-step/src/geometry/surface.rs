@@ -1,15 +1,13 @@
 //! Any surface of a file with the file's parameters, and the carrier that stands for it in a face.
 
-use super::fit::{NO_FIT, fit_surface};
+use super::fit::{NO_FIT, fit_surface, remark};
 use super::{Curve, Similarity, swept};
 use crate::error::Result;
 use crate::notes::Notes;
 use crate::part21::Entity;
-use feeler_brep::internal as brep;
-use feeler_geom::internal::{Canonical, Form, Frame, Line};
-use feeler_geom::{DQuat, DVec2, DVec3};
+use feeler_brep as brep;
+use feeler_geom::{Canonical, DQuat, DVec2, DVec3, Form, Frame, Line};
 use feeler_nurbs::NurbsSurface;
-use feeler_nurbs::internal::SurfacePatches;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// A surface as a solid has it.
@@ -300,8 +298,8 @@ fn offset(basis: Carrier, distance: f64, mut warn: impl FnMut(String)) -> std::r
         brep::Surface::Canonical(canonical) => *canonical,
         brep::Surface::Spline(spline) => {
             let point = |uv: DVec2| spline.point(uv) + distance * spline.normal(uv).unwrap_or(DVec3::NAN);
-            let fit = fit_surface(point, spline.breaks().map(<[f64]>::to_vec)).ok_or(NO_FIT)?;
-            warn(fit.remark("an offset surface was"));
+            let fit = fit_surface(point, spline.breaks()).ok_or(NO_FIT)?;
+            warn(remark(&fit, "an offset surface was"));
             return Ok(Carrier { surface: brep::Surface::Spline(fit.spline), ..basis });
         }
     };

@@ -4,9 +4,8 @@ use super::conic::{Conic, ConicKind};
 use super::curve::{bisect, nearest};
 use super::surface::regular;
 use super::{Basis, Border, Carrier, Curve, Segment, Surface};
-use feeler_brep::internal as brep;
-use feeler_geom::internal::{Canonical, Form, Frame, Line};
-use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_brep as brep;
+use feeler_geom::{Aabb, Canonical, DVec2, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsError, NurbsSurface};
 use std::f64::consts::TAU;
 

@@ -5,8 +5,7 @@ use super::{Link, Target, Walker, items};
 use crate::error::Result;
 use crate::geometry::{Geometry, Similarity};
 use crate::part21::Entity;
-use feeler_geom::DVec3;
-use feeler_geom::internal::Frame;
+use feeler_geom::{DVec3, Frame};
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 

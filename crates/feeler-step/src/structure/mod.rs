@@ -34,7 +34,7 @@ pub(crate) struct Body<'a> {
 pub(crate) type Link = feeler_io::tree::Link<Similarity>;
 
 #[derive(Clone)]
-pub(crate) struct Node<'a> {
+pub(crate) struct Definition<'a> {
     pub entity: Entity<'a>,
     pub name: String,
     pub links: Vec<Link>,
@@ -46,7 +46,7 @@ pub(crate) struct Node<'a> {
 
 #[derive(Default)]
 pub(crate) struct Graph<'a> {
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Vec<Definition<'a>>,
     pub bodies: Vec<Body<'a>>,
     /// The nodes whose shape is kept in other files.
     pub externals: Vec<External>,
@@ -166,7 +166,7 @@ impl<'a> Walker<'a> {
             self.owners.entry(owned.number()).or_insert(index);
         }
         let representations = representations.into_iter().map(|own| (own, own.number())).collect();
-        self.graph.nodes.push(Node { entity, name, representations, links: Vec::new(), is_replaced: false });
+        self.graph.nodes.push(Definition { entity, name, representations, links: Vec::new(), is_replaced: false });
         index
     }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::part21::Entity;
 use crate::topology::{self, Options, SOLIDS, TESSELLATIONS};
 use feeler_brep::Solid;
-use feeler_brep::internal::{BuildOptions, RawSolid, build};
+use feeler_brep::raw::{BuildOptions, RawSolid};
 use feeler_contact::{Shape, State};
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_io::tree::MAX_DEPTH;
@@ -315,7 +315,7 @@ fn describe(body: &Body) -> Option<RawSolid> {
 }
 
 fn solid(body: &Body) -> Option<Solid> {
-    build(describe(body)?, BuildOptions { skip_bad_faces: true }).ok()
+    Solid::build(describe(body)?, BuildOptions { skip_bad_faces: true }).ok()
 }
 
 fn measure(body: &Body) -> Aabb {

@@ -5,9 +5,8 @@ use crate::error::{ErrorKind, Result};
 use crate::geometry::{Basis, Curve, Segment, Surface, too_deep};
 use crate::limits::{MAX_DEFINITION_DEPTH, MAX_SEGMENTS};
 use crate::part21::Entity;
-use feeler_brep::internal::{RawFace, RawLoop, RawUse, ShellKind};
-use feeler_geom::internal::Line;
-use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_brep::raw::{RawFace, RawLoop, RawUse, ShellKind};
+use feeler_geom::{Aabb, DVec2, DVec3, Line};
 
 /// Points closer than this part of a face's size are one.
 const SAME_POINT: f64 = 1e-7;

@@ -5,7 +5,8 @@ use crate::error::Result;
 use crate::geometry::{Border, Carrier, Surface, is_watertight, recognise_surface, too_deep};
 use crate::limits::MAX_DEFINITION_DEPTH;
 use crate::part21::Entity;
-use feeler_brep::internal::{self as brep, RawFace, RawLoop};
+use feeler_brep as brep;
+use feeler_brep::raw::{RawFace, RawLoop};
 use feeler_geom::DVec2;
 
 impl Builder {

@@ -4,9 +4,9 @@ use super::{Builder, TESSELLATED_SET, TESSELLATIONS};
 use crate::error::Result;
 use crate::geometry::{Geometry, Similarity};
 use crate::part21::{Entity, Field};
-use feeler_brep::internal::{Curve, RawEdge, RawFace, RawLoop, RawUse, ShellKind, Surface};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Canonical, Form, Frame, Line};
+use feeler_brep::raw::{RawEdge, RawFace, RawLoop, RawUse, ShellKind};
+use feeler_brep::{Curve, Surface};
+use feeler_geom::{Canonical, DVec3, Form, Frame, Line};
 use std::collections::HashMap;
 
 /// Whether an item is a face of flat triangles.

@@ -11,7 +11,7 @@ use crate::limits::MAX_DEFINITION_DEPTH;
 use crate::notes::Notes;
 use crate::part21::Entity;
 use crate::units::Units;
-use feeler_brep::internal::{RawFace, RawLoop, RawShell, RawSolid, ShellKind};
+use feeler_brep::raw::{RawFace, RawLoop, RawShell, RawSolid, ShellKind};
 use feeler_nurbs::NurbsError;
 use std::collections::HashMap;
 use std::ops::Range;

@@ -1,7 +1,6 @@
 //! Shells, voids, faceted solids and tessellations.
 
 use crate::writer::*;
-use feeler_brep::internal::model;
 use feeler_geom::DVec3;
 use feeler_step::ErrorKind;
 
@@ -41,7 +40,7 @@ fn a_faceted_solid_with_a_void() {
         )));
     check_sound(&assembly);
     check_box(&assembly, O, SIZE);
-    let model = model(&assembly.solids()[0]);
+    let model = assembly.solids()[0].model();
     assert_eq!((model.vertices.len(), model.edges.len(), model.faces.len()), (16, 24, 12));
     assert_eq!(model.shells.iter().map(|shell| shell.void).collect::<Vec<_>>(), [false, true]);
 }

@@ -2,8 +2,7 @@
 
 use crate::assemblies::paths;
 use crate::writer::*;
-use feeler_geom::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::{DVec3, Rng};
 use feeler_step::{Assembly, ErrorKind, StepError};
 use std::io::{Cursor, Write};
 

@@ -3,7 +3,7 @@
 //! `FEELER_MUTATIONS` sets the number of rounds, for a longer run.
 
 use crate::writer::*;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_step::Reader;
 
 /// Small files that between them have most kinds of entity.

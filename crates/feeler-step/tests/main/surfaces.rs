@@ -1,7 +1,7 @@
 //! Each kind of surface. A solid that needs no repair shows that the sense of the normal was kept.
 
 use crate::writer::*;
-use feeler_brep::internal::{Surface, model};
+use feeler_brep::Surface;
 use feeler_geom::DVec3;
 use feeler_step::Assembly;
 use std::f64::consts::{FRAC_1_SQRT_2, FRAC_PI_2, PI};
@@ -12,7 +12,7 @@ fn rho(point: DVec3) -> f64 {
 
 /// The name of the first face's kind of surface.
 fn kind(assembly: &Assembly) -> String {
-    match &model(&assembly.solids()[0]).faces[0].surface {
+    match &assembly.solids()[0].model().faces[0].surface {
         Surface::Canonical(canonical) => format!("{:?}", canonical.form).split(' ').next().unwrap().to_owned(),
         Surface::Spline(_) => "Spline".to_owned(),
     }

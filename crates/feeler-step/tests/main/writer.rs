@@ -1,6 +1,6 @@
 //! Writes STEP text, and measures what is read from it.
 
-use feeler_brep::internal::{Place, model};
+use feeler_brep::model::Place;
 use feeler_geom::{Aabb, DVec3};
 use feeler_step::{Assembly, ErrorKind, Reader, StepError};
 use std::cell::RefCell;
@@ -316,7 +316,7 @@ pub fn check_sound(assembly: &Assembly) {
 
 /// Points spread over a face of the first solid, with their outward normals.
 pub fn face_points(assembly: &Assembly, face: usize) -> Vec<(DVec3, DVec3)> {
-    let face = &model(&assembly.solids()[0]).faces[face];
+    let face = &assembly.solids()[0].model().faces[face];
     let [low, high] = face.trim.bounds();
     let grid = (0..23 * 23)
         .map(|i| low + (high - low) * (v(f64::from(i % 23), f64::from(i / 23), 0.0).truncate() + 0.37) / 23.0);
@@ -341,7 +341,7 @@ pub fn check_level(assembly: &Assembly, tolerance: f64, level: impl Fn(DVec3) ->
 
 /// Points spread over each edge of the first solid.
 pub fn edge_points(assembly: &Assembly) -> Vec<Vec<DVec3>> {
-    let edges = model(&assembly.solids()[0]).edges.iter();
+    let edges = assembly.solids()[0].model().edges.iter();
     edges
         .map(|edge| {
             (0..=200)

@@ -7,9 +7,7 @@ use crate::model::Edge;
 use crate::raw::RawFace;
 use crate::trim::{Chart, Slack};
 use crate::{Entity, SolidError};
-use feeler_geom::internal::{Canonical, DVec4, Form, Frame};
-use feeler_geom::{Aabb, DVec2, DVec3};
-use feeler_nurbs::internal::SurfacePatches;
+use feeler_geom::{Aabb, Canonical, DVec2, DVec3, DVec4, Form, Frame};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -95,10 +93,10 @@ pub(super) fn side_of(spline: &NurbsSurface, axis: usize, side: usize) -> Option
         let mut spans = [span; 2];
         spans[axis] = side * (breaks[axis].len() - 2);
         let patch = spline.bezier(spans);
-        let [rows, columns] = patch.orders;
+        let [rows, columns] = patch.orders();
         let index =
             |k: usize| if axis == 0 { side * (rows - 1) * columns + k } else { k * columns + side * (columns - 1) };
-        net.extend((usize::from(span > 0)..=degree).map(|k| patch.points[index(k)]));
+        net.extend((usize::from(span > 0)..=degree).map(|k| patch.points()[index(k)]));
         knots.extend(std::iter::repeat_n(breaks[1 - axis][span], degree));
     }
     knots.extend(std::iter::repeat_n(spline.domain()[1][1 - axis], degree + 1));

@@ -8,8 +8,7 @@ use super::note;
 use crate::carrier::Surface;
 use crate::raw::{RawUse, ShellKind};
 use crate::{Entity, SolidError};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Canonical, Form, Frame};
+use feeler_geom::{Canonical, DVec3, Form, Frame};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The widest cracks that are sewn, in turn, as parts of the solid's size.

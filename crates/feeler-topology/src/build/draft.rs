@@ -149,10 +149,10 @@ impl Draft {
 
     fn set_scale(&mut self, bound: &Aabb) {
         /// A few dozen roundings of the largest coordinate.
-        const ROUNDING: f64 = 64.0 * f64::EPSILON;
+        const ROUND_OFF: f64 = 64.0 * f64::EPSILON;
         if bound.min.x <= bound.max.x {
             self.size = bound.size().length();
-            self.resolution = (1e-9 * self.size).max(ROUNDING * bound.min.abs().max(bound.max.abs()).max_element());
+            self.resolution = (1e-9 * self.size).max(ROUND_OFF * bound.min.abs().max(bound.max.abs()).max_element());
         }
     }
 

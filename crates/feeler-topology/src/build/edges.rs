@@ -2,17 +2,15 @@
 
 use super::recognise;
 use crate::carrier::{Curve, descend, distance_to_chord, lerp};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Circle;
+use feeler_geom::{Circle, DVec3};
 use feeler_nurbs::NurbsCurve;
-use feeler_nurbs::internal::CurveSpans;
 use std::f64::consts::{PI, TAU};
 
 /// The least turn of the tangent, in radians, that is a kink. Curves fitted to intersections turn by less at their knots.
 const KINK: f64 = 1e-3;
 
 /// The ends of an arc may be in error by this part of its radius, though they lie on its circle.
-const END_ROUNDING: f64 = 1e-5;
+const END_ROUND_OFF: f64 = 1e-5;
 
 #[derive(Clone, Copy)]
 pub(super) struct Ends {
@@ -78,7 +76,7 @@ impl Cutter {
         let sweep = if whole { TAU } else { (end - start).rem_euclid(TAU) };
         // The ends of a tiny arc can come out in the wrong order, by as much as they are in error. Where they are
         // farther apart than that, this is the long way round: the rest of a circle beside a tiny arc or a slit.
-        let error = (4.0 * (offs[0] + offs[1])).max(END_ROUNDING * circle.radius);
+        let error = (4.0 * (offs[0] + offs[1])).max(END_ROUND_OFF * circle.radius);
         let is_reversed = together && !whole && sweep > 1.9 * PI && ends.points[0].distance(ends.points[1]) <= error;
         let vanishes = sweep * circle.radius <= self.resolution || is_reversed;
         let parts = if vanishes { Vec::new() } else { vec![(Curve::Circle(*circle), [start, start + sweep])] };

@@ -15,8 +15,7 @@ use crate::raw::{BuildOptions, RawSolid, ShellKind};
 use crate::trim::{Flaw, Outline, Parts, Place, Trim, on_axis};
 use crate::{Entity, SolidError};
 use draft::Draft;
-use feeler_geom::internal::{Canonical, Form};
-use feeler_geom::{Aabb, DVec2};
+use feeler_geom::{Aabb, Canonical, DVec2, Form};
 use rayon::prelude::*;
 
 /// A vertex or an edge farther than this part of the solid's size from its carrier does not belong to it.
@@ -24,7 +23,14 @@ const DETACHED: f64 = 0.05;
 /// The farthest sample of an edge may miss the farthest point by this factor.
 const BETWEEN_SAMPLES: f64 = 1.25;
 
-pub(crate) fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model, SolidError> {
+impl Model {
+    /// Checks and repairs a description, and builds its trims.
+    pub fn build(raw: RawSolid, options: BuildOptions) -> Result<Self, SolidError> {
+        Ok(Self { description: (raw.clone(), options), ..build_model(raw, options)? })
+    }
+}
+
+fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model, SolidError> {
     let mut draft = Draft::new(raw, options)?;
     draft.close_loops()?;
     draft.sew();
@@ -172,7 +178,18 @@ fn assemble(draft: Draft, outlines: &[Outline], trims: Vec<Trim>) -> Model {
         }
     }
     note(&mut warnings, "shell", torn, "declared closed but has a free edge, so it is a sheet without an inside");
-    Model { id, vertices, edges, faces, shells, uncertainty, size, resolution, warnings }
+    Model {
+        id,
+        vertices,
+        edges,
+        faces,
+        shells,
+        uncertainty,
+        size,
+        resolution,
+        warnings,
+        description: Default::default(),
+    }
 }
 
 /// Gives a vertex to each pole that a face runs all round, except those of a sphere, which are ordinary points.

@@ -5,7 +5,7 @@ use crate::carrier::lerp;
 use crate::extent::{Extent, Site};
 use crate::model::{Edge, EdgeUse, Model, Shell};
 use crate::raw::ShellKind;
-use crate::tessellate::{Tessellation, tessellate};
+use crate::tessellate::Tessellation;
 use crate::trim::{Outline, Parts, Place};
 use feeler_geom::{Aabb, DQuat, DVec3, Pose};
 use std::cell::LazyCell;
@@ -161,7 +161,7 @@ fn cavities(model: &Model, parts: &[(usize, &[usize])], kinds: &[ShellKind]) -> 
         return vec![false; parts.len()];
     }
     let boxes: Vec<Aabb> = parts.iter().map(|part| Extent::new(model, part.1).bounding_box(Pose::IDENTITY)).collect();
-    let mesh = LazyCell::new(|| tessellate(model, 2e-4 * model.size).unwrap_or_default());
+    let mesh = LazyCell::new(|| model.tessellate(2e-4 * model.size).unwrap_or_default());
     let is_void = |index: usize| {
         let within = |&other: &usize, slack: f64| {
             let (inner, outer) = (boxes[index], boxes[other].grown(slack * model.size));

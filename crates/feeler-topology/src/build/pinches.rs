@@ -8,10 +8,8 @@ use crate::model::Edge;
 use crate::raw::ShellKind;
 use crate::trim::{Chart, Finder, Slack, on_axis};
 use crate::{Entity, SolidError};
-use feeler_geom::internal::{DVec4, Jet1};
-use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_geom::{Aabb, DVec2, DVec3, DVec4, Jet1};
 use feeler_nurbs::NurbsSurface;
-use feeler_nurbs::internal::SurfacePatches;
 use rayon::prelude::*;
 
 /// A parameter line that is shorter than this part of the spline's width is a point. A longer one may be a real neck.

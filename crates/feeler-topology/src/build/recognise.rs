@@ -1,9 +1,7 @@
 //! Splines that are lines, circles or planes to within the resolution. Closed forms are faster, and exact.
 
 use crate::carrier::{Curve, distance_to_chord, lerp};
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Canonical, Circle, Form, Frame, Line};
-use feeler_nurbs::internal::CurveSpans;
+use feeler_geom::{Canonical, Circle, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::TAU;
 

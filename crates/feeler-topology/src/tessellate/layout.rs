@@ -4,15 +4,14 @@ use super::border::{Border, Chord, Key};
 use crate::carrier::{Surface, lerp};
 use crate::model::Model;
 use crate::trim::Trim;
-use feeler_geom::internal::{Canonical, Form};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Canonical, DVec2, DVec3, Form};
 use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
 use spade::{ConstrainedDelaunayTriangulation, HasPosition, Point2, Triangulation};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
 
 #[derive(Clone, Copy)]
-pub(super) struct Node {
+pub(super) struct LayoutPoint {
     position: Point2<f64>,
     pub uv: DVec2,
     /// The surface's own point. That of the mesh differs from it by the tolerance of the edge.
@@ -22,7 +21,7 @@ pub(super) struct Node {
     pub pole: Option<usize>,
 }
 
-impl HasPosition for Node {
+impl HasPosition for LayoutPoint {
     type Scalar = f64;
 
     fn position(&self) -> Point2<f64> {
@@ -39,7 +38,7 @@ pub(super) struct Side {
 }
 
 /// Each triangle holds whether it is inside.
-pub(super) type Cdt = ConstrainedDelaunayTriangulation<Node, Side, (), bool>;
+pub(super) type Cdt = ConstrainedDelaunayTriangulation<LayoutPoint, Side, (), bool>;
 
 pub(super) struct Layout {
     pub cdt: Cdt,
@@ -114,7 +113,7 @@ impl Layout {
         };
         let copies = values(0).flat_map(|u| values(1).map(move |v| DVec2::new(u, v)));
         let add = |uv: DVec2| {
-            let node = Node { position: self.position(trim, uv), uv, point, key, pole };
+            let node = LayoutPoint { position: self.position(trim, uv), uv, point, key, pole };
             match hint {
                 Some(hint) => self.cdt.insert_with_hint(node, hint).ok(),
                 None => self.cdt.insert(node).ok(),

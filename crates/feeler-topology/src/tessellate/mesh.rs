@@ -15,7 +15,7 @@ pub enum TessellationError {
     TooManyPoints { deflection: f64, limit: usize },
 }
 
-/// Triangles that stand for a [`Solid`](crate::Solid). Neighbouring faces share their vertices, so the triangles of a
+/// Triangles that stand for a solid. Neighbouring faces share their vertices, so the triangles of a
 /// closed shell leave no gap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tessellation {

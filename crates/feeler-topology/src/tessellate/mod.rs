@@ -35,7 +35,14 @@ struct Patch {
     normals: Vec<[DVec3; 3]>,
 }
 
-pub(crate) fn tessellate(model: &Model, deflection: f64) -> Result<Tessellation, TessellationError> {
+impl Model {
+    /// Triangles that lie within `deflection` of the faces, plus however far the edges lie off those.
+    pub fn tessellate(&self, deflection: f64) -> Result<Tessellation, TessellationError> {
+        tessellate(self, deflection)
+    }
+}
+
+fn tessellate(model: &Model, deflection: f64) -> Result<Tessellation, TessellationError> {
     let least = (FINEST * model.size).max(10.0 * model.resolution);
     if !(deflection.is_finite() && deflection >= least) {
         return Err(TessellationError::BadDeflection { value: deflection, least });

@@ -1,14 +1,12 @@
 //! Inner points for a face, added where its triangles stray from the surface.
 
 use super::border::Key;
-use super::layout::{Layout, Node};
+use super::layout::{Layout, LayoutPoint};
 use super::samples::{SIDE_SHARE, spend};
 use super::{Patch, mend};
 use crate::carrier::Surface;
 use crate::trim::Trim;
-use feeler_geom::internal::{Canonical, Form};
-use feeler_geom::{DVec2, DVec3};
-use feeler_nurbs::internal::SurfacePatches;
+use feeler_geom::{Canonical, DVec2, DVec3, Form};
 use spade::handles::FixedVertexHandle;
 use spade::{PositionInTriangulation, Triangulation};
 use std::collections::{HashSet, VecDeque};
@@ -60,9 +58,9 @@ pub(super) fn refine(layout: Layout, trim: &Trim, deflection: f64, budget: &Atom
 }
 
 /// The parameters at a weighted mean of nodes. A pole has no say in the parameter that runs along it.
-fn blend(trim: &Trim, nodes: &[(&Node, f64)]) -> DVec2 {
+fn blend(trim: &Trim, nodes: &[(&LayoutPoint, f64)]) -> DVec2 {
     DVec2::from([0, 1].map(|axis| {
-        let counts = |node: &Node| node.pole.is_none_or(|pole| trim.chart.poles[pole].axis == axis);
+        let counts = |node: &LayoutPoint| node.pole.is_none_or(|pole| trim.chart.poles[pole].axis == axis);
         let none_counts = !nodes.iter().any(|(node, _)| counts(node));
         let counted = || nodes.iter().filter(|(node, _)| none_counts || counts(node));
         // As offsets from one of them, so that nodes on a side of the rectangle give a point exactly on it.
@@ -74,7 +72,7 @@ fn blend(trim: &Trim, nodes: &[(&Node, f64)]) -> DVec2 {
 
 impl Refiner<'_> {
     /// How far a weighted mean of nodes lies from the surface, or any value under `enough` if it is nearer than that.
-    fn stray(&self, nodes: &[(&Node, f64)], enough: f64) -> f64 {
+    fn stray(&self, nodes: &[(&LayoutPoint, f64)], enough: f64) -> f64 {
         let (chart, uv) = (&self.trim.chart, blend(self.trim, nodes));
         let point: DVec3 = nodes.iter().map(|(node, weight)| node.point * *weight).sum();
         let direct = chart.jet(uv).point.distance(point);
@@ -110,7 +108,7 @@ impl Refiner<'_> {
     }
 
     /// By what factor a side is too far off or too long, and where to split it.
-    fn fault_of_side(&self, a: &Node, b: &Node) -> Option<(f64, DVec2)> {
+    fn fault_of_side(&self, a: &LayoutPoint, b: &LayoutPoint) -> Option<(f64, DVec2)> {
         if a.pole.is_some() && a.pole == b.pole {
             return None;
         }
@@ -158,7 +156,7 @@ impl Refiner<'_> {
     }
 
     /// Whether a triangle with sound sides strays in its middle, or lies across or against the surface.
-    fn is_faulty_inside(&self, nodes: &[Node; 3]) -> bool {
+    fn is_faulty_inside(&self, nodes: &[LayoutPoint; 3]) -> bool {
         let [a, b, c] = nodes.map(|node| node.point);
         let (area, longest) = ((b - a).cross(c - a), a.distance(b).max(b.distance(c)).max(c.distance(a)));
         let middle = nodes.each_ref().map(|node| (node, 1.0 / 3.0));

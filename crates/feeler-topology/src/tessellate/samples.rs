@@ -3,9 +3,8 @@
 use crate::carrier::{Curve, Surface, distance_to_chord, lerp};
 use crate::model::{Edge, EdgeUse, Model};
 use crate::trim::Trim;
-use feeler_geom::DVec3;
-use feeler_geom::internal::{Canonical, Form, bracketed_newton};
-use feeler_nurbs::internal::CurveSpans;
+use feeler_geom::roots::bracketed_newton;
+use feeler_geom::{Canonical, DVec3, Form};
 use std::f64::consts::FRAC_PI_6;
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -2,10 +2,8 @@
 
 use crate::carrier::{Surface, lerp};
 use crate::model::Edge;
-use feeler_geom::internal::{Canonical, Form, Jet2};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Canonical, DVec2, DVec3, Form, Jet2};
 use feeler_nurbs::NurbsSurface;
-use feeler_nurbs::internal::SurfacePatches;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 /// How nearly a spline must close or collapse, as a part of its width.

@@ -28,7 +28,9 @@ use std::sync::OnceLock;
 /// Where a point of the surface lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Place {
+    /// On the face, clear of its border.
     Inside,
+    /// Off the face, clear of its border.
     Outside,
     /// Within the tolerance of an edge or a vertex, measured along the surface. A seam is no border.
     Border,
@@ -37,8 +39,11 @@ pub enum Place {
 /// Where a rectangle of parameters lies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cover {
+    /// All on the face.
     Inside,
+    /// All off the face.
     Outside,
+    /// It may meet the border.
     Partial,
 }
 
@@ -64,6 +69,8 @@ struct Corner {
     tolerance: f64,
 }
 
+/// The part of its surface that a face covers. It is rebuilt from the edges in space, so a description needs no curves in
+/// the parameters.
 #[derive(Debug)]
 pub struct Trim {
     /// A rectangle that is all inside. It is empty unless the face is little more than that.
@@ -92,6 +99,18 @@ impl Trim {
     /// Whether the face runs all the way round its surface, in u and in v.
     pub fn wraps(&self) -> [bool; 2] {
         self.window.full
+    }
+
+    /// The ways round the face, each as the slots in the face's `uses` of its edges, in order. Seams are in none.
+    pub fn loops(&self) -> impl Iterator<Item = impl Iterator<Item = usize>> {
+        self.cycles.iter().map(|cycle| cycle.iter().map(|step| step.slot))
+    }
+
+    /// The point of the face's surface that is nearest to `point`, as it is found from the parameters `guess`, to about
+    /// `tolerance`. Its parameters are in the period of the guess. It may lie outside the trim.
+    pub fn project(&self, point: DVec3, guess: DVec2, tolerance: f64) -> (DVec2, DVec3) {
+        let uv = self.chart.project(point, guess, tolerance).uv;
+        (uv, self.chart.jet(uv).point)
     }
 
     /// Where `point`, which is the surface's point at `uv`, lies. Angles may be in any period.
@@ -179,7 +198,7 @@ impl Trim {
     }
 
     /// Rectangles within the domain of a spline that hold the band of the edge in `slot`, over a range of its parameter.
-    pub(crate) fn edge_band(&self, slot: usize, [start, end]: [f64; 2]) -> Vec<[DVec2; 2]> {
+    pub fn edge_band(&self, slot: usize, [start, end]: [f64; 2]) -> Vec<[DVec2; 2]> {
         let (rim, chart, mut band) = (&self.rims[slot], &self.chart, Vec::new());
         let first = rim.path.nodes[1..].partition_point(|node| node.t <= start).min(rim.pads.len() - 1);
         for (link, &pad) in rim.path.nodes.windows(2).zip(&rim.pads).skip(first) {

@@ -4,7 +4,6 @@ use super::chart::Chart;
 use crate::carrier::Surface;
 use feeler_geom::{Aabb, DVec2, DVec3};
 use feeler_nurbs::NurbsSurface;
-use feeler_nurbs::internal::SurfacePatches;
 
 /// The point of a surface nearest to another.
 #[derive(Clone, Copy, Debug)]

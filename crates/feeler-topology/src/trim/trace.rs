@@ -4,8 +4,7 @@ use super::chart::{Chart, Pole};
 use super::project::Foot;
 use crate::carrier::{Curve, Surface, distance_to_chord, lerp};
 use crate::model::Edge;
-use feeler_geom::internal::{Canonical, Form};
-use feeler_geom::{DVec2, DVec3};
+use feeler_geom::{Canonical, DVec2, DVec3, Form};
 
 /// A link bows by at most this part of its length, which a sixteenth of a circle does.
 const BOW_OF_LINK: f64 = 0.052;
@@ -17,7 +16,7 @@ const SAFETY: f64 = 1.5;
 const SAMPLES: [f64; 2] = [0.3, 0.7];
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Node {
+pub(crate) struct PathPoint {
     pub t: f64,
     pub uv: DVec2,
 }
@@ -39,7 +38,7 @@ pub(super) struct Link {
 /// The polyline, by increasing parameter of the edge.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Path {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<PathPoint>,
     /// The pole at which each end lies, if any.
     pub poles: [Option<Pole>; 2],
 }
@@ -50,7 +49,7 @@ impl Path {
     }
 
     /// The link that holds `t`.
-    pub fn link_at(&self, t: f64) -> [Node; 2] {
+    pub fn link_at(&self, t: f64) -> [PathPoint; 2] {
         let index = self.nodes[1..self.nodes.len() - 1].partition_point(|node| node.t <= t);
         [self.nodes[index], self.nodes[index + 1]]
     }
@@ -96,7 +95,7 @@ impl Tracer<'_> {
         {
             let [a, b] = self.edge.range.map(|t| self.probe(t, DVec2::ZERO));
             let link = Link { reach: DVec2::ONE, length: b.t - a.t, ..Link::default() };
-            let nodes = [a, b].map(|probe| Node { t: probe.t, uv: probe.foot.uv }).to_vec();
+            let nodes = [a, b].map(|probe| PathPoint { t: probe.t, uv: probe.foot.uv }).to_vec();
             return vec![Trace {
                 path: Path { nodes, poles: [None; 2] },
                 links: vec![link],
@@ -112,7 +111,7 @@ impl Tracer<'_> {
             trace.path.nodes.reverse();
             trace.links.reverse();
             trace.links.iter_mut().for_each(|link| link.along = -link.along);
-            trace.path.nodes.push(Node { t: start.t, uv: start.foot.uv });
+            trace.path.nodes.push(PathPoint { t: start.t, uv: start.foot.uv });
             self.march(start, stations[middle + 1..].iter().rev().copied().collect(), 1, &mut trace);
             trace.off = self.farthest_off(&trace) + self.seam_gap(&trace);
             trace
@@ -134,7 +133,7 @@ impl Tracer<'_> {
     /// An edge that meets a seam which does not quite close is that much farther from one side of it.
     fn seam_gap(&self, trace: &Trace) -> f64 {
         let (chart, gap) = (self.chart, self.chart.seam_gap);
-        let meets = |(ends, link): (&[Node], &Link)| {
+        let meets = |(ends, link): (&[PathPoint], &Link)| {
             let (middle, half) = (ends[0].uv.midpoint(ends[1].uv), 0.5 * (ends[1].uv - ends[0].uv).abs());
             let apart = (chart.near(middle, chart.domain[0]) - chart.domain[0]).abs();
             (apart.cmple(half + link.reach * (gap + trace.off)) & chart.period.cmpgt(DVec2::ZERO)).any()
@@ -177,7 +176,7 @@ impl Tracer<'_> {
                 trace.path.poles[which] = Some(pole);
                 let mut uv = a.foot.uv;
                 uv[pole.axis] = pole.at;
-                trace.path.nodes.push(Node { t, uv });
+                trace.path.nodes.push(PathPoint { t, uv });
                 trace.links.push(Link { reach: SAFETY * a.foot.reach(), length, ..Link::default() });
                 return;
             }
@@ -190,7 +189,7 @@ impl Tracer<'_> {
                 continue;
             }
             trace.off = trace.off.max(link.off);
-            trace.path.nodes.push(Node { t, uv: b.foot.uv });
+            trace.path.nodes.push(PathPoint { t, uv: b.foot.uv });
             trace.links.push(link);
             targets.pop();
             a = b;

@@ -3,7 +3,7 @@
 use crate::Part;
 use crate::internal::{BodyRef, pieces};
 use feeler_brep::Solid;
-use feeler_brep::internal::{RawShell, RawSolid, ShellKind, build, description};
+use feeler_brep::raw::{RawShell, RawSolid, ShellKind};
 use feeler_contact::Shape;
 use feeler_mesh::Mesh;
 
@@ -36,10 +36,10 @@ impl Part {
 }
 
 fn face_of_solid(solid: &Solid, id: u64) -> Option<Result<Shape, String>> {
-    let (whole, options) = description(solid);
+    let (whole, options) = solid.description();
     let face = whole.shells.iter().flat_map(|shell| &shell.faces).find(|face| face.id == id)?;
     let shells = vec![RawShell { id, kind: ShellKind::Open, faces: vec![face.clone()] }];
-    let sheet = build(RawSolid { shells, ..whole.clone() }, *options);
+    let sheet = Solid::build(RawSolid { shells, ..whole.clone() }, *options);
     Some(sheet.map(|sheet| sheet.shape()).map_err(|error| error.to_string()))
 }
 

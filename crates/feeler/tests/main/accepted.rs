@@ -1,7 +1,7 @@
 //! Accepted failures: the file, and how it is matched with a model that has changed.
 
 use feeler::{Accepted, AcceptedError, Clearance, DVec3, Part, Pose, Solid, Standing};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 /// As version 1 was first written, with notes added. Every later release must read it.
 const VERSION_1: &str = include_str!("../data/accepted-v1.json");

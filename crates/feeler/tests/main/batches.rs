@@ -1,7 +1,7 @@
 //! The plain yes or no, batches and signed distances, against full queries and closed forms.
 
 use feeler::{Convex, DVec3, Mesh, Pose, Query, QueryError, Shape, Solid, Tracker, convex_shape};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 const HERE: Pose = Pose::IDENTITY;
 

@@ -1,7 +1,7 @@
 //! The clearance check against all pairs in closed form, and the patterns that leave pairs out.
 
 use feeler::{Clearance, Convex, DVec3, Part, Pose, QueryError, Shape, Solid, State, convex_shape};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 #[test]
 fn scattered_balls_give_the_pairs_that_their_centres_say() {

@@ -1,7 +1,7 @@
 //! Clearance along a motion, against closed forms and dense sampling.
 
 use feeler::{Clearance, DQuat, DVec3, Finding, Part, Pose, QueryError, Solid, State, Travel};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 fn placed(solid: Solid, at: [f64; 3], name: &str) -> Part {
     Part::new(solid.shape(), Pose::from_translation(at.into()).unwrap(), name)

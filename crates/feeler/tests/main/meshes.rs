@@ -1,7 +1,7 @@
 //! A mesh against solids, convex shapes and points, checked triangle by triangle and against the same body as a mesh.
 
 use feeler::{ContactKind, Convex, DQuat, DVec3, Mesh, Pose, Query, Shape, Solid, State, Tracker, convex_shape};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 const HOME: Pose = Pose::IDENTITY;
 

@@ -159,7 +159,7 @@ fn a_converted_path_needs_models_whose_unit_is_known() {
 
 #[test]
 fn no_cut_or_changed_byte_panics() {
-    let mut rng = feeler_geom::internal::Rng::new(1);
+    let mut rng = feeler_geom::Rng::new(1);
     for text in [CLEAN, "t;x (in);y;z;W;P;R;note\ns;in;in;in;deg;deg;deg;-\n# one\n1;1,5;2;3;4;5;6;\"a\nb\"\n"] {
         for at in 0..text.len() {
             let mut changed = text.as_bytes().to_vec();

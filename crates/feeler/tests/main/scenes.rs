@@ -1,7 +1,7 @@
 //! Convex shapes in a scene, against a fresh query of every pair.
 
 use feeler::{Convex, DQuat, DVec3, Pose, Query, Scene, convex_shape};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 #[test]
 fn convex_bodies_have_the_contacts_of_brute_force() {

@@ -3,7 +3,7 @@
 use crate::parts::*;
 use feeler_brep::Solid;
 use feeler_contact::{DVec2, DVec3, Pose, Query, Shape, Tracker, Twist};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use std::collections::BTreeSet;
 use std::f64::consts::{FRAC_PI_2, PI};
 

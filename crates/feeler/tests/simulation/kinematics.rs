@@ -3,7 +3,7 @@
 use crate::parts::*;
 use feeler_brep::Solid;
 use feeler_contact::{Contact, ContactKind, DVec3, Pose, Query, Shape, Tracker, Twist};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 const STEP: f64 = 1e-6;
 

@@ -3,7 +3,7 @@
 use crate::parts::*;
 use feeler_brep::Solid;
 use feeler_contact::{DVec3, Motion, Pose, Query, QueryError, Shape, State, Tracker, first_contact};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 
 fn still() -> Motion {

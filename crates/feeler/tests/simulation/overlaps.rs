@@ -2,7 +2,7 @@
 
 use crate::parts::*;
 use feeler::{Convex, DVec3, Mesh, Pose, Query, QueryError, Shape, Solid, State, Tracker, convex_shape};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use std::f64::consts::PI;
 
 /// Checks `[volume, thickness, depth]` in both orders and a random frame. A depth that is NaN may be any that frees B.

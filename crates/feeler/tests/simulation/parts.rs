@@ -1,10 +1,9 @@
 //! Shapes and poses for all these tests.
 
 use feeler_brep::Solid;
-use feeler_brep::internal::{polyhedron, revolution};
 use feeler_contact::internal::{Wire, shape_of};
 use feeler_contact::{Contact, DQuat, DVec2, DVec3, Pose, Query, Shape, Tracker, Twist};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use std::sync::Arc;
 
@@ -31,7 +30,7 @@ pub fn cuboid(x: f64, y: f64, z: f64) -> Solid {
 
 /// Each entry is a distance from the axis, a height, and the turn of the side that starts there.
 pub fn lathe(profile: &[[f64; 3]]) -> Solid {
-    revolution(&profile.iter().map(|&[r, z, turn]| (DVec2::new(r, z), turn)).collect::<Vec<_>>()).unwrap()
+    Solid::revolution(&profile.iter().map(|&[r, z, turn]| (DVec2::new(r, z), turn)).collect::<Vec<_>>()).unwrap()
 }
 
 /// A tube from z = -5 to 5.
@@ -45,8 +44,11 @@ pub fn prism(outline: &[[f64; 2]]) -> Solid {
     let points: Vec<_> =
         [-5.0, 5.0].iter().flat_map(|&z| outline.iter().map(move |&[x, y]| DVec3::new(x, y, z))).collect();
     let sides = (0..count).map(|k| vec![k, (k + 1) % count, (k + 1) % count + count, k + count]);
-    polyhedron(&points, &sides.chain([(0..count).rev().collect(), (count..2 * count).collect()]).collect::<Vec<_>>())
-        .unwrap()
+    Solid::polyhedron(
+        &points,
+        &sides.chain([(0..count).rev().collect(), (count..2 * count).collect()]).collect::<Vec<_>>(),
+    )
+    .unwrap()
 }
 
 pub fn meshed(solid: &Solid, deflection: f64) -> Shape {

@@ -3,7 +3,7 @@
 use crate::parts::*;
 use feeler_brep::Solid;
 use feeler_contact::{DVec2, DVec3, Pose, Shape};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 
 /// Negative inside, and never steeper than the distance.

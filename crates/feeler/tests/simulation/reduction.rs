@@ -2,7 +2,7 @@
 
 use crate::parts::*;
 use feeler::{Contact, DVec3, Pose, Query, Shape, Solid, Tracker, Twist};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 /// The least gap after a small motion of B, to first order.
 fn gap_after(contacts: &[Contact], nudge: Twist) -> f64 {

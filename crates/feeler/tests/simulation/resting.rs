@@ -4,7 +4,7 @@ use crate::parts::*;
 use feeler_brep::Solid;
 use feeler_contact::{Contact, ContactKind, DVec3, Pose, Query, Shape, Tracker, Twist};
 use feeler_convex::Vertices;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 /// Two shapes that conform at a gap of 0.01, and the line along z on which a load must be carried.

@@ -2,7 +2,7 @@
 
 use crate::parts::*;
 use feeler::{DVec3, Motion, Pose, Query, QueryError, Shape, Solid, State, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 /// Plain steps would take millions.
 const BUDGET: u64 = 100_000;

@@ -2,7 +2,7 @@
 
 use crate::parts::*;
 use feeler::{Contact, DVec3, Pose, Query, Scene, Shape, Solid, State, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 fn in_scene(a: &Shape, b: &Shape, pose: Pose) -> Vec<Contact> {
     let mut scene = Scene::new(Query::within(0.1)).unwrap();

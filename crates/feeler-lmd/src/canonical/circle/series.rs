@@ -91,8 +91,7 @@ mod tests {
     use super::super::{Wanted, critical_points};
     use super::*;
     use crate::canonical::{Carrier, Core};
-    use feeler_geom::DVec3;
-    use feeler_geom::internal::{Circle, Frame, Rng};
+    use feeler_geom::{Circle, DVec3, Frame, Rng};
     use std::f64::consts::TAU;
 
     /// A circle round a tube is equally far from its core everywhere, so a slight move leaves only cancelling terms.

@@ -41,7 +41,7 @@ fn twins() -> [(SharedShape, SharedShape); 2] {
 /// One solid: a floor at y = 0 with a radius of 4, and round it a wall that is 2 high.
 fn tray() -> ExactShape {
     let profile = [[0.0, -0.5], [4.5, -0.5], [4.5, 2.0], [4.0, 2.0], [4.0, 0.0], [0.0, 0.0]];
-    let tray = exact(feeler_brep::internal::revolution(&profile.map(|corner| (corner.into(), 0.0))));
+    let tray = exact(feeler_brep::Solid::revolution(&profile.map(|corner| (corner.into(), 0.0))));
     let upright = feeler_brep::Pose::new(DVec3::ZERO, DQuat::from_rotation_arc(DVec3::Z, DVec3::Y)).unwrap();
     ExactShape::compound([(tray, upright)]).unwrap()
 }

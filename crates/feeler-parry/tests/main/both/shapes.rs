@@ -3,7 +3,7 @@
 use super::kinds::{grid, room};
 use super::rapier::parry::query::{ContactManifold, PersistentQueryDispatcher, QueryDispatcher, ShapeCastOptions};
 use super::*;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 #[test]
 fn points_and_rays_agree_with_parry() {

@@ -6,7 +6,7 @@ use super::rapier::parry::query::{
     QueryDispatcher, ShapeCastHit, ShapeCastOptions,
 };
 use super::*;
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 
 const POSES: usize = 8;
 /// A length that is large beside parry's errors, and small beside the shapes.
