@@ -1,15 +1,18 @@
 //! What a node knows of its pieces, and the tests between two nodes.
 
 use crate::mask::Mask;
+use crate::thresholds::LEAST_LOOP_SINE;
 use fearless_simd::{Level, dispatch, f64x4, prelude::*};
 use feeler_geom::{DVec3, Frame, NormalCone, Obb};
 
 /// Where the pieces under a node are, which way they face, and how they curve.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Bounds {
+    /// Holds the pieces, without their tolerance.
     pub obb: Obb,
     /// Holds every outward normal, and for edges and vertices their whole normal cones.
     pub normals: NormalCone,
+    /// Which kinds of piece there are. Only the normals of those with a curvature count in the nodes above.
     pub mask: Mask,
     /// The largest tolerance of the pieces.
     pub tolerance: f64,
@@ -23,10 +26,24 @@ pub struct Bounds {
 }
 
 impl Bounds {
+    /// Bounds from their parts.
     #[inline]
     pub fn new(obb: Obb, normals: NormalCone, mask: Mask, tolerance: f64) -> Self {
         let opening = if normals.is_pointed() { normals.high.sin_cos() } else { (1.0, 0.0) };
         Self { obb, normals, mask, tolerance, facing: DVec3::ZERO, opening, radius: obb.half.length() }
+    }
+
+    /// The bounds of any primitive within the convex hull of some points, whose outward normals lie in a cone. The box is
+    /// laid across the cone's axis, along the longest chord from the first point.
+    ///
+    /// # Panics
+    /// If there are no points.
+    pub fn around(points: &[DVec3], normals: NormalCone) -> Self {
+        let origin = *points.first().expect("a primitive has at least one point");
+        let chords = points.iter().map(|&point| point - origin);
+        let chord = chords.max_by(|a, b| a.length_squared().total_cmp(&b.length_squared())).unwrap_or_default();
+        let obb = Obb::along(&Frame::from_z_and_x(origin, normals.axis, chord), points.iter().copied());
+        Self::new(obb, normals, Mask::CURVED | Mask::FACE | Mask::WIRE, 0.0)
     }
 
     /// Half the box's diagonal.
@@ -35,6 +52,7 @@ impl Bounds {
         self.radius
     }
 
+    /// The bounds of pieces that stand in `frame`. Their `facing` is left as it was.
     #[inline]
     pub fn placed(&self, frame: &Frame) -> Self {
         Self {
@@ -44,6 +62,7 @@ impl Bounds {
         }
     }
 
+    /// Sets [`Self::facing`].
     pub fn with_facing(self, facing: DVec3) -> Self {
         Self { facing, ..self }
     }
@@ -57,7 +76,7 @@ impl Bounds {
     pub fn loop_slack(&self, other: &Self, frame: &Frame) -> f64 {
         let up = self.facing.cross(frame.vector(other.facing));
         let sin = up.length();
-        if sin < 0.2 {
+        if sin < LEAST_LOOP_SINE {
             return 0.0;
         }
         let rise = up.dot(self.normals.axis.cross(frame.vector(other.normals.axis))).abs() / sin;
@@ -87,16 +106,34 @@ impl Bounds {
     }
 }
 
+/// The SIMD instructions that [`box_gap_at`] may use. Keeping one saves asking the processor at each test.
+#[derive(Clone, Copy, Debug)]
+pub struct InstructionSet(Level);
+
+impl InstructionSet {
+    /// The best that this processor has.
+    #[inline]
+    pub fn best() -> Self {
+        Self(Level::new())
+    }
+
+    /// Those that every processor of the target has.
+    #[inline]
+    pub fn baseline() -> Self {
+        Self(Level::baseline())
+    }
+}
+
 /// A lower bound of the distance between boxes, where `b` stands in `b_in_a`.
 #[inline]
 pub fn box_gap(a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
-    box_gap_at(Level::new(), a, b, b_in_a)
+    box_gap_at(InstructionSet::best(), a, b, b_in_a)
 }
 
 /// [`box_gap`] with a given instruction set. No operation is fused, so all give the same bits.
 #[inline]
-pub fn box_gap_at(level: Level, a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
-    dispatch!(level, simd => gap_in_lanes(simd, a, b, b_in_a))
+pub fn box_gap_at(set: InstructionSet, a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
+    dispatch!(set.0, simd => gap_in_lanes(simd, a, b, b_in_a))
 }
 
 /// The lanes hold B's three axes and its centre. Each box is then measured against the other's bounding box in its
@@ -113,6 +150,8 @@ fn gap_in_lanes<S: Simd>(simd: S, a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
     fn mix<S: Simd>(rows: &[f64x4<S>; 3], by: DVec3) -> f64x4<S> {
         rows[0] * by.x + rows[1] * by.y + rows[2] * by.z
     }
+
+    // B's axes and centre go into A's frame, and from there into the frame of A's box.
     let (turn, shift) = (b_in_a, b_in_a.origin - a.frame.origin);
     let moved = [
         mix(&own, DVec3::new(turn.x.x, turn.y.x, turn.z.x)) + f64x4::load_array(simd, [0.0, 0.0, 0.0, shift.x]),
@@ -120,6 +159,8 @@ fn gap_in_lanes<S: Simd>(simd: S, a: &Obb, b: &Obb, b_in_a: &Frame) -> f64 {
         mix(&own, DVec3::new(turn.x.z, turn.y.z, turn.z.z)) + f64x4::load_array(simd, [0.0, 0.0, 0.0, shift.z]),
     ];
     let rows = [mix(&moved, a.frame.x), mix(&moved, a.frame.y), mix(&moved, a.frame.z)];
+
+    // Along each axis of either box, the gap is the distance of the centres less the reach of both.
     let sizes = [rows[0].abs(), rows[1].abs(), rows[2].abs()];
     let half_b = f64x4::load_array(simd, [b.half.x, b.half.y, b.half.z, f64::INFINITY]);
     let center = DVec3::new(rows[0][3], rows[1][3], rows[2][3]);
@@ -145,7 +186,7 @@ mod tests {
             let placed = b.placed(&b_in_a);
             let gap = box_gap(&a, &b, &b_in_a);
             assert!((gap - scalar(&a, &placed).max(scalar(&placed, &a))).abs() < 1e-13);
-            assert_eq!(gap, box_gap_at(Level::baseline(), &a, &b, &b_in_a));
+            assert_eq!(gap, box_gap_at(InstructionSet::baseline(), &a, &b, &b_in_a));
             assert!(gap <= a.distance_to_point(placed.frame.point(placed.half * rng.in_cube(1.0).signum())) + 1e-13);
         }
     }

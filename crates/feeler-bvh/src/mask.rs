@@ -29,6 +29,7 @@ impl Mask {
     /// A cylinder or a cone, which only another such can meet so.
     pub const ROLLED: Self = Self(128);
 
+    /// Whether it has any of the kinds in `any`.
     #[inline]
     pub fn has(self, any: Self) -> bool {
         self.0 & any.0 != 0

@@ -1,7 +1,10 @@
 //! A binary hierarchy in one array, built from the top down.
 
 use crate::bounds::Bounds;
+use crate::descent::Hierarchy;
 use crate::mask::Mask;
+use crate::thresholds::{BINS, COST_EXPONENT, MAX_FREE_DEPTH, NESTING_ERROR, ROUND_OFF, SPLIT_PADDING, THICKNESS_WEIGHT};
+use std::sync::atomic::{AtomicU64, Ordering};
 use feeler_geom::{Aabb, DVec3, Frame, NormalCone, Obb};
 
 /// The children of a node: none for a leaf, else up to eight.
@@ -12,8 +15,13 @@ pub struct Children {
 }
 
 impl Children {
+    /// The most that a node can have.
     pub const MAX: usize = 8;
 
+    /// Adds a child.
+    ///
+    /// # Panics
+    /// Beyond [`Self::MAX`].
     #[inline]
     pub fn push(&mut self, id: u32) {
         self.ids[self.len] = id;
@@ -30,6 +38,16 @@ impl std::ops::Deref for Children {
     }
 }
 
+impl IntoIterator for Children {
+    type Item = u32;
+    type IntoIter = std::iter::Take<std::array::IntoIter<u32, { Self::MAX }>>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.ids.into_iter().take(self.len)
+    }
+}
+
 impl FromIterator<u32> for Children {
     #[inline]
     fn from_iter<I: IntoIterator<Item = u32>>(ids: I) -> Self {
@@ -43,25 +61,53 @@ impl FromIterator<u32> for Children {
 /// cones stay narrow.
 #[derive(Clone, Copy, Debug)]
 pub struct Leaf {
+    /// Of the primitive.
     pub bounds: Bounds,
+    /// Any number, such as that of its face.
     pub group: u32,
 }
 
-/// Nodes are numbered with the leaves first, in the order given, and the root last.
+/// The normal-cone tree: a binary hierarchy of [`Bounds`] over any primitives.
+///
+/// Nodes are numbered with the leaves first, in the order given, and each other node after its children.
+#[doc(alias = "spatialized normal cone hierarchy", alias = "SNCH", alias = "OBB tree")]
 #[derive(Clone, Debug, Default)]
 pub struct Tree {
     bounds: Vec<Bounds>,
     inner: Vec<[u32; 2]>,
+    revision: u64,
 }
 
-/// Deeper than this a node is halved by count, so that no input makes the tree deep.
-const MAX_FREE_DEPTH: usize = 40;
-const BINS: usize = 8;
+/// A number that no other tree has. Only the empty default has 0.
+fn fresh_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(1);
+    NEXT.fetch_add(1, Ordering::Relaxed)
+}
+
+impl FromIterator<Bounds> for Tree {
+    /// A tree whose leaves are all of one group.
+    fn from_iter<I: IntoIterator<Item = Bounds>>(leaves: I) -> Self {
+        Self::new(&leaves.into_iter().map(|bounds| Leaf { bounds, group: 0 }).collect::<Vec<_>>())
+    }
+}
+
+impl Hierarchy for Tree {
+    type Node = u32;
+
+    #[inline]
+    fn children(&self, node: u32) -> impl IntoIterator<Item = u32> {
+        self.children(node)
+    }
+}
 
 impl Tree {
+    /// Builds the tree from the top down, by the surface area heuristic.
     pub fn new(leaves: &[Leaf]) -> Self {
-        let mut tree = Self { bounds: Vec::with_capacity(2 * leaves.len()), inner: Vec::with_capacity(leaves.len()) };
+        let (bounds, inner) = (Vec::with_capacity(2 * leaves.len()), Vec::with_capacity(leaves.len()));
+let mut tree = Self { bounds, inner, revision: fresh_revision() };
         tree.bounds.extend(leaves.iter().map(|leaf| leaf.bounds));
+
+        // Each group gets a subtree, and their roots are then joined in the same way.
         let mut ids: Vec<u32> = (0..leaves.len() as u32).collect();
         let groups = ids.chunk_by_mut(|&a, &b| leaves[a as usize].group == leaves[b as usize].group);
         let mut roots: Vec<u32> = groups.map(|group| tree.join(group, 0)).collect();
@@ -71,22 +117,48 @@ impl Tree {
         tree
     }
 
+    /// Takes new bounds for each leaf, and fits each node round its two children, in linear time. The nodes are looser
+    /// than those of a new tree, and grow more so as neighbours part. A [`Front`](crate::Front) must then be cleared.
+    pub fn refit(&mut self, mut bounds_of: impl FnMut(u32) -> Bounds) {
+        let leaves = self.bounds.len() - self.inner.len();
+        self.bounds[..leaves].iter_mut().zip(0..).for_each(|(bounds, leaf)| *bounds = bounds_of(leaf));
+        for (node, children) in (leaves..).zip(&self.inner) {
+            debug_assert!(children.iter().all(|&child| (child as usize) < node), "children come first");
+            self.bounds[node] = self.enclose(children);
+        }
+        self.revision = fresh_revision();
+    }
+
+    /// Changes whenever the bounds do.
+    pub(crate) fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// The radius of an inner node, for [`Side::larger`](crate::Side::larger). A leaf has none.
+    #[inline]
+    pub fn size(&self, node: u32) -> Option<f64> {
+        (!self.is_leaf(node)).then(|| self.bounds(node).radius())
+    }
+
     /// There is none without leaves.
     #[inline]
     pub fn root(&self) -> Option<u32> {
         (self.bounds.len() as u32).checked_sub(1)
     }
 
+    /// The bounds of a node.
     #[inline]
     pub fn bounds(&self, node: u32) -> &Bounds {
         &self.bounds[node as usize]
     }
 
+    /// Whether a node is one of the leaves that were given. Its number is then their index.
     #[inline]
     pub fn is_leaf(&self, node: u32) -> bool {
         node as usize + self.inner.len() < self.bounds.len()
     }
 
+    /// The two nodes below an inner one.
     #[inline]
     pub fn children(&self, node: u32) -> Children {
         let inner = (node as usize + self.inner.len()).checked_sub(self.bounds.len());
@@ -117,6 +189,7 @@ impl Tree {
         let largest = all().max_by(|a, b| a.radius().total_cmp(&b.radius())).unwrap_or(self.bounds(nodes[0]));
         let facing = all().filter(|bounds| bounds.mask.has(Mask::CURVED)).map(|bounds| bounds.normals);
         let normals = NormalCone::around(facing, [largest.normals.axis]);
+
         // Candidates: the model's axes, the largest box's, and a slab across the mean normal along the longest chord.
         let origin = largest.obb.frame.origin;
         let centers = || all().map(|bounds| bounds.obb.frame.origin);
@@ -130,8 +203,9 @@ impl Tree {
         let fit = |axes: &Frame| {
             Obb::from_local(axes, &all().fold(Aabb::EMPTY, |sum, bounds| sum.union(&bounds.obb.seen_from(axes))))
         };
-        let size = |obb: &Obb| obb.area() + 3.0 * obb.half.min_element() * obb.half.max_element();
+        let size = |obb: &Obb| obb.area() + THICKNESS_WEIGHT * obb.half.min_element() * obb.half.max_element();
         let obb = candidates.iter().map(fit).min_by(|a, b| size(a).total_cmp(&size(b))).unwrap_or(largest.obb);
+
         let mask = all().fold(Mask::NONE, |mask, bounds| mask | bounds.mask);
         let facing = if all().all(|bounds| bounds.facing == largest.facing) { largest.facing } else { DVec3::ZERO };
         Bounds::new(obb, normals, mask, all().fold(0.0, |most, bounds| bounds.tolerance.max(most))).with_facing(facing)
@@ -145,12 +219,13 @@ impl Tree {
         }
         let mut items: Vec<_> = nodes.iter().map(|&node| (node, self.bounds(node).obb.seen_from(axes))).collect();
         let key = |aabb: &Aabb, by: usize| if by < 3 { aabb.center()[by] } else { aabb.size().element_sum() };
-        // A little thickness keeps flat and thin sets comparable.
-        let pad = 0.05 * items.iter().fold(Aabb::EMPTY, |sum, item| sum.union(&item.1)).size().max_element();
+        let pad = SPLIT_PADDING * items.iter().fold(Aabb::EMPTY, |sum, item| sum.union(&item.1)).size().max_element();
         let cost = |&(count, aabb): &(usize, Aabb)| {
             let size = aabb.size() + pad;
-            (count as f64).powf(0.85) * (size.x * size.y + size.y * size.z + size.z * size.x)
+            (count as f64).powf(COST_EXPONENT) * (size.x * size.y + size.y * size.z + size.z * size.x)
         };
+
+        // For each key, the nodes go into bins, and every cut between bins is priced.
         let mut best = (f64::INFINITY, 0, 0.0);
         for by in 0..4 {
             let (low, high) =
@@ -171,6 +246,8 @@ impl Tree {
                 }
             }
         }
+
+        // Where all keys agree there is no cut, and the nodes are halved by count.
         let (_, by, limit) = best;
         items.sort_by_key(|item| key(&item.1, by) >= limit);
         nodes.iter_mut().zip(&items).for_each(|(node, item)| *node = item.0);
@@ -188,15 +265,16 @@ impl Tree {
             if !self.is_leaf(node) {
                 continue;
             }
+
             seen += 1;
             let leaf = self.bounds(node);
             for above in path.iter().map(|&above| self.bounds(above)) {
                 let extent = leaf.obb.seen_from(&above.obb.frame);
                 let outside = (extent.max.max(-extent.min) - above.obb.half).max_element();
-                let rounding = 1e-9 * above.radius() + 16.0 * f64::EPSILON * above.obb.frame.origin.length();
+                let round_off = NESTING_ERROR * above.radius() + ROUND_OFF * above.obb.frame.origin.length();
                 let needed = NormalCone::about(above.normals.axis, [leaf.normals]);
-                let facing = needed.low >= above.normals.low - 1e-9 && needed.high <= above.normals.high + 1e-9;
-                if outside > rounding
+                let facing = needed.low >= above.normals.low - NESTING_ERROR && needed.high <= above.normals.high + NESTING_ERROR;
+                if outside > round_off
                     || (leaf.mask.has(Mask::CURVED) && !facing)
                     || above.mask | leaf.mask != above.mask
                 {

@@ -1,12 +1,10 @@
 //! A subtree of the front in one array, which one thread walks.
 
 use super::entry::{Entry, Motion};
-use super::proof::{Proof, Verdict};
-use super::{Search, Side};
+use super::proof::{Proof, Separation};
+use super::{FrontVisitor, Side};
+use crate::thresholds::VISITS_PER_SOLVE;
 use crate::tree::Children;
-
-/// Solving a pair of leaves costs about as much as this many visits.
-const VISITS_PER_SOLVE: u32 = 24;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Branch {
@@ -40,16 +38,16 @@ impl Branch {
 
     /// Visits the top, which is awake, and gives its new proof.
     #[inline]
-    pub fn walk(&mut self, motion: &Motion, search: &mut impl Search) -> Proof {
+    pub fn walk(&mut self, motion: &Motion, visitor: &mut impl FrontVisitor) -> Proof {
         self.put_off.clear();
         self.spent = 0;
-        self.visit(motion, search, 0)
+        self.visit(motion, visitor, 0)
     }
 
-    /// Takes one verdict for each pair that was put off.
-    pub fn settle(&mut self, motion: &Motion, verdicts: &mut impl Iterator<Item = Verdict>, threshold: f64) {
-        for (index, verdict) in self.put_off.drain(..).zip(verdicts) {
-            self.entries[index as usize].store(motion, verdict.proof(threshold));
+    /// Takes one separation for each pair that was put off.
+    pub fn settle(&mut self, motion: &Motion, separations: &mut impl Iterator<Item = Separation>, threshold: f64) {
+        for (index, separation) in self.put_off.drain(..).zip(separations) {
+            self.entries[index as usize].store(motion, separation.proof(threshold));
         }
     }
 
@@ -87,17 +85,17 @@ impl Branch {
 
     /// Gives the pair's new proof.
     #[inline]
-    fn visit(&mut self, motion: &Motion, search: &mut impl Search, index: usize) -> Proof {
+    fn visit(&mut self, motion: &Motion, visitor: &mut impl FrontVisitor, index: usize) -> Proof {
         self.spent = self.spent.wrapping_add(1);
         let Entry { a, b, children, .. } = self.entries[index];
         let proof = if children > 0 {
-            self.visit_children(motion, search, index)
+            self.visit_children(motion, visitor, index)
         } else {
-            let verdict = search.test(a, b);
-            if verdict.is_open(search.threshold()) {
-                self.descend(motion, search, index, verdict, true)
+            let separation = visitor.test(a, b);
+            if separation.is_open(visitor.threshold()) {
+                self.descend(motion, visitor, index, separation, true)
             } else {
-                verdict.proof(search.threshold())
+                separation.proof(visitor.threshold())
             }
         };
         self.entries[index].store(motion, proof)
@@ -107,49 +105,55 @@ impl Branch {
     fn descend(
         &mut self,
         motion: &Motion,
-        search: &mut impl Search,
+        visitor: &mut impl FrontVisitor,
         index: usize,
-        verdict: Verdict,
+        separation: Separation,
         latest: bool,
     ) -> Proof {
-        let Entry { a, b, .. } = self.entries[index];
-        if search.gives_up(verdict.far) {
+        let Entry { a, b, children, .. } = self.entries[index];
+        debug_assert_eq!(children, 0, "a pair is opened once");
+        if visitor.gives_up(separation.lower_bound) {
             return Proof::NONE;
         }
-        if let Some((side, nodes)) = search.split(a, b) {
-            return self.open(motion, search, index, side, &nodes);
+        if let Some((side, nodes)) = visitor.split(a, b) {
+            return self.open(motion, visitor, index, side, &nodes);
         }
+
+        // Both are leaves. The visitor solves the pair that it has tested last.
         if !latest {
-            search.test(a, b);
+            visitor.test(a, b);
         }
         self.spent = self.spent.wrapping_add(VISITS_PER_SOLVE);
-        let solved = search.solve(a, b).unwrap_or_else(|| {
+        let solved = visitor.solve(a, b).unwrap_or_else(|| {
             self.put_off.push(index as u32);
-            Verdict::OPEN
+            Separation::OPEN
         });
-        Verdict { far: verdict.far.max(solved.far), ..solved }.proof(search.threshold())
+        Separation { lower_bound: separation.lower_bound.max(solved.lower_bound), ..solved }.proof(visitor.threshold())
     }
 
     /// Grows the front below a pair, nearest child first, so that the threshold falls early.
-    fn open(&mut self, motion: &Motion, search: &mut impl Search, index: usize, side: Side, nodes: &[u32]) -> Proof {
+    fn open(&mut self, motion: &Motion, visitor: &mut impl FrontVisitor, index: usize, side: Side, nodes: &[u32]) -> Proof {
+        // All children are tested first, to learn their order.
         let parent = self.entries[index];
         let first = self.allocate(nodes.len(), parent);
-        let mut order = smallvec::SmallVec::<[(Verdict, usize); Children::MAX]>::new();
+        let mut order = smallvec::SmallVec::<[(Separation, usize); Children::MAX]>::new();
         for (k, &node) in nodes.iter().enumerate() {
             let child = match side {
                 Side::A => Entry::new(node, parent.b, parent.ball()),
-                Side::B => Entry::new(parent.a, node, search.ball(node)),
+                Side::B => Entry::new(parent.a, node, visitor.ball(node)),
             };
             self.entries[first + k] = child;
-            order.push((search.test(child.a, child.b), first + k));
+            order.push((visitor.test(child.a, child.b), first + k));
         }
-        order.sort_unstable_by(|p, q| p.0.far.total_cmp(&q.0.far).then(q.1.cmp(&p.1)));
+        order.sort_unstable_by(|p, q| p.0.lower_bound.total_cmp(&q.0.lower_bound).then(q.1.cmp(&p.1)));
+
+        // Each is then opened in turn, unless those before it have put it out of reach.
         let (mut all, mut latest) = (Proof::FOREVER, Some(first + nodes.len() - 1));
-        for &(verdict, child) in &order {
-            let proof = if verdict.is_open(search.threshold()) {
-                self.descend(motion, search, child, verdict, latest.take() == Some(child))
+        for &(separation, child) in &order {
+            let proof = if separation.is_open(visitor.threshold()) {
+                self.descend(motion, visitor, child, separation, latest.take() == Some(child))
             } else {
-                verdict.proof(search.threshold())
+                separation.proof(visitor.threshold())
             };
             all = all.and(self.entries[child].store(motion, proof));
         }
@@ -158,20 +162,23 @@ impl Branch {
     }
 
     /// A node holds the pieces of its children, so their slack is safe against its own motion.
-    fn visit_children(&mut self, motion: &Motion, search: &mut impl Search, index: usize) -> Proof {
+    fn visit_children(&mut self, motion: &Motion, visitor: &mut impl FrontVisitor, index: usize) -> Proof {
         let Entry { first_child, children, .. } = self.entries[index];
         let (mut all, mut shallow, first) = (Proof::FOREVER, true, first_child as usize);
-        // Two at once, so that their square roots overlap.
+
+        // Only children that are awake are visited. The first two are asked at once, so that their square roots overlap.
         let pair = [self.entries[first].left(motion), self.entries[first + usize::from(children > 1)].left(motion)];
         for child in first..first + children as usize {
             let left = pair.get(child - first).copied().unwrap_or_else(|| self.entries[child].left(motion));
-            all = all.and(if left.holds(search.threshold()) { left } else { self.visit(motion, search, child) });
+            all = all.and(if left.holds(visitor.threshold()) { left } else { self.visit(motion, visitor, child) });
             shallow &= self.entries[child].children == 0;
         }
-        if !(shallow && all.holds(search.threshold())) {
+
+        // Where all of them sleep and none has children, the pair's own proof may stand for theirs, and the front shrinks.
+        if !(shallow && all.holds(visitor.threshold())) {
             return all;
         }
-        let Some(proof) = self.entries[index].close(motion, search) else { return all };
+        let Some(proof) = self.entries[index].close(motion, visitor) else { return all };
         self.entries[first].first_child = std::mem::replace(&mut self.free[children as usize], first_child);
         self.entries[index].children = 0;
         proof

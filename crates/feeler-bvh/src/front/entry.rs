@@ -4,14 +4,10 @@
 //! node's points have since moved by no more than the centre's displacement plus the turn times the node's radius. That
 //! is far less than a bound for the whole body where it rolls or spins.
 
-use super::Search;
+use super::FrontVisitor;
 use super::proof::Proof;
+use crate::thresholds::{FRAMES_TO_CLOSE, PATIENCE};
 use feeler_geom::{DQuat, DVec3, Frame, Pose};
-
-/// A closed pair is only worth its test if it then sleeps for this many frames.
-const FRAMES_TO_CLOSE: f64 = 1.5;
-/// A pair that could not be closed seldom can be at the next chance.
-const PATIENCE: u16 = 5;
 
 /// How B has moved in A's frame.
 #[derive(Clone, Debug)]
@@ -90,14 +86,14 @@ impl Entry {
 
     /// For a pair whose children all sleep and have none of their own: the proof that can stand for theirs, if any.
     #[inline]
-    pub fn close(&mut self, motion: &Motion, search: &mut impl Search) -> Option<Proof> {
+    pub fn close(&mut self, motion: &Motion, visitor: &mut impl FrontVisitor) -> Option<Proof> {
         if let Some(patience) = self.patience.checked_sub(1) {
             self.patience = patience;
             return None;
         }
         self.patience = PATIENCE;
-        let proof = search.test(self.a, self.b).proof(search.threshold());
+        let proof = visitor.test(self.a, self.b).proof(visitor.threshold());
         let (shift, turn) = (motion.last_shift(self.center, self.radius), motion.last_turn);
-        proof.after(FRAMES_TO_CLOSE * shift, FRAMES_TO_CLOSE * turn).holds(search.threshold()).then_some(proof)
+        proof.after(FRAMES_TO_CLOSE * shift, FRAMES_TO_CLOSE * turn).holds(visitor.threshold()).then_some(proof)
     }
 }

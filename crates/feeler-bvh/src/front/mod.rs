@@ -12,37 +12,41 @@ mod proof;
 mod tests;
 mod trunk;
 
-pub use proof::{Slack, Verdict};
+pub use proof::{Slack, Separation};
 
+use crate::descent::Side;
+use crate::thresholds::LOAD_DECAY;
 use crate::tree::Children;
 use branch::Branch;
 use entry::{Entry, Motion};
 use feeler_geom::{DVec3, Pose};
 use trunk::Trunk;
 
-/// Which node of a pair is opened.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
-    A,
-    B,
-}
-
 /// The tests and the leaf solver that a front drives.
-pub trait Search {
+pub trait FrontVisitor {
     /// Pairs farther apart than this hold nothing of interest. It may only fall during a frame.
     fn threshold(&self) -> f64;
     /// The centre and radius of a ball that holds B's node, in B's frame.
     fn ball(&mut self, b: u32) -> (DVec3, f64);
-    fn test(&mut self, a: u32, b: u32) -> Verdict;
+    /// What can be proved of a pair from its bounds.
+    fn test(&mut self, a: u32, b: u32) -> Separation;
     /// The children of one of the nodes, or none if both are leaves.
     fn split(&mut self, a: u32, b: u32) -> Option<(Side, Children)>;
-    /// Searches the pair of leaves that was tested last, or gives nothing and leaves its verdict to [`Front::settle`].
-    fn solve(&mut self, a: u32, b: u32) -> Option<Verdict>;
-    /// Whether to give up on an open pair that is at least `far` apart.
-    fn gives_up(&mut self, far: f64) -> bool;
+    /// Searches the pair of leaves that was tested last, or gives nothing and leaves its separation to [`Front::settle`].
+    fn solve(&mut self, a: u32, b: u32) -> Option<Separation>;
+    /// Whether to give up on an open pair that is at least `lower_bound` apart.
+    fn gives_up(&mut self, _lower_bound: f64) -> bool {
+ false
+}
 }
 
-/// The pairs that the last frame tested.
+/// The pairs of nodes of two hierarchies that the last frame tested. Each sleeps until motion has spent its
+/// [`Separation`], and a sleeping subtree costs nothing.
+///
+/// A frame calls [`Self::advance`], then [`Self::traverse`], then [`Self::settle`] if any leaves were put off. The front
+/// must be [cleared](Self::clear) when a hierarchy changes, or when more is wanted than its proofs were made for.
+/// [`NearPairs`](crate::NearPairs) is a whole user of it.
+#[doc(alias = "BVTT front", alias = "temporal coherence")]
 #[derive(Clone, Debug, Default)]
 pub struct Front {
     trunk: Trunk,
@@ -57,9 +61,9 @@ pub struct Share<'a> {
 }
 
 impl Share<'_> {
-    /// Visits every pair that is awake. The search must keep the threshold that the share was made for.
-    pub fn traverse(&mut self, search: &mut impl Search) {
-        self.branch.ahead = Some(self.branch.walk(self.motion, search));
+    /// Visits every pair that is awake. The visitor must keep the threshold that the share was made for.
+    pub fn traverse(&mut self, visitor: &mut impl FrontVisitor) {
+        self.branch.ahead = Some(self.branch.walk(self.motion, visitor));
     }
 }
 
@@ -85,18 +89,18 @@ impl Front {
     }
 
     /// Visits every pair under the roots that is awake, unless its share was walked.
-    pub fn traverse(&mut self, search: &mut impl Search, a: u32, b: u32) {
+    pub fn traverse(&mut self, visitor: &mut impl FrontVisitor, a: u32, b: u32) {
         if let Trunk::Branch(branch) = &mut self.trunk
             && branch.top().is_none()
         {
-            branch.reset(Some(Entry::new(a, b, search.ball(b))));
+            branch.reset(Some(Entry::new(a, b, visitor.ball(b))));
         }
-        self.trunk.update(&self.motion, search);
+        self.trunk.update(&self.motion, visitor);
     }
 
     /// Stores what the solvers that were put off have proved, in the order of the traversal.
-    pub fn settle(&mut self, mut verdicts: impl Iterator<Item = Verdict>, threshold: f64) {
-        self.trunk.for_each_branch(&mut |branch| branch.settle(&self.motion, &mut verdicts, threshold));
+    pub fn settle(&mut self, mut separations: impl Iterator<Item = Separation>, threshold: f64) {
+        self.trunk.for_each_branch(&mut |branch| branch.settle(&self.motion, &mut separations, threshold));
     }
 
     /// The branches that are awake under this threshold, in the order of the traversal. There are none until the front
@@ -113,7 +117,7 @@ impl Front {
     pub fn recut(&mut self, parts: u32) {
         let mut total = 0u32;
         self.trunk.for_each_branch(&mut |branch| {
-            branch.load = std::mem::take(&mut branch.spent).max(branch.load - branch.load.div_ceil(8));
+            branch.load = std::mem::take(&mut branch.spent).max(branch.load - branch.load.div_ceil(LOAD_DECAY));
             total = total.saturating_add(branch.load);
         });
         self.trunk.recut(total / parts);

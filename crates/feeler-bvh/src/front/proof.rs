@@ -1,9 +1,13 @@
 //! What is proved of a pair of nodes, and how much motion the proof survives.
 
+use crate::thresholds::{SHIFT_SHARE, TURN_SHARE};
+
 /// How long a proof lasts: until the points of B's node have shifted this far, or B has turned by this angle.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Slack {
+    /// A length.
     pub shift: f64,
+    /// In radians.
     pub turn: f64,
 }
 
@@ -14,14 +18,18 @@ fn least(a: f64, b: f64) -> f64 {
 }
 
 impl Slack {
+    /// Nothing is proved.
     pub const NONE: Self = Self { shift: 0.0, turn: 0.0 };
+    /// No motion ends the proof.
     pub const FOREVER: Self = Self { shift: f64::INFINITY, turn: f64::INFINITY };
 
+    /// A proof that only shifting wears down.
     #[inline]
     pub fn of_shift(shift: f64) -> Self {
         Self { shift, ..Self::FOREVER }
     }
 
+    /// A proof that only turning wears down.
     #[inline]
     pub fn of_turn(turn: f64) -> Self {
         Self { turn, ..Self::FOREVER }
@@ -49,64 +57,65 @@ impl Slack {
     /// shifts them further, so a share is set aside for that.
     #[inline]
     pub fn seen_from_b(self, span: f64) -> Self {
-        Self { shift: 0.8 * self.shift, turn: self.turn.min(0.2 * self.shift / span) }
+        Self { shift: SHIFT_SHARE * self.shift, turn: self.turn.min(TURN_SHARE * self.shift / span) }
     }
 }
 
-/// What a test has proved of a pair of nodes.
+/// A separation certificate: what a test or a solver has proved of a pair of nodes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Verdict {
+pub struct Separation {
     /// A lower bound of the distance between the pieces, beyond their tolerance. Zero where they may meet.
-    pub far: f64,
+    pub lower_bound: f64,
     /// While this lasts the pair holds nothing of interest, however near they are.
     pub idle: Slack,
     /// A lower bound of the distance between the parts of the pieces that `idle` does not speak for.
     pub rest: f64,
 }
 
-impl Verdict {
+impl Separation {
     /// Nothing is proved.
-    pub const OPEN: Self = Self { far: 0.0, idle: Slack::NONE, rest: f64::INFINITY };
+    pub const OPEN: Self = Self { lower_bound: 0.0, idle: Slack::NONE, rest: f64::INFINITY };
 
+    /// Whether the pair may still hold something of interest within `threshold`.
     #[inline]
     pub fn is_open(&self, threshold: f64) -> bool {
-        self.far <= threshold && !(self.idle.holds() && self.rest > threshold)
+        self.lower_bound <= threshold && !(self.idle.holds() && self.rest > threshold)
     }
 
     /// The proof that lasts longer.
     #[inline]
     pub(super) fn proof(&self, threshold: f64) -> Proof {
-        if self.idle.holds() && self.idle.shift.min(self.rest - threshold) > (self.far - threshold).max(0.0) {
-            Proof { far: self.rest, idle: self.idle }
+        if self.idle.holds() && self.idle.shift.min(self.rest - threshold) > (self.lower_bound - threshold).max(0.0) {
+            Proof { lower_bound: self.rest, idle: self.idle }
         } else {
-            Proof { far: self.far, idle: Slack::FOREVER }
+            Proof { lower_bound: self.lower_bound, idle: Slack::FOREVER }
         }
     }
 }
 
-/// A pair sleeps while `far` exceeds the threshold and `idle` holds.
+/// A pair sleeps while `lower_bound` exceeds the threshold and `idle` holds.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Proof {
-    far: f64,
+    lower_bound: f64,
     idle: Slack,
 }
 
 impl Proof {
-    pub const NONE: Self = Self { far: f64::NEG_INFINITY, idle: Slack::NONE };
-    pub const FOREVER: Self = Self { far: f64::INFINITY, idle: Slack::FOREVER };
+    pub const NONE: Self = Self { lower_bound: f64::NEG_INFINITY, idle: Slack::NONE };
+    pub const FOREVER: Self = Self { lower_bound: f64::INFINITY, idle: Slack::FOREVER };
 
     #[inline]
     pub fn holds(&self, threshold: f64) -> bool {
-        self.far > threshold && self.idle.holds()
+        self.lower_bound > threshold && self.idle.holds()
     }
 
     #[inline]
     pub fn after(&self, shift: f64, turn: f64) -> Self {
-        Self { far: self.far - shift, idle: Slack { shift: self.idle.shift - shift, turn: self.idle.turn - turn } }
+        Self { lower_bound: self.lower_bound - shift, idle: Slack { shift: self.idle.shift - shift, turn: self.idle.turn - turn } }
     }
 
     #[inline]
     pub fn and(self, other: Self) -> Self {
-        Self { far: least(self.far, other.far), idle: self.idle.and(other.idle) }
+        Self { lower_bound: least(self.lower_bound, other.lower_bound), idle: self.idle.and(other.idle) }
     }
 }

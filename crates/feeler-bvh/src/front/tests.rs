@@ -22,7 +22,7 @@ impl Rows {
     }
 }
 
-impl Search for Rows {
+impl FrontVisitor for Rows {
     fn threshold(&self) -> f64 {
         REACH
     }
@@ -33,11 +33,11 @@ impl Search for Rows {
         (DVec3::X * (f64::from(node * width - LEAVES) + radius), radius)
     }
 
-    fn test(&mut self, a: u32, b: u32) -> Verdict {
+    fn test(&mut self, a: u32, b: u32) -> Separation {
         self.tests += 1;
         let (a, b) = (self.ball(a), self.ball(b));
-        let far = a.0.distance(self.pose.rotation() * b.0 + self.pose.translation()) - a.1 - b.1;
-        Verdict { far: far.max(0.0), ..Verdict::OPEN }
+        let lower_bound = a.0.distance(self.pose.rotation() * b.0 + self.pose.translation()) - a.1 - b.1;
+        Separation { lower_bound: lower_bound.max(0.0), ..Separation::OPEN }
     }
 
     fn split(&mut self, a: u32, b: u32) -> Option<(Side, Children)> {
@@ -45,13 +45,9 @@ impl Search for Rows {
         (node < LEAVES).then(|| (side, [2 * node, 2 * node + 1].into_iter().collect()))
     }
 
-    fn solve(&mut self, a: u32, b: u32) -> Option<Verdict> {
+    fn solve(&mut self, a: u32, b: u32) -> Option<Separation> {
         self.near.push((a, b));
         None
-    }
-
-    fn gives_up(&mut self, _: f64) -> bool {
-        false
     }
 }
 
@@ -66,7 +62,7 @@ fn a_cut_front_makes_the_same_tests_and_finds_every_near_pair() {
             most_shares = most_shares.max(shares.len());
             shares.into_iter().for_each(|mut share| share.traverse(&mut rows));
             front.traverse(&mut rows, 1, 1);
-            front.settle(rows.near.iter().map(|_| Verdict::OPEN), REACH);
+            front.settle(rows.near.iter().map(|_| Separation::OPEN), REACH);
             rows
         });
         // Few parts make branches join again.
@@ -75,7 +71,7 @@ fn a_cut_front_makes_the_same_tests_and_finds_every_near_pair() {
         let (mut found, mut rows) = (cut.near, Rows::at(frame));
         let all = (LEAVES..2 * LEAVES).flat_map(|a| (LEAVES..2 * LEAVES).map(move |b| (a, b)));
         found.sort_unstable();
-        assert_eq!(found, all.filter(|&(a, b)| rows.test(a, b).far <= REACH).collect::<Vec<_>>(), "frame {frame}");
+        assert_eq!(found, all.filter(|&(a, b)| rows.test(a, b).lower_bound <= REACH).collect::<Vec<_>>(), "frame {frame}");
     }
     assert!(most_shares >= 16, "{most_shares}");
 }

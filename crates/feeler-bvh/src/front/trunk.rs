@@ -1,9 +1,10 @@
 //! The top of the front, down to where it is cut into branches.
 
-use super::Search;
+use super::FrontVisitor;
 use super::branch::Branch;
 use super::entry::{Entry, Motion};
 use super::proof::Proof;
+use crate::thresholds::JOIN_BELOW;
 
 #[derive(Clone, Debug)]
 pub(super) enum Trunk {
@@ -32,22 +33,22 @@ impl Trunk {
     }
 
     /// Visits the top if it is awake, as [`Branch`] does, and gives its proof.
-    pub fn update(&mut self, motion: &Motion, search: &mut impl Search) -> Proof {
+    pub fn update(&mut self, motion: &Motion, visitor: &mut impl FrontVisitor) -> Proof {
         if let Self::Branch(branch) = self
             && let Some(proof) = branch.ahead.take()
         {
             return proof;
         }
-        if let Some(left) = self.asleep(motion, search.threshold()) {
+        if let Some(left) = self.asleep(motion, visitor.threshold()) {
             return left;
         }
         let (entry, parts) = match self {
-            Self::Branch(branch) => return branch.walk(motion, search),
+            Self::Branch(branch) => return branch.walk(motion, visitor),
             Self::Fork(entry, parts) => (entry, parts),
         };
-        let all = parts.iter_mut().fold(Proof::FOREVER, |all, part| all.and(part.update(motion, search)));
+        let all = parts.iter_mut().fold(Proof::FOREVER, |all, part| all.and(part.update(motion, visitor)));
         let shallow = parts.iter().filter_map(Self::top).all(|top| top.children == 0);
-        let closed = if shallow && all.holds(search.threshold()) { entry.close(motion, search) } else { None };
+        let closed = if shallow && all.holds(visitor.threshold()) { entry.close(motion, visitor) } else { None };
         let proof = entry.store(motion, closed.unwrap_or(all));
         if closed.is_some() {
             let mut branch = Branch::default();
@@ -85,7 +86,7 @@ impl Trunk {
             }
             Self::Fork(top, parts) => {
                 let load = parts.iter().map(|part| part.as_branch().map_or(u32::MAX, |branch| branch.load));
-                if load.fold(0, u32::saturating_add) > limit / 4 {
+                if load.fold(0, u32::saturating_add) > limit / JOIN_BELOW {
                     return parts.iter_mut().for_each(|part| part.recut(limit));
                 }
                 *self = Self::Branch(Branch::join(*top, &parts.iter().filter_map(Self::as_branch).collect::<Vec<_>>()));
