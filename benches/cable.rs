@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 use criterion::Criterion;
 use feeler_cable::{Cable, DVec3, Pose, Query, Tracker, self_tracker};
 use feeler_contact::Work;
-use feeler_contact::internal::{Culling, with_culling};
+use feeler_contact::backend::{Culling, with_culling};
 use std::f64::consts::{PI, TAU};
 use std::time::Duration;
 

@@ -4,7 +4,7 @@
 
 use criterion::{Criterion, Throughput};
 use feeler::{Mesh, Pose, PosePath, Query, Shape, Solid, Tracker};
-use feeler_contact::internal::{Culling, with_culling};
+use feeler_contact::backend::{Culling, with_culling};
 use std::hint::black_box;
 use std::time::Instant;
 

@@ -1,7 +1,7 @@
 //! The same question, asked in ways that must not matter.
 
 use crate::{assert_same, bodies, rounds};
-use feeler_contact::internal::{Culling, with_culling};
+use feeler_contact::backend::{Culling, with_culling};
 use feeler_contact::{Query, QueryError, Report, State, Tracker};
 use feeler_geom::{DQuat, DVec3, Pose, Rng};
 

@@ -3,7 +3,7 @@
 use crate::assert_same;
 use crate::consistency::without_each;
 use feeler_brep::Solid;
-use feeler_contact::internal::with_culling;
+use feeler_contact::backend::with_culling;
 use feeler_contact::{Contact, Query, Shape, State, Tracker, Work};
 use feeler_geom::{DQuat, DVec2, DVec3, Pose};
 use feeler_tests::Oracle;

@@ -3,8 +3,8 @@
 use crate::bodies::{self, revolved};
 use crate::rounds;
 use feeler::{Cable, Convex, Mesh, Objection, Query, Shape, Solid, convex_shape};
-use feeler_contact::internal::plain;
-use feeler_contact::internal::verifier::{Bracket, Cells, Goal, bracket, winding};
+use feeler_contact::backend::plain;
+use feeler_contact::backend::verifier::{Bracket, Cells, Goal, bracket, winding};
 use feeler_geom::{DQuat, DVec3, Pose, Rng};
 
 fn at(x: f64, y: f64, z: f64) -> Pose {

@@ -1,7 +1,7 @@
 //! What the verifier says of an answer of the fast path. The tests and the hunt share it.
 
-use feeler_contact::internal::plain;
-use feeler_contact::internal::verifier::{Assembly, Bracket, Cells, Goal, bracket, buried_point, winding};
+use feeler_contact::backend::plain;
+use feeler_contact::backend::verifier::{Assembly, Bracket, Cells, Goal, bracket, buried_point, winding};
 use feeler_contact::{Contact, Gap, Shape};
 use feeler_geom::{DVec3, Pose};
 

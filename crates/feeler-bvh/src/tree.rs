@@ -3,9 +3,11 @@
 use crate::bounds::Bounds;
 use crate::descent::Hierarchy;
 use crate::mask::Mask;
-use crate::thresholds::{BINS, COST_EXPONENT, MAX_FREE_DEPTH, NESTING_ERROR, ROUND_OFF, SPLIT_PADDING, THICKNESS_WEIGHT};
-use std::sync::atomic::{AtomicU64, Ordering};
+use crate::thresholds::{
+    BINS, COST_EXPONENT, MAX_FREE_DEPTH, NESTING_ERROR, ROUND_OFF, SPLIT_PADDING, THICKNESS_WEIGHT,
+};
 use feeler_geom::{Aabb, DVec3, Frame, NormalCone, Obb};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 /// The children of a node: none for a leaf, else up to eight.
 #[derive(Clone, Copy, Debug, Default)]
@@ -104,7 +106,7 @@ impl Tree {
     /// Builds the tree from the top down, by the surface area heuristic.
     pub fn new(leaves: &[Leaf]) -> Self {
         let (bounds, inner) = (Vec::with_capacity(2 * leaves.len()), Vec::with_capacity(leaves.len()));
-let mut tree = Self { bounds, inner, revision: fresh_revision() };
+        let mut tree = Self { bounds, inner, revision: fresh_revision() };
         tree.bounds.extend(leaves.iter().map(|leaf| leaf.bounds));
 
         // Each group gets a subtree, and their roots are then joined in the same way.
@@ -273,7 +275,8 @@ let mut tree = Self { bounds, inner, revision: fresh_revision() };
                 let outside = (extent.max.max(-extent.min) - above.obb.half).max_element();
                 let round_off = NESTING_ERROR * above.radius() + ROUND_OFF * above.obb.frame.origin.length();
                 let needed = NormalCone::about(above.normals.axis, [leaf.normals]);
-                let facing = needed.low >= above.normals.low - NESTING_ERROR && needed.high <= above.normals.high + NESTING_ERROR;
+                let facing = needed.low >= above.normals.low - NESTING_ERROR
+                    && needed.high <= above.normals.high + NESTING_ERROR;
                 if outside > round_off
                     || (leaf.mask.has(Mask::CURVED) && !facing)
                     || above.mask | leaf.mask != above.mask

@@ -134,7 +134,7 @@ fn box_trees_find_what_meets_and_what_is_near_also_after_a_refit() {
         assert_eq!(sorted(met), sorted((0..200).filter(|&index| all[index].distance(probe) == 0.0)));
     }
 
-    (all[3], all[9]) = (Aabb::EMPTY, Aabb { min: DVec3::NAN, max: DVec3::INFINITY });
+    (all[3], all[9]) = (Aabb::EMPTY, Aabb::from_points([DVec3::ZERO, DVec3::INFINITY]));
     let (shift, mut near) = (Pose::from_translation(DVec3::Y).unwrap(), Vec::new());
     BoxTree::new(all.clone()).pairs_within(&BoxTree::new(others.clone()), shift, 0.4, |a, b| near.push((a, b)));
     let pairs = (0..200).filter(|a| ![3, 9].contains(a)).flat_map(|a| (0..50).map(move |b| (a, b)));

@@ -5,10 +5,10 @@ use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, part_of, range_of, site};
 use crate::pair::{CableEngine, partner};
 use feeler_contact::FeatureKind;
-use feeler_contact::internal::verifier::{Curve, Edge, Sketch};
-use feeler_contact::internal::{
-    Body, Boundary, Bounds, Children, Engine, Geometry, Located, Mask, Node, Piece, Ray, Scratch, ShellPoints, Span,
-    SpanCurve, Star,
+use feeler_contact::backend::verifier::{Curve, Edge, Sketch};
+use feeler_contact::backend::{
+    Body, Boundary, BoundaryNode, Bounds, Children, Engine, Geometry, Located, Mask, Piece, Ray, Scratch, ShellPoints,
+    Span, SpanCurve, Star,
 };
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Jet1, NormalCone, Obb, Pose};
 use std::f64::consts::FRAC_PI_2;
@@ -79,7 +79,7 @@ impl Boundary for Cable {
         self.hierarchy.item([0, self.span_count()]).id()
     }
 
-    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> BoundaryNode<'a> {
         let (mut normals, mut geometry) = (NormalCone::ALL, None);
         let mut mask = Mask::RIDGE | Mask::SADDLE | Mask::DOME | Mask::WIRE;
         let obb = match Item::from_id(node) {
@@ -108,7 +108,7 @@ impl Boundary for Cable {
         scratch.piece =
             geometry.map(|geometry| Piece { geometry, polyhedral_cone: None, revolved_bound: None, sheet: false });
         let bounds = scratch.bounds.insert(Bounds::new(obb, normals, mask, self.hierarchy.tolerance));
-        Node { bounds, piece: scratch.piece.as_ref() }
+        BoundaryNode { bounds, piece: scratch.piece.as_ref() }
     }
 
     fn children(&self, node: u32) -> Children {

@@ -4,7 +4,7 @@ use crate::cubic::Cubic;
 use crate::error::{CableError, MAX_COORDINATE, MAX_SPANS};
 use crate::hierarchy::Hierarchy;
 use feeler_contact::Shape;
-use feeler_contact::internal::{body, body_mut, shape_of};
+use feeler_contact::backend::{body, body_mut, shape_of};
 use feeler_geom::{Aabb, DVec3, Pose};
 use std::sync::Arc;
 

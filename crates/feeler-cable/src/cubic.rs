@@ -1,6 +1,6 @@
 //! One cubic Bézier span, or a part of one.
 
-use feeler_contact::internal::{Span, SpanCurve};
+use feeler_contact::backend::{Span, SpanCurve};
 use feeler_geom::roots::quadratic_roots;
 use feeler_geom::{Aabb, DVec3, Frame, Jet1, Obb};
 

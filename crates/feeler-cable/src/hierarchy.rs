@@ -5,7 +5,7 @@
 
 use crate::cubic::Cubic;
 use feeler_contact::FeatureKind;
-use feeler_contact::internal::{ShellPoints, Site};
+use feeler_contact::backend::{ShellPoints, Site};
 use feeler_geom::{Aabb, DVec2, DVec3};
 
 /// Only a cusp or a point of zero speed is still rough after this many halvings.

@@ -1,7 +1,7 @@
 //! A cable against itself.
 
 use crate::{Cable, CableError};
-use feeler_contact::internal::{Body, Boundary, Wire, shape_of};
+use feeler_contact::backend::{Body, Boundary, Wire, shape_of};
 use feeler_contact::{Contact, Query, Shape, Tracker};
 use feeler_geom::{Aabb, Obb, Pose};
 use std::sync::Arc;

@@ -2,7 +2,7 @@
 
 use crate::Cable;
 use crate::hierarchy::{Item, halves, range_of};
-use feeler_contact::internal::{Boundary, Scratch};
+use feeler_contact::backend::{Boundary, Scratch};
 use feeler_geom::{Aabb, Jet1, angle};
 use std::f64::consts::FRAC_PI_2;
 

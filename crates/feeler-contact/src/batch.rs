@@ -4,13 +4,11 @@
 //! depends on the count alone, so the answers have the same bits on any number of threads.
 
 use crate::query::check_length;
+use crate::thresholds::batch::LONGEST_RUN;
 use crate::{Query, QueryError, Shape, Tracker};
 use feeler_geom::{DVec3, Frame, Pose};
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-/// A run's cold start costs two to four tracked frames, which is about 1% of a run this long.
-const LONGEST_RUN: usize = 256;
 
 /// Why a batch has no answer: the first of its items that failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

@@ -11,10 +11,11 @@ use std::any::Any;
 
 /// One solid, mesh, cable or convex shape, in its own frame.
 pub trait Body: Any + Send + Sync {
-    /// A box that holds it with its tolerance and rounding. It must be cheap.
+    /// A box that holds it with its tolerance and skin. It must be cheap.
     fn obb(&self) -> Obb;
     /// The smallest box that holds it in that pose.
     fn bounding_box(&self, pose: Pose) -> Aabb;
+    /// Its vertices, edges and faces under their hierarchy.
     fn boundary(&self) -> &dyn Boundary;
     /// An engine for this body as A and `other` as B. If there is none, `other` is not asked.
     fn engine(&self, _other: &dyn Body) -> Option<Box<dyn Engine>> {
@@ -45,7 +46,7 @@ pub trait Engine: Send + Sync {
     /// Writes into `found`, which is clear. The pose may have jumped, and the request may have changed.
     fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings);
     /// Moves the `known` minima to the new pose by local search alone, without allocating. `known` may come from another
-    /// engine for the same bodies. Only `found.minima` and `found.work` are read.
+    /// engine for the same bodies. The request has no range, and `found.nearest` is not read.
     fn follow(
         &mut self,
         a: &dyn Body,
@@ -62,22 +63,25 @@ pub trait Engine: Send + Sync {
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool;
 }
 
-/// The ways of saving work. None may change an answer.
+/// The ways of saving work, each of which can be switched off. None may change an answer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Culling {
+    /// Curvature masks.
     pub masks: bool,
     /// Cones of revolution and bands, against each other and against the line between the nodes.
     pub cones: bool,
     /// The same with polyhedral cones, at the leaves.
     pub pyramids: bool,
-    /// Rings, and the distance fields of canonical faces.
+    /// Revolved bounds, and the distance fields of canonical faces.
     pub rings: bool,
     /// The front, its slack, and the warm starts.
     pub coherence: bool,
+    /// The widest instructions that the processor has.
     pub simd: bool,
 }
 
 impl Culling {
+    /// The default.
     pub const ALL: Self = Self { masks: true, cones: true, pyramids: true, rings: true, coherence: true, simd: true };
 }
 
@@ -102,7 +106,9 @@ pub struct Request {
     pub accuracy: f64,
     /// The steps of [`Work`] that are left.
     pub budget: u64,
+    /// Whether rayon's threads may be used.
     pub parallel: bool,
+    /// Which ways of saving work may be used.
     pub culling: Culling,
 }
 
@@ -111,21 +117,30 @@ pub struct Request {
 pub struct Nearest {
     /// Zero unless separated.
     pub distance: f64,
+    /// How the bodies stand to each other.
     pub state: State,
     /// In an overlap, twice a point of both bodies.
     pub points: [DVec3; 2],
+    /// Where the points are on their bodies.
     pub sites: [Site; 2],
+    /// The shortest move that parts the bodies, if the engine knows it.
     pub depth: Option<f64>,
 }
 
 /// A valid contact, in A's frame. It may be given more than once.
 #[derive(Clone, Copy, Debug)]
 pub struct Minimum {
+    /// Along the normal, and negative in penetration.
     pub gap: f64,
+    /// Whether it stands alone.
     pub kind: ContactKind,
+    /// Of unit length, from A to B.
     pub normal: DVec3,
+    /// A's first.
     pub points: [DVec3; 2],
+    /// Where the points are on their bodies.
     pub sites: [Site; 2],
+    /// How each body curves there.
     pub curvatures: [Curvature; 2],
     /// How far the points may be from where they should. Two minima within the sum of theirs are one.
     pub slop: f64,
@@ -138,9 +153,20 @@ pub struct Minimum {
     pub leaves: [u32; 2],
 }
 
+impl Minimum {
+    /// An isolated minimum of which nothing more is known: both bodies count as sharp there. It has no slop, and no leaves.
+    pub fn sharp(points: [DVec3; 2], sites: [Site; 2], normal: DVec3, gap: f64) -> Self {
+        let sharp =
+            Curvature { direction: normal.any_orthonormal_vector(), along: f64::INFINITY, across: f64::INFINITY };
+        let (kind, curvatures) = (ContactKind::Isolated, [sharp; 2]);
+        Self { gap, kind, normal, points, sites, curvatures, slop: 0.0, region: None, sample: 0, leaves: [0; 2] }
+    }
+}
+
 /// A minimum of an earlier frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Known {
+    /// The leaves that held it.
     pub leaves: [u32; 2],
     /// Where they are expected now, each in its own body's frame.
     pub points: [DVec3; 2],
@@ -153,13 +179,16 @@ pub struct Known {
 pub struct Findings {
     /// There is one whenever the bodies are within the range; with an infinite range even if the budget ran out.
     pub nearest: Option<Nearest>,
+    /// In any order.
     pub minima: Vec<Minimum>,
-    /// If the budget ran out, a lower bound of the distance between what was not searched.
+    /// If the budget ran out or a solver gave up, a lower bound of the distance between what was not searched.
     pub unsearched: Option<f64>,
+    /// What the search cost.
     pub work: Work,
 }
 
 impl Findings {
+    /// Empties it, and keeps its memory.
     pub fn clear(&mut self) {
         self.minima.clear();
         (self.nearest, self.unsearched, self.work) = (None, None, Work::default());

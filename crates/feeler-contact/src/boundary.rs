@@ -1,10 +1,8 @@
-//! A body as the generic pipeline sees it: a hierarchy whose leaves are pieces of its vertices, edges and faces.
-//!
-//! Everything is in the body's own frame. Nodes and pieces may be stored, or made on the fly in a [`Scratch`].
+//! The view of a body that the main path searches.
 
 use crate::FeatureKind;
 use crate::star::Star;
-use feeler_bvh::internal::{Bounds, Children};
+use feeler_bvh::{Bounds, Children, Hierarchy};
 use feeler_geom::{DVec2, DVec3, PolyhedralCone, RevolvedBound};
 use feeler_lmd::pieces::Geometry;
 use smallvec::SmallVec;
@@ -17,6 +15,7 @@ use smallvec::SmallVec;
 /// crosses.
 #[derive(Clone, Debug)]
 pub struct Piece {
+    /// Its shape, untrimmed.
     pub geometry: Geometry,
     /// Holds the outward normals.
     pub polyhedral_cone: Option<PolyhedralCone>,
@@ -29,29 +28,46 @@ pub struct Piece {
 /// Room for a node that is made on the fly.
 #[derive(Clone, Debug, Default)]
 pub struct Scratch {
+    /// For the node's bounds.
     pub bounds: Option<Bounds>,
+    /// For a leaf's piece.
     pub piece: Option<Piece>,
 }
 
+/// A node of the hierarchy of a [`Boundary`].
 #[derive(Clone, Copy, Debug)]
-pub struct Node<'a> {
+pub struct BoundaryNode<'a> {
+    /// Where its pieces are, and which way they face.
     pub bounds: &'a Bounds,
     /// A leaf has one.
     pub piece: Option<&'a Piece>,
 }
 
+impl BoundaryNode<'_> {
+    /// The radius of an inner node, for [`Side::larger`](feeler_bvh::Side::larger). A leaf has none.
+    #[inline]
+    pub fn size(&self) -> Option<f64> {
+        self.piece.is_none().then(|| self.bounds.radius())
+    }
+}
+
 /// A place on a body, as a [`Feature`](crate::Feature) reports it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Site {
+    /// Whether it is on a vertex, an edge or a face.
     pub kind: FeatureKind,
+    /// Which one.
     pub id: u64,
+    /// Where on that.
     pub parameters: DVec2,
 }
 
 /// A point of a piece that is within its trims.
 #[derive(Clone, Copy, Debug)]
 pub struct Located {
+    /// Where it is.
     pub site: Site,
+    /// How well the boundary is known there.
     pub tolerance: f64,
     /// Whether it is on a face's border, within tolerance.
     pub border: bool,
@@ -62,9 +78,15 @@ pub struct Located {
 /// A few points of one connected part of a boundary, far from each other.
 pub type ShellPoints = SmallVec<[(DVec3, Site); 8]>;
 
+/// A body as any other can search it: a hierarchy whose leaves are pieces of its vertices, edges and faces.
+///
+/// Everything is in the body's own frame. Nodes and pieces may be stored, or made on the fly in a [`Scratch`].
 pub trait Boundary: Sync {
+    /// The top of the hierarchy.
     fn root(&self) -> u32;
-    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a>;
+    /// The bounds of a node, and the piece of a leaf.
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> BoundaryNode<'a>;
+    /// The nodes right below one. A leaf has none.
     fn children(&self, node: u32) -> Children;
     /// Checks a point of the leaf's geometry against its trims, forgiving the tolerance. A patch's parameters may lie
     /// anywhere on its surface.
@@ -77,7 +99,7 @@ pub trait Boundary: Sync {
     fn overlap_tolerance(&self, _leaf: u32, located: &Located) -> f64 {
         located.tolerance
     }
-    /// A ring that holds an inner node. Those of leaves are in their pieces.
+    /// A revolved bound that holds an inner node. Those of leaves are in their pieces.
     fn revolved_bound(&self, _node: u32) -> Option<&RevolvedBound> {
         None
     }
@@ -118,5 +140,14 @@ pub trait Boundary: Sync {
     /// stars there, or from the crossings of rays.
     fn contains(&self, _point: DVec3, _nearest: &crate::projection::Projection) -> Option<bool> {
         None
+    }
+}
+
+impl Hierarchy for dyn Boundary + '_ {
+    type Node = u32;
+
+    #[inline]
+    fn children(&self, node: u32) -> impl IntoIterator<Item = u32> {
+        Boundary::children(self, node)
     }
 }

@@ -47,6 +47,7 @@ pub fn curvature(direction: DVec3, along: f64, across: f64) -> Curvature {
 /// A local minimum of the distance. Points and directions are in the world frame unless they are called local.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "LMD", alias = "local minimum distance")]
 pub struct Contact {
     /// Under a [`Tracker`](crate::Tracker) it lasts as long as the contact does, and is never used again.
     pub id: u64,

@@ -6,28 +6,19 @@
 
 use crate::Work;
 use crate::boundary::{Boundary, Scratch, Site};
+use crate::crossings::{LineWalk, Targets};
 use crate::projection::{GaveUp, Projection, Ties, project_with_ties};
 use crate::star::Star;
-use feeler_bvh::internal::Mask;
-use feeler_geom::{DVec2, DVec3, Frame, Line};
-use feeler_lmd::pieces::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
+use crate::thresholds::lines::SAME_CROSSING;
+use crate::thresholds::points::{CLEAR_COS, GRAZING_SIN, LEAD, LEVEL_COS, MAX_RAYS, TOLERANCE_OF_CLEARANCE};
+use crate::tolerances::round_off;
+use feeler_geom::{DVec2, DVec3, Line};
 use smallvec::SmallVec;
-
-/// A foot tells the side if the line to the point has this cosine with a normal there, and with their sum,
-const CLEAR_COS: f64 = 0.3;
-/// and no normal leans the other way by more than this. Beside a right-angled edge one is level.
-const LEVEL_COS: f64 = 0.03;
-/// A ray that meets a face at a smaller sine grazes it: the tolerance then moves the crossing too far to be placed.
-const GRAZING_SIN: f64 = 0.05;
-/// A ray can slip through the gap along a sloppy edge, so a side needs this many more clean rays than the other.
-const LEAD: i32 = 2;
-/// With a thousand faces in its way, every other ray is still clean.
-const MAX_RAYS: u32 = 48;
 
 /// Where a point is, as seen from the nearest point of a boundary.
 #[derive(Clone, Copy, Debug)]
-pub struct Depth {
-    /// Negative inside. Rounding is not taken off.
+pub(crate) struct Depth {
+    /// Negative inside. The skin is not taken off.
     pub distance: f64,
     /// The place of the foot.
     pub site: Site,
@@ -38,7 +29,7 @@ pub struct Depth {
 }
 
 /// The signed distance from the boundary, if its size is within `limit`. `star` is only room to work in.
-pub fn depth(
+pub(crate) fn depth(
     boundary: &dyn Boundary,
     point: DVec3,
     limit: f64,
@@ -118,26 +109,16 @@ fn by_rays(boundary: &dyn Boundary, point: DVec3, foot: &Projection, work: &mut 
     if root.obb.distance_to_point(point) > 0.0 {
         return Ok(false);
     }
-    let noise = 16.0 * f64::EPSILON * (point.length() + root.radius());
+    let (range, round_off) = ([0.0, f64::INFINITY], round_off(point.length() + root.radius()));
+    let max_tolerance = TOLERANCE_OF_CLEARANCE * foot.distance;
 
     let mut lead = 0;
     for index in 0..MAX_RAYS {
         // The foot is where the boundary is least regular, so the rays lead away from it.
         let direction = direction(index) * 1f64.copysign(direction(index).dot(point - foot.point));
-        let mut counter = Counter {
-            boundary,
-            line: Line { origin: point, direction },
-            clearance: foot.distance,
-            noise,
-            leaf: 0,
-            tolerance: 0.0,
-            crossings: SmallVec::new(),
-            clean: true,
-            work,
-        };
-        counter.visit(boundary.root());
-        if counter.clean {
-            let winding: i32 = counter.crossings.iter().map(|crossing| if crossing.leaves { 1 } else { -1 }).sum();
+        let line = Line { origin: point, direction };
+        let walk = LineWalk { boundary, line, range, targets: Targets::Material, round_off, max_tolerance };
+        if let Some(winding) = winding(walk, work) {
             lead += if winding > 0 { 1 } else { -1 };
         }
         if lead == LEAD || lead == -LEAD {
@@ -147,83 +128,27 @@ fn by_rays(boundary: &dyn Boundary, point: DVec3, foot: &Projection, work: &mut 
     Err(GaveUp)
 }
 
-#[derive(Clone, Copy)]
-struct Crossing {
-    distance: f64,
-    /// The face, as [`Located::member`](crate::boundary::Located::member) names it.
-    member: u32,
-    leaves: bool,
-}
+/// How many more times a ray leaves material than it enters. There is no answer unless the ray is clean: it keeps clear
+/// of borders and grazes nothing, and no solver gives up.
+fn winding(walk: LineWalk<'_>, work: &mut Work) -> Option<i32> {
+    let (direction, mut is_clean) = (walk.line.direction, true);
 
-/// Collects the places where one ray passes through the skin.
-struct Counter<'a> {
-    boundary: &'a dyn Boundary,
-    line: Line,
-    /// The boundary is this far from the ray's origin.
-    clearance: f64,
-    noise: f64,
-    /// The leaf that is being solved, and the tolerance for it.
-    leaf: u32,
-    tolerance: f64,
-    crossings: SmallVec<[Crossing; 32]>,
-    /// Whether the ray has so far kept clear of borders and grazed nothing, and no solver has given up.
-    clean: bool,
-    work: &'a mut Work,
-}
-
-impl Counter<'_> {
-    fn visit(&mut self, id: u32) {
-        let mut scratch = Scratch::default();
-        let node = self.boundary.node(id, &mut scratch);
-        let (bounds, ahead) = (node.bounds, [0.0, f64::INFINITY]);
-        self.work.tests += 1;
-        let met = || bounds.obb.clip(&self.line, bounds.tolerance + self.noise, ahead).is_some();
-        if !(self.clean && bounds.mask.has(Mask::FACE) && met()) {
-            return;
-        }
-        let Some(piece) = node.piece else {
-            return self.boundary.children(id).iter().for_each(|&child| self.visit(child));
-        };
-
-        // An end of the segment within tolerance of the face would pass for a crossing, so the ends keep well clear.
-        let tolerance = bounds.tolerance.min(0.25 * self.clearance) + self.noise;
-        let pad = 0.05 * bounds.radius() + 8.0 * bounds.tolerance + 8.0 * self.noise;
-        let Some(range) = bounds.obb.clip(&self.line, pad, ahead).filter(|_| !piece.sheet) else { return };
-        let task = Task {
-            minima: false,
-            crossings: true,
-            gaps: [-tolerance, tolerance],
-            tolerance,
-            flat_slope: FLAT_SLOPE,
-            quasi_slope: 0.0,
-            samples: 4,
-            reach: 1.0,
-        };
-        (self.leaf, self.tolerance) = (id, tolerance);
-        let outcome = solve(&piece.geometry, &Geometry::Segment(self.line, range), &[Frame::IDENTITY; 2], &task, self);
-        self.clean &= outcome.complete;
-        self.work.solves += 1;
-        self.work.evaluations += u64::from(outcome.evaluations);
-    }
-}
-
-impl Sink for Counter<'_> {
-    fn critical(&mut self, _: &Critical) {}
-
-    fn meeting(&mut self, found: &Meeting) {
-        let Some(located) = self.boundary.locate(self.leaf, found.point, found.parameters[0]) else { return };
-        let sin = found.normal.dot(self.line.direction);
+    // Each crossing is its face, as `Located::member` names it, its sign and its distance.
+    let mut crossings = SmallVec::<[(u32, i32, f64); 32]>::new();
+    let walked = walk.run(work, |hit| {
+        let sin = hit.normal.map_or(0.0, |normal| normal.dot(direction));
         let steep = sin.abs() >= GRAZING_SIN; // False for NaN.
-        self.clean &= steep && !located.border;
+        is_clean &= steep && !hit.located.border;
 
         // Neighbouring pieces of one face find the same crossing, each to within the tolerance.
-        let new = Crossing { distance: self.line.parameter(found.point), member: located.member, leaves: sin > 0.0 };
-        let same = |old: &Crossing| {
-            (old.member, old.leaves) == (new.member, new.leaves)
-                && (old.distance - new.distance).abs() * sin.abs() <= 4.0 * self.tolerance
+        let (member, sign) = (hit.located.member, if sin > 0.0 { 1 } else { -1 });
+        let same = |old: &(u32, i32, f64)| {
+            (old.0, old.1) == (member, sign) && (old.2 - hit.t).abs() * sin.abs() <= SAME_CROSSING * hit.tolerance
         };
-        if !self.crossings.iter().any(same) {
-            self.crossings.push(new);
+        if !crossings.iter().any(same) {
+            crossings.push((member, sign, hit.t));
         }
-    }
+        if is_clean { f64::INFINITY } else { f64::NEG_INFINITY }
+    });
+    (walked.is_ok() && is_clean).then(|| crossings.iter().map(|crossing| crossing.1).sum())
 }

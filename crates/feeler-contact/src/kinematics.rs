@@ -9,6 +9,7 @@
 //!
 //! Curvatures may be infinite, so each `K` is held as a quotient of two commuting matrices, `turn / slide`.
 
+use crate::thresholds::following::{MAX_PREDICTED_TURN, SINGULAR};
 use crate::{Contact, ContactKind, Curvature, FeatureKind};
 use feeler_geom::{DMat2, DVec2, DVec3, Pose};
 
@@ -73,16 +74,12 @@ pub struct FootVelocities {
     pub normal: DVec3,
 }
 
-/// A determinant under this share of its terms is rounding.
-const SINGULAR: f64 = 1e-12;
-/// In radians.
-const MAX_PREDICTED_TURN: f64 = 0.3;
-
 /// `[slide, turn]`, in the plane with these axes.
-fn quotient(bend: Curvature, axes: [DVec3; 2]) -> [DMat2; 2] {
-    let along = DVec2::from(axes.map(|axis| axis.dot(bend.direction))).normalize_or(DVec2::X);
+fn quotient(curvature: Curvature, axes: [DVec3; 2]) -> [DMat2; 2] {
+    let along = DVec2::from(axes.map(|axis| axis.dot(curvature.direction))).normalize_or(DVec2::X);
     let basis = DMat2::from_cols(along, along.perp());
-    let [first, second] = [bend.along, bend.across].map(|k| if k.is_finite() { [1.0, k] } else { [0.0, 1.0] });
+    let [first, second] =
+        [curvature.along, curvature.across].map(|k| if k.is_finite() { [1.0, k] } else { [0.0, 1.0] });
     [0, 1].map(|k| basis * DMat2::from_diagonal(DVec2::new(first[k], second[k])) * basis.transpose())
 }
 
@@ -114,14 +111,14 @@ impl Contact {
     /// How fast the feet move when the bodies move so. There is no answer where that is not determined, because the
     /// least motion would make them jump: between parallel edges, or in a ring of minima between two faces.
     pub fn foot_velocities(&self, twist_a: Twist, twist_b: Twist) -> Option<FootVelocities> {
-        let (normal, arms, bends) = (self.normal, self.arms(), self.moving_curvatures()?);
+        let (normal, arms, curvatures) = (self.normal, self.arms(), self.moving_curvatures()?);
         let gap = normal.dot(self.point_b - self.point_a);
         let axes: [DVec3; 2] = normal.any_orthonormal_pair().into();
         let flat = |vector: DVec3| DVec2::from(axes.map(|axis| axis.dot(vector)));
         let spatial = |vector: DVec2| axes[0] * vector.x + axes[1] * vector.y;
         let shift = flat(twist_b.at(arms[1]) - twist_a.at(arms[0] + normal * gap));
         let tilt = flat((twist_b.angular - twist_a.angular).cross(normal));
-        let [[slide_a, turn_a], [slide_b, turn_b]] = bends.map(|bend| quotient(bend, axes));
+        let [[slide_a, turn_a], [slide_b, turn_b]] = curvatures.map(|curvature| quotient(curvature, axes));
         let offset_a = slide_a + turn_a * gap;
         let terms = [slide_b * turn_a, turn_b * offset_a];
         let (system, size) = (terms[0] + terms[1], terms[0].abs() + terms[1].abs());
@@ -142,9 +139,9 @@ impl Contact {
 
     /// The curvatures by which the feet move. A sample of an edge over a face stays where it is, as a vertex does.
     fn moving_curvatures(&self) -> Option<[Curvature; 2]> {
-        let mut bends = [self.curvature_a, self.curvature_b];
+        let mut curvatures = [self.curvature_a, self.curvature_b];
         if self.kind == ContactKind::Isolated {
-            return Some(bends);
+            return Some(curvatures);
         }
         if self.origin.sample > 0 {
             let edge = match [self.feature_a.kind, self.feature_b.kind] {
@@ -152,11 +149,11 @@ impl Contact {
                 [FeatureKind::Face, FeatureKind::Edge] => 1,
                 _ => return None,
             };
-            bends[edge].along = f64::INFINITY;
+            curvatures[edge].along = f64::INFINITY;
         }
-        let pinned = bends.iter().any(|bend| bend.along.is_infinite());
-        let crossed = bends.iter().all(|bend| bend.across.is_infinite());
-        (self.kind == ContactKind::Quasi || pinned || crossed).then_some(bends)
+        let pinned = curvatures.iter().any(|curvature| curvature.along.is_infinite());
+        let crossed = curvatures.iter().all(|curvature| curvature.across.is_infinite());
+        (self.kind == ContactKind::Quasi || pinned || crossed).then_some(curvatures)
     }
 
     /// Moves the contact to a new pose of B without a search, as its curvatures predict: the gap to the second order,

@@ -1,7 +1,7 @@
 //! The distance between two [`Shape`]s, their state, and every local minimum of the distance.
 //!
 //! Shapes come from the crates for solids, meshes and cables. A [`Query`] asks once; a [`Tracker`] asks frame after
-//! frame, much faster, and gives each contact an id that lasts.
+//! frame, much faster, and gives each contact an id that lasts. [`backend`] is for those who bring a new kind of body.
 //!
 //! ```
 //! use feeler_contact::{DVec3, Pose, Query, Shape, State, Tracker};
@@ -14,31 +14,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod backend;
 mod batch;
-#[allow(missing_docs)]
 mod body;
-#[allow(missing_docs)]
 mod boundary;
 mod certificate;
 mod contact;
+mod crossings;
 mod feature;
 mod inside;
 mod kinematics;
+mod manifold;
 mod motion;
 mod overlap;
 mod projection;
 mod query;
 mod ray;
 mod report;
+mod setup;
 mod shape;
-#[allow(missing_docs)]
 mod star;
+mod thresholds;
+mod tolerances;
 mod tracker;
-#[allow(missing_docs)]
 mod traversal;
-#[allow(missing_docs)]
-mod verdict;
-#[allow(missing_docs)]
 mod wire;
 
 pub use batch::{BatchError, are_within, distances};
@@ -56,26 +55,5 @@ pub use shape::{Shape, ShapeError};
 pub use tracker::Tracker;
 pub use tracker::within::{is_within, touches};
 
-/// Plumbing for the sister crates. It is no part of the API and may change in any release.
 #[doc(hidden)]
-pub mod internal {
-    pub use crate::batch::in_runs;
-    pub use crate::body::{Body, Culling, Engine, Findings, Known, Minimum, Nearest, Request};
-    pub use crate::boundary::{Boundary, Located, Node, Piece, Scratch, ShellPoints, Site};
-    pub use crate::certificate::{plain, proved_box};
-    pub use crate::contact::curvature;
-    pub use crate::inside::{Depth, depth};
-    pub use crate::projection::{GaveUp, Projection, project};
-    pub use crate::query::with_culling;
-    pub use crate::shape::{bodies, body, body_mut, part_body, part_path, part_shape, shape_of};
-    pub use crate::star::{Fan, Ray, Star};
-    pub use crate::tracker::shared::{
-        PairMemory, Past, SharedTracker, Source, angle, contact_span, is_parallel, revision,
-    };
-    pub use crate::traversal::Traversal;
-    pub use crate::verdict::{Judgement, Leeway, judge};
-    pub use crate::wire::Wire;
-    pub use feeler_bvh::internal::{Bounds, Children, Leaf, Mask, Tree};
-    pub use feeler_lmd::pieces::{Cell, FLAT_SLOPE, Face, Geometry, Patch, Span, SpanCurve, cut_curve, cut_surface};
-    pub use feeler_verify as verifier;
-}
+pub use backend as internal;

@@ -1,12 +1,9 @@
 //! The options of a query, and the short forms that ask once.
 
 use crate::body::Culling;
+use crate::thresholds::query::{DEFAULT_BUDGET, MAX_CONFORMAL_POINTS, MAX_LENGTH};
 use crate::{Contact, Gap, Report, Shape, Tracker};
 use feeler_geom::Pose;
-
-/// Several seconds of work, and a thousand times what the hardest pair of real parts has needed.
-const DEFAULT_BUDGET: u64 = 200_000_000;
-const MAX_CONFORMAL_POINTS: usize = 64;
 
 /// What to ask about two shapes. Options are checked when the query runs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -83,7 +80,7 @@ impl Default for Query {
 /// Checks a length that may be zero.
 pub(crate) fn check_length(option: &'static str, value: f64) -> Result<(), QueryError> {
     let expected = "a finite number that is not negative";
-    if (0.0..1e100).contains(&value) { Ok(()) } else { Err(QueryError::BadOption { option, value, expected }) }
+    if (0.0..MAX_LENGTH).contains(&value) { Ok(()) } else { Err(QueryError::BadOption { option, value, expected }) }
 }
 
 impl Query {
@@ -117,6 +114,7 @@ impl Query {
 
     /// Widens the normal cones of edges and vertices by an angle in radians, up to 45°, so that a resting body keeps
     /// its contacts as it rocks.
+    #[doc(alias = "quasi-LMD")]
     pub const fn angle(self, radians: f64) -> Self {
         Self { angle: radians, ..self }
     }
@@ -135,13 +133,14 @@ impl Query {
 
     /// Reports at most this many contacts: the nearest, and those that add most to the support of the body. There is no
     /// limit by default.
+    #[doc(alias = "contact reduction")]
     pub const fn max_contacts(self, count: usize) -> Self {
         Self { max_contacts: count, ..self }
     }
 
     /// Allows the distance to be overstated by this much, for a faster search, and takes gaps that differ by less as level.
     /// The hundreds of shallow minima of a tight fit then become a few contacts with lasting ids. The state stays exact.
-    /// The default is 0, which leaves only rounding.
+    /// The default is 0, which leaves only round-off.
     pub const fn accuracy(self, length: f64) -> Self {
         Self { accuracy: length, ..self }
     }
@@ -195,7 +194,7 @@ impl Query {
         check_length("the margin of B", self.margins[1])?;
         check_length("the maximum depth", self.max_depth)?;
         check_length("the accuracy", self.accuracy)?;
-        if let Some(value) = self.certify.filter(|width| !(f64::MIN_POSITIVE..1e100).contains(width)) {
+        if let Some(value) = self.certify.filter(|width| !(f64::MIN_POSITIVE..MAX_LENGTH).contains(width)) {
             return Err(QueryError::BadOption {
                 option: "the width to certify",
                 value,
@@ -231,11 +230,32 @@ pub fn with_culling(query: Query, culling: Culling) -> Query {
     Query { culling, ..query }
 }
 
+/// Which ways of saving work the query uses.
+pub fn culling(query: &Query) -> Culling {
+    query.culling
+}
+
+/// How far apart the two points of a contact can be, on either side of zero, if the query asks for contacts.
+pub fn contact_span(query: &Query) -> Option<f64> {
+    query.reach().map(|reach| reach.max(query.max_depth))
+}
+
+/// What was given to [`Query::angle`].
+pub fn angle(query: &Query) -> f64 {
+    query.angle
+}
+
+/// What was given to [`Query::parallel`].
+pub fn is_parallel(query: &Query) -> bool {
+    query.parallel
+}
+
 /// The distance between two shapes, with its witness points and their state. Where many pairs of points are equally
 /// near, one is given.
 ///
 /// # Errors
 /// [`QueryError::Incomplete`] if the default budget runs out.
+#[doc(alias = "closest points", alias = "minimum distance")]
 pub fn distance(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Gap, QueryError> {
     let Report { gap, complete, lower_bound, .. } = Query::new().run(a, pose_a, b, pose_b)?;
     if complete { Ok(gap) } else { Err(QueryError::Incomplete { lower_bound, upper_bound: gap.distance }) }
@@ -247,6 +267,7 @@ pub fn distance(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Gap,
 /// # Errors
 /// [`QueryError::BadOption`] for a `max_distance` out of range, and [`QueryError::Incomplete`] if the default budget
 /// runs out.
+#[doc(alias = "LMD", alias = "local minimum distance", alias = "contact manifold")]
 pub fn contacts(
     a: &Shape,
     pose_a: Pose,

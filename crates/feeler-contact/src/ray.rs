@@ -1,20 +1,23 @@
 //! A shape against a ray or a single point.
 //!
-//! A ray is a segment, clipped to each leaf's box and handed to the solver for crossings. The skin of a rounded body is
-//! no piece of its boundary, so there the ray is cut back to a root of the distance until it no longer dips in.
+//! A ray ends at the first of its [crossings](crate::crossings). But the skin of a rounded body is no piece of its
+//! boundary, so there the ray is cut back to a root of the distance until it no longer dips in.
 
 use crate::body::{Body, Culling, Engine, Findings, Request};
-use crate::boundary::{Boundary, Scratch, Site};
+use crate::boundary::{Boundary, Site};
+use crate::crossings::{LineWalk, Targets};
 use crate::inside::depth;
 use crate::projection::GaveUp;
 use crate::star::Star;
+use crate::thresholds::lines::{BOX_PADDING, LEAST_STEPS, MAX_DIPS, SKIN_RESOLUTION};
+use crate::thresholds::query::MAX_LENGTH;
+use crate::tolerances::round_off;
 use crate::traversal::Traversal;
 use crate::wire::Wire;
 use crate::{Feature, QueryError, Shape, State, Work};
-use feeler_bvh::internal::{Children, Mask};
+use feeler_bvh::{Step, Tree, Visitor, descend};
 use feeler_geom::roots::bracketed_newton;
-use feeler_geom::{DVec2, DVec3, Frame, Line, Obb, Pose};
-use feeler_lmd::pieces::{Critical, FLAT_SLOPE, Geometry, Meeting, Sink, Task, solve};
+use feeler_geom::{DVec3, Frame, Line, Obb, Pose};
 
 /// A point on the skin of a shape, in the world frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,12 +42,10 @@ pub(crate) struct Spot {
     site: Site,
 }
 
-/// A ray dips into a rounded body at most this often before the first dip is found; each round passes over one or more.
-const MAX_DIPS: usize = 10_000;
 const UNFINISHED: QueryError = QueryError::Incomplete { lower_bound: 0.0, upper_bound: f64::INFINITY };
 
 fn check_point(option: &'static str, point: DVec3) -> Result<(), QueryError> {
-    let bad = point.to_array().into_iter().find(|value| !(-1e100..=1e100).contains(value));
+    let bad = point.to_array().into_iter().find(|value| !(-MAX_LENGTH..=MAX_LENGTH).contains(value));
     bad.map_or(Ok(()), |value| Err(QueryError::BadOption { option, value, expected: "a finite number" }))
 }
 
@@ -52,6 +53,7 @@ impl Shape {
     /// Where a ray first meets the skin of the shape in that pose, within `max_distance`, which may be infinite. From
     /// inside, that is where it leaves. The direction may have any length but zero. A ray that passes within the
     /// shape's tolerance hits it. The parts of a compound each keep their whole skin.
+    #[doc(alias = "raycast")]
     pub fn cast_ray(
         &self,
         pose: Pose,
@@ -70,10 +72,10 @@ impl Shape {
         let seen_from =
             |frame: Frame| Line { origin: frame.local_point(origin), direction: frame.local_vector(direction) };
         let (line, mut failure) = (seen_from(pose.into()), None);
-        let pad = 16.0 * f64::EPSILON * (origin.length() + pose.translation().length());
+        let pad = round_off(origin.length() + pose.translation().length());
         let found = self.least(
             max_distance,
-            &|obb| obb.clip(&line, pad, [0.0, f64::INFINITY]).map_or(f64::NAN, |range| range[0]),
+            &|obb| obb.clip(&line, pad, [0.0, f64::INFINITY]).map(|range| range[0]),
             &mut |part, limit| {
                 let part = &self.parts()[part as usize];
                 cast(&*part.body, &seen_from(part.at(pose).into()), limit)
@@ -86,10 +88,12 @@ impl Shape {
 
     /// The point of the skin that is nearest to `point`, with the signed distance. In a compound it is on the part
     /// where that is least. If a solver gives up, the error is [`QueryError::Incomplete`].
+    #[doc(alias = "closest point")]
     pub fn project(&self, pose: Pose, point: DVec3) -> Result<SurfacePoint, QueryError> {
         check_point("a coordinate of the point", point)?;
         let local = Frame::from(pose).local_point(point);
-        let bound = |obb: &Obb| Some(obb.distance_to_point(local)).filter(|&far| far > 0.0).unwrap_or(f64::MIN);
+        // Within a box, the point may be at any depth.
+        let bound = |obb: &Obb| Some(obb.distance_to_point(local)).filter(|&outside| outside > 0.0).or(Some(f64::MIN));
         let mut complete = true;
         let found = self.least(f64::INFINITY, &bound, &mut |part, _| {
             let part = &self.parts()[part as usize];
@@ -100,29 +104,19 @@ impl Shape {
         found.filter(|_| complete).map(|found| self.placed(pose, found)).ok_or(UNFINISHED)
     }
 
-    /// The part whose spot has the least distance, up to `limit`. `bound` is NaN for a box that holds none.
+    /// The part whose spot has the least distance, up to `limit`. `bound` gives none for a box that holds none.
     fn least(
         &self,
         limit: f64,
-        bound: &dyn Fn(&Obb) -> f64,
+        bound: &dyn Fn(&Obb) -> Option<f64>,
         ask: &mut dyn FnMut(u32, f64) -> Option<Spot>,
     ) -> Option<(u32, Spot)> {
         if self.part_count() == 1 {
             return ask(0, limit).map(|spot| (0, spot));
         }
-        let (tree, mut best) = (self.tree(), None::<(u32, Spot)>);
-        let mut open = smallvec::SmallVec::<[(f64, u32); 64]>::from_slice(&[(f64::MIN, self.root())]);
-        while let Some((far, node)) = open.pop() {
-            let limit = best.map_or(limit, |best| best.1.distance);
-            if far <= limit && tree.is_leaf(node) {
-                best = ask(node, limit).filter(|spot| spot.distance <= limit).map(|spot| (node, spot)).or(best);
-            } else if far <= limit {
-                let first = open.len();
-                open.extend(tree.children(node).iter().map(|&child| (bound(&tree.bounds(child).obb), child)));
-                open[first..].sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-            }
-        }
-        best
+        let mut least = LeastPart { tree: self.tree(), bound, ask, limit, best: None };
+        descend(self.tree(), self.root(), &mut least);
+        least.best
     }
 
     fn placed(&self, pose: Pose, (part, spot): (u32, Spot)) -> SurfacePoint {
@@ -133,6 +127,33 @@ impl Shape {
             normal: pose.transform_vector(spot.normal),
             feature: self.feature(part, spot.site),
         }
+    }
+}
+
+/// The descent of a compound for the part with the least distance.
+struct LeastPart<'a> {
+    tree: &'a Tree,
+    bound: &'a dyn Fn(&Obb) -> Option<f64>,
+    ask: &'a mut dyn FnMut(u32, f64) -> Option<Spot>,
+    limit: f64,
+    best: Option<(u32, Spot)>,
+}
+
+impl Visitor<u32, Step> for LeastPart<'_> {
+    fn lower_bound(&mut self, node: u32) -> Option<f64> {
+        (self.bound)(&self.tree.bounds(node).obb)
+    }
+
+    fn visit(&mut self, node: u32, lower_bound: f64) -> Step {
+        if lower_bound > self.limit {
+            return Step::Skip;
+        }
+        if self.tree.is_leaf(node)
+            && let Some(spot) = (self.ask)(node, self.limit).filter(|spot| spot.distance <= self.limit)
+        {
+            (self.best, self.limit) = (Some((node, spot)), spot.distance);
+        }
+        Step::Open
     }
 }
 
@@ -160,96 +181,39 @@ pub(crate) fn nearest(boundary: &dyn Boundary, point: DVec3) -> Result<Spot, Gav
 
 fn cast(body: &dyn Body, line: &Line, limit: f64) -> Result<Option<Spot>, QueryError> {
     let (obb, boundary) = (body.obb(), body.boundary());
-    let noise = 16.0 * f64::EPSILON * (line.origin.length() + obb.frame.origin.length() + obb.half.length());
-    let Some([start, end]) = obb.clip(line, noise + 0.01 * obb.half.length(), [0.0, limit]) else { return Ok(None) };
+    let round_off = round_off(line.origin.length() + obb.frame.origin.length() + obb.half.length());
+    let Some([start, end]) = obb.clip(line, round_off + BOX_PADDING * obb.half.length(), [0.0, limit]) else {
+        return Ok(None);
+    };
     // From the box on, so that a far origin costs no digits in the solvers.
     let line = Line { origin: line.point(start), ..*line };
     let found = if boundary.skin_radius() > 0.0 {
         cast_rounded(body, &line, end - start)?
     } else {
-        let mut caster =
-            Caster { boundary, line, limit: end - start, noise, leaf: 0, sheet: false, best: None, complete: true };
-        caster.visit(boundary.root());
-        caster.complete.then_some(caster.best).ok_or(UNFINISHED)?
+        cast_at_boundary(boundary, line, end - start, round_off)?
     };
     Ok(found.map(|spot| Spot { distance: (start + spot.distance).min(limit), ..spot }))
 }
 
-struct Caster<'a> {
-    boundary: &'a dyn Boundary,
-    line: Line,
-    limit: f64,
-    noise: f64,
-    leaf: u32,
-    sheet: bool,
-    best: Option<Spot>,
-    complete: bool,
-}
-
-impl Caster<'_> {
-    fn visit(&mut self, id: u32) {
-        let (mut scratch, children) = (Scratch::default(), self.boundary.children(id));
-        if children.is_empty() {
-            return self.solve(id, &mut scratch);
+fn cast_at_boundary(boundary: &dyn Boundary, line: Line, length: f64, round_off: f64) -> Result<Option<Spot>, GaveUp> {
+    let (range, mut best) = ([0.0, length], None::<Spot>);
+    let walk = LineWalk { boundary, line, range, targets: Targets::All, round_off, max_tolerance: f64::INFINITY };
+    walk.run(&mut Work::default(), |hit| {
+        // An edge has no normal to give, so it must be clearly nearer than the face beside it.
+        let (distance, margin) = (hit.t.max(0.0), if hit.normal.is_some() { 0.0 } else { round_off });
+        if best.map_or(distance <= length, |best| distance < best.distance - margin) {
+            let normal = hit.normal.unwrap_or(-line.direction);
+            let behind = hit.sheet && normal.dot(line.direction) > 0.0;
+            best = Some(Spot {
+                distance,
+                point: hit.point,
+                normal: if behind { -normal } else { normal },
+                site: hit.located.site,
+            });
         }
-        let mut order = [(f64::INFINITY, 0); Children::MAX];
-        for (slot, &child) in order.iter_mut().zip(children.iter()) {
-            let bounds = self.boundary.node(child, &mut scratch).bounds;
-            let range = bounds.obb.clip(&self.line, bounds.tolerance + self.noise, [0.0, self.limit]);
-            *slot = (range.map_or(f64::INFINITY, |range| range[0]), child);
-        }
-        order.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        for (far, child) in order {
-            if far <= self.limit {
-                self.visit(child);
-            }
-        }
-    }
-
-    fn solve(&mut self, leaf: u32, scratch: &mut Scratch) {
-        let node = self.boundary.node(leaf, scratch);
-        let Some(piece) = node.piece else { return };
-        let face = piece.geometry.dimension() == 2;
-        // The faces of a solid close it, but a sheet can be met edge on.
-        let wanted = if face { node.bounds.mask.has(Mask::FACE) } else { piece.sheet || !self.boundary.has_inside() };
-        let tolerance = node.bounds.tolerance + self.noise;
-        // An end of the segment within tolerance of the face would pass for a hit, so the ends keep well clear.
-        let pad = 0.05 * node.bounds.radius() + 8.0 * tolerance;
-        let Some(range) = node.bounds.obb.clip(&self.line, pad, [0.0, self.limit]).filter(|_| wanted) else { return };
-        let task = Task {
-            minima: !face,
-            crossings: face,
-            gaps: [-tolerance, tolerance],
-            tolerance,
-            flat_slope: FLAT_SLOPE,
-            quasi_slope: 0.0,
-            samples: 4,
-            reach: 1.0,
-        };
-        (self.leaf, self.sheet) = (leaf, piece.sheet);
-        let ray = Geometry::Segment(self.line, [range[0], range[1].max(range[0] + tolerance)]);
-        self.complete &= solve(&piece.geometry, &ray, &[Frame::IDENTITY; 2], &task, self).complete;
-    }
-
-    fn offer(&mut self, point: DVec3, parameters: DVec2, normal: DVec3, margin: f64) {
-        let distance = self.line.parameter(point).max(0.0);
-        let nearer = if self.best.is_some() { distance < self.limit - margin } else { distance <= self.limit };
-        if let Some(located) = nearer.then(|| self.boundary.locate(self.leaf, point, parameters)).flatten() {
-            self.limit = distance;
-            self.best = Some(Spot { distance, point, normal, site: located.site });
-        }
-    }
-}
-
-impl Sink for Caster<'_> {
-    fn critical(&mut self, found: &Critical) {
-        self.offer(found.points[0], found.parameters[0], -self.line.direction, self.noise);
-    }
-
-    fn meeting(&mut self, found: &Meeting) {
-        let behind = self.sheet && found.normal.dot(self.line.direction) > 0.0;
-        self.offer(found.point, found.parameters[0], if behind { -found.normal } else { found.normal }, 0.0);
-    }
+        best.map_or(length, |best| best.distance)
+    })?;
+    Ok(best)
 }
 
 fn cast_rounded(body: &dyn Body, line: &Line, length: f64) -> Result<Option<Spot>, QueryError> {
@@ -263,19 +227,24 @@ fn cast_rounded(body: &dyn Body, line: &Line, length: f64) -> Result<Option<Spot
             let spot = skin(t).inspect_err(|error| failure = Some(error.clone()));
             spot.map_or((0.0, 0.0), |spot| (spot.distance, spot.normal.dot(line.direction)))
         };
-        let root = bracketed_newton(inside, outside, outside, 1e-13 * length, slope);
+        let root = bracketed_newton(inside, outside, outside, SKIN_RESOLUTION * length, slope);
         failure.map_or(Ok(root), Err)
     };
+
+    // From inside, the ray is traced to where it leaves.
     let (mut t, mut depth) = (0.0, -skin(0.0)?.distance);
     if depth >= 0.0 {
         // The depth is a safe step. The least step only matters right under the skin, where it bounds the work.
         while depth > 0.0 && t < length {
-            let next = (t + depth.max(0.01 * boundary.skin_radius()).max(1e-5 * length)).min(length);
+            let next =
+                (t + depth.max(LEAST_STEPS[0] * boundary.skin_radius()).max(LEAST_STEPS[1] * length)).min(length);
             depth = -skin(next)?.distance;
             t = if depth < 0.0 { root(t, next)? } else { next };
         }
         return (depth <= 0.0).then(|| hit(t)).transpose();
     }
+
+    // From outside, the segment is a body like any other. Each overlap cuts it back to where that dip begins.
     let request = Request {
         cutoff: None,
         depth: 0.0,

@@ -4,6 +4,7 @@ use crate::certificate::{Certificate, Objection};
 use crate::contact::Contact;
 use crate::feature::Feature;
 use feeler_geom::DVec3;
+use feeler_lmd::pieces::Outcome;
 use std::fmt;
 
 /// How two bodies stand to each other, from best to worst.
@@ -63,6 +64,12 @@ impl Work {
     /// The sum of the counts, which is what [`Query::budget`](crate::Query::budget) limits.
     pub fn steps(&self) -> u64 {
         self.tests + self.solves + self.evaluations
+    }
+
+    #[inline]
+    pub(crate) fn count_solve(&mut self, outcome: &Outcome) {
+        self.solves += 1;
+        self.evaluations += u64::from(outcome.evaluations);
     }
 }
 

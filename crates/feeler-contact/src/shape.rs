@@ -3,8 +3,9 @@
 use crate::Feature;
 use crate::body::Body;
 use crate::boundary::Site;
+use crate::thresholds::round_off::SPECK;
 use crate::wire::Wire;
-use feeler_bvh::internal::{Bounds, Leaf, Mask, Tree};
+use feeler_bvh::{Bounds, Mask, Tree};
 use feeler_geom::{Aabb, DVec3, NormalCone, Obb, Pose};
 use feeler_verify::Assembly;
 use std::any::Any;
@@ -135,8 +136,8 @@ impl Shape {
 
     /// Its leaves are the parts.
     pub(crate) fn tree(&self) -> &Tree {
-        let leaf = |part: &Part| Leaf { bounds: Bounds::new(part.obb(), NormalCone::ALL, Mask::NONE, 0.0), group: 0 };
-        self.0.tree.get_or_init(|| Tree::new(&self.parts().iter().map(leaf).collect::<Vec<_>>()))
+        let bounds = |part: &Part| Bounds::new(part.obb(), NormalCone::ALL, Mask::NONE, 0.0);
+        self.0.tree.get_or_init(|| self.parts().iter().map(bounds).collect())
     }
 
     pub(crate) fn verifier_cache(&self) -> &OnceLock<Option<Arc<Assembly>>> {
@@ -170,6 +171,17 @@ impl fmt::Debug for Shape {
     }
 }
 
+/// The radius of the smaller shape, unless that is a speck beside the other.
+pub(crate) fn smaller_radius(shapes: &[Shape; 2]) -> f64 {
+    let [a, b] = shapes.each_ref().map(|shape| shape.obb().half.length());
+    a.min(b).max(SPECK * a.max(b))
+}
+
+/// A number that all handles of a shape share until one of them is deformed.
+pub fn revision(shape: &Shape) -> u64 {
+    shape.revision()
+}
+
 /// The shape of one body.
 pub fn shape_of(body: Arc<dyn Body>) -> Shape {
     Shape::new(vec![Part { body, pose: None, path: None }])
@@ -180,17 +192,17 @@ pub fn bodies(shape: &Shape) -> impl Iterator<Item = (&dyn Body, Pose)> {
     shape.parts().iter().map(|part| (&*part.body, part.at(Pose::IDENTITY)))
 }
 
-/// One of them, if there are so many.
+/// One of a shape's [`bodies`], if there are so many.
 pub fn part_body(shape: &Shape, index: usize) -> Option<&dyn Body> {
     shape.parts().get(index).map(|part| &*part.body)
 }
 
-/// The path of one of them, which may be empty.
+/// The path of one of a shape's [`bodies`], which may be empty.
 pub fn part_path(shape: &Shape, index: usize) -> &str {
     shape.parts()[index].path.as_deref().unwrap_or_default()
 }
 
-/// One of them as a shape of its own, in its own frame. The body is shared.
+/// One of a shape's [`bodies`] as a shape of its own, in its own frame. The body is shared.
 pub fn part_shape(shape: &Shape, index: usize) -> Shape {
     shape_of(shape.parts()[index].body.clone())
 }
@@ -201,7 +213,7 @@ pub fn body<T: Body>(shape: &Shape) -> Option<&T> {
     (&**body as &dyn Any).downcast_ref()
 }
 
-/// The same to deform, in place if no other handle shares it, and else in a copy. Trackers that are given the shape
+/// The [`body`] to deform, in place if no other handle shares it, and else in a copy. Trackers that are given the shape
 /// notice the change.
 pub fn body_mut<T: Body + Clone>(shape: &mut Shape) -> Option<&mut T> {
     body::<T>(shape)?;

@@ -3,6 +3,9 @@
 //! A direction is an outward normal at the point if nothing of the star leans towards it. That is the exact normal cone
 //! of a face, an edge or a vertex alike, convex or not.
 
+use crate::thresholds::round_off::SLOPPY_NORMALS;
+use crate::thresholds::verification::{CUSP, INWARDS, VALENCE};
+use crate::tolerances::Tolerances;
 use feeler_geom::{DMat3, DVec3};
 use smallvec::SmallVec;
 
@@ -31,19 +34,19 @@ pub struct Fan {
     pub key: u64,
 }
 
+/// All that leaves one point of a boundary, in its body's frame. It gives the exact normal cone there, convex or not.
 #[derive(Clone, Debug, Default)]
 pub struct Star {
     /// The normals of the faces, summed by their angles at the point. It is zero on a sheet or a wire, where any side
     /// is outside.
     pub outward: DVec3,
-    /// The angle by which these directions may be off, beyond rounding.
+    /// The angle by which these directions may be off, beyond round-off.
     pub slack: f64,
+    /// The edges.
     pub rays: SmallVec<[Ray; 12]>,
+    /// The faces.
     pub fans: SmallVec<[Fan; 12]>,
 }
-
-/// A fan whose sides are within this angle of each other is a cusp, even if sloppy edges put them the wrong way round.
-const CUSP: f64 = 0.05;
 
 impl Fan {
     /// Whether the face leaves the point along a unit direction in its plane, give or take the angle `slack`.
@@ -83,6 +86,7 @@ impl Fan {
 }
 
 impl Star {
+    /// Empties it, and keeps its memory.
     #[inline]
     pub fn clear(&mut self) {
         self.rays.clear();
@@ -90,9 +94,7 @@ impl Star {
         (self.outward, self.slack) = (DVec3::ZERO, 0.0);
     }
 
-    /// Makes room for a mesh's vertex in the middle of a finely tessellated disc.
     pub(crate) fn reserve(&mut self) {
-        const VALENCE: usize = 1024;
         self.clear();
         self.rays.reserve(VALENCE);
         self.fans.reserve(VALENCE);
@@ -107,10 +109,16 @@ impl Star {
     /// The sine of the angle by which the unit vector `normal` misses the normal cone. It is not positive inside.
     #[inline]
     pub fn miss(&self, normal: DVec3) -> f64 {
-        if self.outward.dot(normal) < -1e-6 * self.outward.length() {
+        if self.outward.dot(normal) < -INWARDS * self.outward.length() {
             return 1.0;
         }
         self.lean(normal)
+    }
+
+    /// Whether the normal misses the cone by more than the slack of any other star could make good.
+    #[inline]
+    pub(crate) fn clearly_misses(&self, normal: DVec3, tolerances: &Tolerances) -> bool {
+        self.miss(normal) > SLOPPY_NORMALS + self.slack + tolerances.quasi_slope
     }
 
     /// The largest component along the unit vector `way` of a direction that leaves the point.

@@ -2,13 +2,16 @@
 
 use crate::FeatureKind;
 use crate::body::Body;
-use crate::boundary::{Boundary, Located, Node, Piece, Scratch, ShellPoints, Site};
+use crate::boundary::{Boundary, BoundaryNode, Located, Piece, Scratch, ShellPoints, Site};
 use crate::star::{Ray, Star};
-use feeler_bvh::internal::{Bounds, Children, Mask};
+use crate::thresholds::round_off::WIRE_TOLERANCE;
+use feeler_bvh::{Bounds, Children, Mask};
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Line, NormalCone, Obb, Pose};
 use feeler_lmd::pieces::Geometry;
 use feeler_verify::{Sketch, Triangle};
 
+/// A point or a straight segment, with a skin of any radius.
+///
 /// Nodes 0 and 1 are the ends, 2 is the segment, and 3 is the root. A point has node 0 alone.
 #[derive(Clone, Debug)]
 pub struct Wire {
@@ -36,7 +39,7 @@ impl Wire {
     }
 
     fn tolerance(&self) -> f64 {
-        1e-14 * (self.ends[0].length().max(self.ends[1].length()) + self.radius)
+        WIRE_TOLERANCE * (self.ends[0].length().max(self.ends[1].length()) + self.radius)
     }
 
     fn core(&self) -> Obb {
@@ -80,7 +83,7 @@ impl Boundary for Wire {
         if self.direction() == DVec3::ZERO { 0 } else { ROOT }
     }
 
-    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> BoundaryNode<'a> {
         let line = || Line { origin: self.ends[0], direction: self.direction() };
         let (obb, mask, geometry) = match node {
             ROOT => (self.core(), Mask::DOME | Mask::RIDGE | Mask::WIRE, None),
@@ -100,7 +103,7 @@ impl Boundary for Wire {
         };
         scratch.piece =
             geometry.map(|geometry| Piece { geometry, polyhedral_cone: None, revolved_bound: None, sheet: false });
-        Node {
+        BoundaryNode {
             bounds: scratch.bounds.insert(Bounds::new(obb, NormalCone::ALL, mask, self.tolerance())),
             piece: scratch.piece.as_ref(),
         }

@@ -90,15 +90,18 @@ impl Servo {
         self.wake(pose);
         self.is_crowded = self.woken > CROWD[usize::from(self.is_crowded)];
         self.contacts.clear();
-        if self.is_crowded {
+        if self.is_crowded || !self.follow(pose) {
             self.extrapolate(pose);
-        } else {
-            self.tracker.adopt(&self.handed[self.adopted..self.woken]);
-            self.adopted = self.woken;
-            // Following fails only for a bad query, which `new` has refused.
-            self.contacts.extend_from_slice(self.tracker.follow(Pose::IDENTITY, pose).unwrap_or_default());
         }
         self.springs.wrench(&self.contacts, twist)
+    }
+
+    /// Follows the contacts that are awake, and says whether that found them all. The force must not drop where a solver
+    /// gives up, so the step then extrapolates.
+    fn follow(&mut self, pose: Pose) -> bool {
+        self.tracker.adopt(&self.handed[self.adopted..self.woken]);
+        self.adopted = self.woken;
+        self.tracker.follow(Pose::IDENTITY, pose).map(|found| self.contacts.extend_from_slice(found)).is_ok()
     }
 
     fn extrapolate(&mut self, pose: Pose) {

@@ -59,6 +59,6 @@ pub mod pieces {
     pub use crate::cut::{Cell, cut_curve, cut_surface};
     pub use crate::geometry::{Face, Geometry, Patch, Span, SpanCurve};
     pub use crate::pair::solve;
-    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Sink, Task};
+    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Solutions, Task};
     pub use crate::view::View;
 }

@@ -3,9 +3,9 @@
 //! The solvers work in the frame of the *target*, whose distance field they read along the *probe*.
 
 use crate::geometry::Geometry;
-use crate::task::{Critical, Meeting, Outcome, Sink, Task};
+use crate::task::{Critical, Meeting, Outcome, Solutions, Task};
 use crate::{canonical, freeform};
-use feeler_bvh::internal::Verdict;
+use feeler_bvh::Separation;
 use feeler_geom::{DVec2, DVec3, Form, Frame};
 
 /// A point of a piece. Only free-form pieces need fill in the parameters.
@@ -31,7 +31,7 @@ pub(crate) struct Pair<'a> {
     /// Whether the probe is B's piece.
     pub probe_is_b: bool,
     b_in_a: &'a Frame,
-    sink: &'a mut dyn Sink,
+    found: &'a mut Solutions,
 }
 
 /// The lower of two canonical pieces probes the other: see [`canonical::Core`].
@@ -69,11 +69,20 @@ fn probes_freeform(first: &Geometry, second: &Geometry) -> bool {
 }
 
 /// Searches a piece of A and a piece of B. `frames` holds where B stands in A, and the inverse of that.
-pub fn solve(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task, sink: &mut dyn Sink) -> Outcome {
+///
+/// What it finds replaces the contents of `found`.
+#[inline]
+pub fn solve(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task, found: &mut Solutions) -> Outcome {
+    found.criticals.clear();
+    found.meetings.clear();
+    append_solutions(a, b, frames, task, found)
+}
+
+fn append_solutions(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task, found: &mut Solutions) -> Outcome {
     let ranks = canonical_rank(a).zip(canonical_rank(b));
     let probe_is_b = ranks.map_or_else(|| probes_freeform(b, a), |(a, b)| b <= a);
     let (probe, target, place) = if probe_is_b { (b, a, &frames[0]) } else { (a, b, &frames[1]) };
-    let mut pair = Pair { probe, target, place, task, probe_is_b, b_in_a: &frames[0], sink };
+    let mut pair = Pair { probe, target, place, task, probe_is_b, b_in_a: &frames[0], found };
     if ranks.is_none() {
         return freeform::solve(&mut pair);
     }
@@ -87,35 +96,17 @@ pub fn solve(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task, sink:
         far = far.max(canonical::crossings(&mut pair));
     }
     Outcome {
-        verdict: Verdict { far: (far - task.tolerance).max(0.0), ..Verdict::OPEN },
+        separation: Separation { lower_bound: (far - task.tolerance).max(0.0), ..Separation::OPEN },
         evaluations: 0,
         complete: true,
     }
-}
-
-/// Gives what is found on the end of a span that span's parameter.
-struct AtEnd<'a> {
-    sink: &'a mut dyn Sink,
-    /// 0 for A's piece, and 1 for B's.
-    side: usize,
-    t: f64,
-}
-
-impl Sink for AtEnd<'_> {
-    fn critical(&mut self, found: &Critical) {
-        let mut found = *found;
-        found.parameters[self.side].x = self.t;
-        self.sink.critical(&found);
-    }
-
-    fn meeting(&mut self, _: &Meeting) {}
 }
 
 impl Pair<'_> {
     /// The same pieces with their roles exchanged. `place` is the inverse of this pair's.
     pub fn exchanged<'b>(&'b mut self, place: &'b Frame, task: &'b Task) -> Pair<'b> {
         let Self { probe, target, probe_is_b, b_in_a, .. } = *self;
-        Pair { probe: target, target: probe, place, task, probe_is_b: !probe_is_b, b_in_a, sink: self.sink }
+        Pair { probe: target, target: probe, place, task, probe_is_b: !probe_is_b, b_in_a, found: self.found }
     }
 
     /// Hands on the minima between the point at `t` of a curve, which is the probe or the target, and the other piece.
@@ -124,7 +115,12 @@ impl Pair<'_> {
         let (end, is_b) = (Geometry::Point(own.curve_jet(t).point), of_probe == self.probe_is_b);
         let (a, b) = if is_b { (other, &end) } else { (&end, other) };
         let (frames, task) = ([*self.b_in_a, self.b_in_a.inverse()], Task { crossings: false, ..*self.task });
-        solve(a, b, &frames, &task, &mut AtEnd { sink: self.sink, side: usize::from(is_b), t })
+        let first = self.found.criticals.len();
+        let outcome = append_solutions(a, b, &frames, &task, self.found);
+
+        // What is found on the end of a span takes that span's parameter.
+        self.found.criticals[first..].iter_mut().for_each(|found| found.parameters[usize::from(is_b)].x = t);
+        outcome
     }
 
     /// Whether a minimum with this gap is of interest.
@@ -157,14 +153,14 @@ impl Pair<'_> {
         } else {
             ([self.b_in_a.point(probe.point), self.b_in_a.point(target.point)], -self.b_in_a.vector(normal))
         };
-        self.sink.critical(&Critical { points, parameters, normal, gap, reversible, sample });
+        self.found.criticals.push(Critical { points, parameters, normal, gap, reversible, sample });
     }
 
     /// Hands on a place where the probe meets the target, which is a face. `found` is in the target's frame.
     pub fn meeting(&mut self, probe: Foot, target: Foot, found: Meeting) {
         let Some(parameters) = self.parameters(probe, target) else { return };
         let to_a = if self.probe_is_b { &Frame::IDENTITY } else { self.b_in_a };
-        self.sink.meeting(&Meeting {
+        self.found.meetings.push(Meeting {
             point: to_a.point(found.point),
             parameters,
             face: usize::from(!self.probe_is_b),

@@ -1,7 +1,8 @@
 //! What a solver is asked, and how it answers.
 
-use feeler_bvh::internal::Verdict;
+use feeler_bvh::Separation;
 use feeler_geom::{DVec2, DVec3};
+use smallvec::SmallVec;
 
 /// A gap that changes by less than this per unit of length is constant. It is well above what rounding and the twelve
 /// or more digits of exchange files leave in a direction, and a picometre over a millimetre.
@@ -61,17 +62,21 @@ pub struct Meeting {
     pub behind: Option<DVec3>,
 }
 
-/// Takes what a solver finds.
-pub trait Sink {
-    fn critical(&mut self, found: &Critical);
-    fn meeting(&mut self, found: &Meeting);
+/// The buffer that a solver fills. The few findings of most pairs fit without allocating, and one that is kept holds on
+/// to its memory.
+#[derive(Clone, Debug, Default)]
+pub struct Solutions {
+    /// The pairs of points that may be minima.
+    pub criticals: SmallVec<[Critical; 16]>,
+    /// The places where the pieces meet.
+    pub meetings: SmallVec<[Meeting; 4]>,
 }
 
 /// What a solver has proved besides.
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a search that is not complete must be reported"]
 pub struct Outcome {
-    pub verdict: Verdict,
+    pub separation: Separation,
     /// How often free-form geometry was evaluated: at one point, at eight in SIMD lanes, or over a part.
     pub evaluations: u32,
     /// False if the search ran out of steps.

@@ -11,7 +11,7 @@ use crate::parts::Objects;
 use crate::topology::{Role, Surface};
 use crate::tree::{Focus, PairSearch, Tree};
 use crate::{MeshBuilder, MeshError};
-use feeler_contact::internal::ShellPoints;
+use feeler_contact::backend::ShellPoints;
 use feeler_geom::{Aabb, DMat3, DVec3, Pose};
 use std::fmt;
 use std::sync::OnceLock;

@@ -9,7 +9,7 @@ use crate::lanes::bits;
 use crate::nearest::sound_normal;
 use crate::shape::element::Element;
 use crate::topology::Role;
-use feeler_contact::internal::{Boundary, Bounds, Mask, Scratch};
+use feeler_contact::backend::{Boundary, Bounds, Mask, Scratch};
 use feeler_geom::{DVec3, angle};
 
 /// At a hub, only so many edges are crossed with each other.

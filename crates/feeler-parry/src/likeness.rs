@@ -4,7 +4,7 @@
 //! the character controller's test for ground. They get a stand-in, which is made from this.
 
 use feeler_brep::Solid;
-use feeler_contact::internal::{bodies, part_shape};
+use feeler_contact::backend::{bodies, part_shape};
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Shape};
 use feeler_convex::internal::convex_hull;
 use feeler_mesh::Mesh;

@@ -36,6 +36,7 @@ mod outcome;
 mod pair;
 mod scene;
 mod search;
+mod shared_tracker;
 mod step;
 
 pub use error::SceneError;

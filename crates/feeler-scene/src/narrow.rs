@@ -6,8 +6,9 @@
 use crate::body::{Body, rigid_motion};
 use crate::internal::bytes;
 use crate::pair::{Tally, Task};
+use crate::shared_tracker::{SharedTracker, Source};
 use crate::{BodyId, Counters, Event, EventKind};
-use feeler_contact::internal::{Findings, PairMemory, Past, Request, SharedTracker, Source, angle, bodies};
+use feeler_contact::backend::{Findings, PairMemory, Past, Request, angle, bodies};
 use feeler_contact::{Contact, State, Tracker};
 use feeler_geom::Pose;
 use feeler_mesh::Mesh;

@@ -7,7 +7,7 @@ use crate::internal::Levels;
 use crate::pair::Pair;
 use crate::step::Buffers;
 use crate::{BodyId, Counters, Event, Groups, SceneError};
-use feeler_contact::internal::contact_span;
+use feeler_contact::backend::contact_span;
 use feeler_contact::{Contact, Query, Shape};
 use feeler_geom::{DVec3, Pose};
 use std::fmt;

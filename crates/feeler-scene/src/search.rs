@@ -4,7 +4,7 @@ use crate::body::Body;
 use crate::broad::{Branch, near_pairs};
 use crate::error::check_size;
 use crate::{BodyId, Scene, SceneError};
-use feeler_contact::internal::bodies;
+use feeler_contact::backend::bodies;
 use feeler_contact::{Gap, QueryError, Shape, State, Tracker};
 use feeler_geom::{Aabb, DVec3, Pose, PoseError};
 use feeler_mesh::{Mesh, MeshError};

@@ -8,7 +8,7 @@ use crate::internal::bytes;
 use crate::pair::{Pair, Tally, Task, Workspace};
 use crate::{Counters, EventKind, Scene, SceneError};
 use feeler_contact::Shape;
-use feeler_contact::internal::{is_parallel, revision};
+use feeler_contact::backend::{is_parallel, revision};
 use feeler_geom::DVec3;
 use rayon::prelude::*;
 use std::collections::HashMap;

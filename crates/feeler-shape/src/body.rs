@@ -5,8 +5,8 @@ use crate::skin::Skin;
 use crate::thresholds::SPAN_SLACK;
 use crate::vertices::{self, Corner};
 use crate::{bounds, creases, edges, faces, revolved};
-use feeler_contact::internal::{
-    Body, Boundary, Children, Leaf, Located, Node, Piece, Scratch, ShellPoints, Star, Tree,
+use feeler_contact::backend::{
+    Body, Boundary, BoundaryNode, Children, Leaf, Located, Piece, Scratch, ShellPoints, Star, Tree,
 };
 use feeler_geom::{Aabb, DVec2, DVec3, Obb, Pose, RevolvedBound};
 use feeler_lmd::pieces::Geometry;
@@ -102,8 +102,8 @@ impl Boundary for SolidBody {
         self.tree.root().unwrap_or_default()
     }
 
-    fn node<'a>(&'a self, node: u32, _: &'a mut Scratch) -> Node<'a> {
-        Node { bounds: self.tree.bounds(node), piece: self.pieces.get(node as usize).map(|entry| &entry.0) }
+    fn node<'a>(&'a self, node: u32, _: &'a mut Scratch) -> BoundaryNode<'a> {
+        BoundaryNode { bounds: self.tree.bounds(node), piece: self.pieces.get(node as usize).map(|entry| &entry.0) }
     }
 
     fn children(&self, node: u32) -> Children {

@@ -2,7 +2,7 @@
 
 use crate::groups::nearest_turn;
 use crate::thresholds::{HORIZON, HULL_STEP};
-use feeler_contact::internal::Mask;
+use feeler_contact::backend::Mask;
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, NormalCone, Obb, PolyhedralCone, normal_cones};
 use feeler_nurbs::NurbsSurface;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};

@@ -3,7 +3,7 @@
 use crate::part::{Owner, Part};
 use crate::skin::Skin;
 use crate::stars::{shape_operator, tangent_and_second};
-use feeler_contact::internal::{Bounds, Fan, Mask, Piece, Ray, Star};
+use feeler_contact::backend::{Bounds, Fan, Mask, Piece, Ray, Star};
 use feeler_geom::{Aabb, DVec2, DVec3, Jet1, NormalCone, angle};
 use feeler_lmd::pieces::{Geometry, cut_curve};
 use feeler_nurbs::NurbsSurface;

@@ -7,7 +7,7 @@ use crate::skin::Skin;
 use crate::stars::shape_along;
 use crate::thresholds::{ALL_BUT_CLOSED, LEAST_SLACK, LEVEL, MAX_SLACK, REVOLVED_FROM, STILL, STRAIGHT, TOWARDS};
 use crate::wedges::{Dihedral, View, Wedge};
-use feeler_contact::internal::{Bounds, Mask, Piece};
+use feeler_contact::backend::{Bounds, Mask, Piece};
 use feeler_geom::{Circle, DVec2, DVec3, Frame, Line, NormalCone, Obb, PolyhedralCone, RevolvedBound};
 use feeler_lmd::pieces::{Geometry, Span, cut_curve};
 use feeler_nurbs::BezierCurve;

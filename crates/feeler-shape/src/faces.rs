@@ -8,7 +8,7 @@ use crate::part::{Owner, Part};
 use crate::revolved::annulus;
 use crate::skin::Skin;
 use crate::thresholds::{ALL_BUT_CLOSED, ALONG_AXES, FULL_TURN, LEAST_SLACK, REVOLVED_FROM};
-use feeler_contact::internal::{Bounds, Mask, Piece};
+use feeler_contact::backend::{Bounds, Mask, Piece};
 use feeler_geom::{
     Aabb, Canonical, Circle, DVec2, DVec3, Form, Frame, Line, NormalCone, Obb, PolyhedralCone, RevolvedBound,
     normal_cones,

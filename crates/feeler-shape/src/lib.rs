@@ -30,7 +30,7 @@ pub use validate::validate;
 
 use body::SolidBody;
 use feeler_contact::Shape;
-use feeler_contact::internal::{part_body, shape_of};
+use feeler_contact::backend::{part_body, shape_of};
 use feeler_topology::Model;
 use std::any::Any;
 use std::sync::Arc;

@@ -1,6 +1,6 @@
 //! A piece with its bounds, and what it was cut from.
 
-use feeler_contact::internal::{Bounds, Piece};
+use feeler_contact::backend::{Bounds, Piece};
 
 /// What a piece is a part of.
 #[derive(Clone, Copy, Debug)]

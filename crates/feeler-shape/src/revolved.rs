@@ -1,6 +1,6 @@
 //! Revolved bounds round flat annuli, and round the nodes of a turned part, whose boxes would hold all that is in its bore.
 
-use feeler_contact::internal::Tree;
+use feeler_contact::backend::Tree;
 use feeler_geom::{DVec2, RevolvedBound};
 use feeler_topology::Curve;
 use feeler_topology::model::Model;

@@ -4,7 +4,7 @@ use crate::groups::{self, Groups};
 use crate::thresholds::{MAX_DECLARED, MAX_HIDDEN, MAX_INHERITED};
 use crate::{creases, edges};
 use feeler_contact::FeatureKind;
-use feeler_contact::internal::{Located, Site};
+use feeler_contact::backend::{Located, Site};
 use feeler_geom::{DVec2, DVec3};
 use feeler_topology::model::{Edge, Model, Place};
 use feeler_topology::{Curve, Surface};

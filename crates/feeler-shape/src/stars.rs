@@ -1,7 +1,7 @@
 //! The normals and curvatures of faces, and the stars inside faces and edges.
 
 use crate::skin::Skin;
-use feeler_contact::internal::{Fan, Ray, Star};
+use feeler_contact::backend::{Fan, Ray, Star};
 use feeler_geom::{Canonical, DMat3, DVec2, DVec3, Form, Jet1, Jet2};
 use feeler_topology::model::{EdgeUse, Face, Model};
 use feeler_topology::{Curve, Surface};

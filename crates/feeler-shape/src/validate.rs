@@ -6,7 +6,7 @@
 use crate::body::SolidBody;
 use crate::part::Owner;
 use crate::stars::shape_operator;
-use feeler_contact::internal::{Boundary, Mask, Piece, Star};
+use feeler_contact::backend::{Boundary, Mask, Piece, Star};
 use feeler_geom::{DVec2, DVec3, Frame, RevolvedBound, Rng, angle};
 use feeler_lmd::pieces::Geometry;
 use feeler_nurbs::NurbsSurface;

@@ -8,7 +8,7 @@ use crate::skin::Skin;
 use crate::stars::{edge_direction, shape_along, tangent_and_second};
 use crate::thresholds::MAX_SLACK;
 use feeler_contact::FeatureKind;
-use feeler_contact::internal::{Bounds, Fan, Located, Mask, Piece, Ray, ShellPoints, Site, Star};
+use feeler_contact::backend::{Bounds, Fan, Located, Mask, Piece, Ray, ShellPoints, Site, Star};
 use feeler_geom::{Canonical, DMat3, DVec2, DVec3, Form, Frame, Jet1, NormalCone, Obb, angle, normal_cones};
 use feeler_lmd::pieces::Geometry;
 use feeler_topology::Surface;

@@ -2,7 +2,7 @@
 
 use feeler_brep::Solid;
 use feeler_contact::Shape;
-use feeler_contact::internal::{Body, bodies, part_path};
+use feeler_contact::backend::{Body, bodies, part_path};
 use feeler_convex::Convex;
 use feeler_geom::Pose;
 use feeler_mesh::Mesh;

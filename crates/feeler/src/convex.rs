@@ -2,9 +2,9 @@
 //! contacts, it needs a boundary, which is built when first asked for.
 
 use feeler_brep::Solid;
-use feeler_contact::internal::verifier::Sketch;
-use feeler_contact::internal::{
-    Body, Boundary, Children, Engine, Findings, Known, Located, Nearest, Node, Projection, Request, Scratch,
+use feeler_contact::backend::verifier::Sketch;
+use feeler_contact::backend::{
+    Body, Boundary, BoundaryNode, Children, Engine, Findings, Known, Located, Nearest, Projection, Request, Scratch,
     ShellPoints, Site, Star, Traversal, Wire, bodies, shape_of,
 };
 use feeler_contact::{FeatureKind, Shape, State};
@@ -138,7 +138,7 @@ impl Boundary for ConvexBody {
         self.core().root()
     }
 
-    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> BoundaryNode<'a> {
         self.core().node(node, scratch)
     }
 

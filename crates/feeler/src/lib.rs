@@ -89,6 +89,6 @@ pub mod internal {
     pub use crate::bodies::{BodyRef, Placed, pieces};
     pub use crate::outline::Outline;
     pub use crate::text::{decode, read_file};
-    pub use feeler_contact::internal::{in_runs, part_shape};
+    pub use feeler_contact::backend::{in_runs, part_shape};
     pub use feeler_io::{check_writable, write_whole};
 }

@@ -5,7 +5,7 @@ use crate::parts::{finned, knife, prism};
 use crate::sketch::p;
 use feeler_brep::raw::RawSolid;
 use feeler_brep::{Shape, Solid, Surface};
-use feeler_contact::internal::{Fan, Leeway, Ray, Star, judge};
+use feeler_contact::backend::{Fan, Ray, Star, Tolerances, judge};
 use feeler_contact::{Query, State, Tracker};
 use feeler_geom::{DMat3, DVec2, DVec3, Frame, Pose, Rng};
 
@@ -47,7 +47,7 @@ fn each_part_of_a_compound_has_its_true_nearest_pair() {
 /// A wire crosses a sloppy, smooth edge on a saddle, and the gap falls along it wherever the saddle is hollow that way.
 #[test]
 fn a_sloppy_edge_does_not_excuse_a_face_that_curves_towards_the_other_body() {
-    let (mut rng, leeway, gap) = (Rng::new(20), Leeway { flat_slope: 1e-9, quasi_slope: 0.0, size: 100.0 }, 0.01);
+    let (mut rng, tolerances, gap) = (Rng::new(20), Tolerances::new(0.0, 100.0, 0.0), 0.01);
     for round in 0..200 {
         let (frame, across) = (Frame::from(rng.pose(1.0)), [-0.25, 0.25][round % 2]);
         let axes = DMat3::from_cols(frame.x, frame.y, frame.z);
@@ -64,8 +64,8 @@ fn a_sloppy_edge_does_not_excuse_a_face_that_curves_towards_the_other_body() {
             });
             wire.rays.push(Ray { direction: along * sign, second_derivative: DVec3::ZERO, key: 1 });
         }
-        assert_eq!(judge([&saddle, &wire], &frame, frame.z, gap, &leeway).is_some(), across > 0.0);
-        assert_eq!(judge([&wire, &saddle], &frame.inverse(), -DVec3::Z, gap, &leeway).is_some(), across > 0.0);
+        assert_eq!(judge([&saddle, &wire], &frame, frame.z, gap, &tolerances).is_some(), across > 0.0);
+        assert_eq!(judge([&wire, &saddle], &frame.inverse(), -DVec3::Z, gap, &tolerances).is_some(), across > 0.0);
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::parts::{finned, prism};
 use crate::sketch::{built, p};
-use feeler_contact::internal::*;
+use feeler_contact::backend::*;
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Query, QueryError, Shape};
 use feeler_geom::Obb;
 use std::sync::Arc;
@@ -46,7 +46,7 @@ impl Boundary for Spoilt {
         self.body().boundary().root()
     }
 
-    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> BoundaryNode<'a> {
         self.body().boundary().node(node, scratch)
     }
 

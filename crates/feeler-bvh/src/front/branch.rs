@@ -132,7 +132,14 @@ impl Branch {
     }
 
     /// Grows the front below a pair, nearest child first, so that the threshold falls early.
-    fn open(&mut self, motion: &Motion, visitor: &mut impl FrontVisitor, index: usize, side: Side, nodes: &[u32]) -> Proof {
+    fn open(
+        &mut self,
+        motion: &Motion,
+        visitor: &mut impl FrontVisitor,
+        index: usize,
+        side: Side,
+        nodes: &[u32],
+    ) -> Proof {
         // All children are tested first, to learn their order.
         let parent = self.entries[index];
         let first = self.allocate(nodes.len(), parent);

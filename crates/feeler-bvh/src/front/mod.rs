@@ -12,7 +12,7 @@ mod proof;
 mod tests;
 mod trunk;
 
-pub use proof::{Slack, Separation};
+pub use proof::{Separation, Slack};
 
 use crate::descent::Side;
 use crate::thresholds::LOAD_DECAY;
@@ -36,8 +36,8 @@ pub trait FrontVisitor {
     fn solve(&mut self, a: u32, b: u32) -> Option<Separation>;
     /// Whether to give up on an open pair that is at least `lower_bound` apart.
     fn gives_up(&mut self, _lower_bound: f64) -> bool {
- false
-}
+        false
+    }
 }
 
 /// The pairs of nodes of two hierarchies that the last frame tested. Each sleeps until motion has spent its

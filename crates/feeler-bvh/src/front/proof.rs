@@ -111,7 +111,10 @@ impl Proof {
 
     #[inline]
     pub fn after(&self, shift: f64, turn: f64) -> Self {
-        Self { lower_bound: self.lower_bound - shift, idle: Slack { shift: self.idle.shift - shift, turn: self.idle.turn - turn } }
+        Self {
+            lower_bound: self.lower_bound - shift,
+            idle: Slack { shift: self.idle.shift - shift, turn: self.idle.turn - turn },
+        }
     }
 
     #[inline]

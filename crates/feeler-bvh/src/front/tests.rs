@@ -71,7 +71,11 @@ fn a_cut_front_makes_the_same_tests_and_finds_every_near_pair() {
         let (mut found, mut rows) = (cut.near, Rows::at(frame));
         let all = (LEAVES..2 * LEAVES).flat_map(|a| (LEAVES..2 * LEAVES).map(move |b| (a, b)));
         found.sort_unstable();
-        assert_eq!(found, all.filter(|&(a, b)| rows.test(a, b).lower_bound <= REACH).collect::<Vec<_>>(), "frame {frame}");
+        assert_eq!(
+            found,
+            all.filter(|&(a, b)| rows.test(a, b).lower_bound <= REACH).collect::<Vec<_>>(),
+            "frame {frame}"
+        );
     }
     assert!(most_shares >= 16, "{most_shares}");
 }

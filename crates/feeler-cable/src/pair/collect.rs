@@ -2,10 +2,10 @@
 
 use crate::Cable;
 use crate::hierarchy::Item;
-use feeler_contact::internal::{Boundary, FLAT_SLOPE, Findings, Leeway, Minimum, Nearest, Request, Site, Star, judge};
+use feeler_contact::backend::{Boundary, Findings, Minimum, Nearest, Request, Site, Star, Tolerances, judge};
 use feeler_contact::{Curvature, State};
 use feeler_geom::{DVec2, DVec3, Frame};
-use feeler_lmd::pieces::{Critical, Meeting, Sink};
+use feeler_lmd::pieces::Critical;
 
 /// A point of each centre line, in A's frame.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +24,7 @@ pub(super) struct Collector<'a> {
     pub findings: &'a mut Findings,
     pub stars: &'a mut [Star; 2],
     pub tolerance: f64,
-    pub leeway: Leeway,
+    pub tolerances: Tolerances,
     /// The leaves that are being solved.
     pub leaves: [u32; 2],
     pub closest: Option<Closest>,
@@ -52,7 +52,7 @@ impl<'a> Collector<'a> {
         let tolerance = a.hierarchy.tolerance + b.hierarchy.tolerance + 16.0 * f64::EPSILON * b_in_a.origin.length();
         // A direction is off by the rounding of the coordinates over the size of a span.
         let spans = a.span_count().max(b.span_count()) as f64;
-        let flat_slope = (10.0 * tolerance * spans.max(4.0) / size).clamp(FLAT_SLOPE, 1e-5);
+        let slope_error = 10.0 * tolerance * spans.max(4.0) / size;
         Self {
             cables,
             itself,
@@ -61,7 +61,7 @@ impl<'a> Collector<'a> {
             findings,
             stars,
             tolerance,
-            leeway: Leeway { flat_slope, quasi_slope: request.angle.sin(), size },
+            tolerances: Tolerances::new(tolerance, size, request.angle).with_slope_error(slope_error),
             leaves: [0; 2],
             closest: None,
             rounding,
@@ -123,10 +123,9 @@ impl<'a> Collector<'a> {
         let way = (b - a).normalize_or_zero();
         Nearest { distance, state, points: [a + way * radii[0], b - way * radii[1]], sites, depth: None }
     }
-}
 
-impl Sink for Collector<'_> {
-    fn critical(&mut self, found: &Critical) {
+    /// Verifies what a solver has found between the current leaves.
+    pub fn critical(&mut self, found: &Critical) {
         let own = [found.points[0], self.b_in_a.local_point(found.points[1])];
         let [Some(a), Some(b)] = [0, 1].map(|k| self.cables[k].locate(self.leaves[k], own[k], found.parameters[k]))
         else {
@@ -146,7 +145,7 @@ impl Sink for Collector<'_> {
         }
         // Samples of a level gap are level by the solver's measure, which for a short part is looser than the judge's.
         let looser = if found.sample > 0 && self.request.angle == 0.0 { 100.0 } else { 1.0 };
-        let leeway = Leeway { flat_slope: looser * self.leeway.flat_slope, ..self.leeway };
+        let tolerances = Tolerances { flat_slope: looser * self.tolerances.flat_slope, ..self.tolerances };
         // A cable cannot be lifted off itself, so it keeps its contacts for as long as its centre lines are apart.
         let radii = self.cables.map(Cable::radius);
         let deepest = -self.request.depth.max(if self.itself { radii[0] + radii[1] } else { 0.0 }) - self.tolerance;
@@ -157,14 +156,14 @@ impl Sink for Collector<'_> {
                 continue;
             }
             let stars = [&self.stars[0], &self.stars[1]];
-            let Some(judgement) = judge(stars, &self.b_in_a, normal, found.gap * sign, &leeway) else { continue };
+            let Some(judgement) = judge(stars, &self.b_in_a, normal, found.gap * sign, &tolerances) else { continue };
             if self.itself {
                 self.offer(pair);
             }
             let curvatures = [0, 1].map(|k| {
                 let Curvature { direction, along, across, .. } = judgement.curvatures[k];
                 let [along, across] = [along, across].map(|curvature| (curvature.recip() + radii[k]).recip());
-                feeler_contact::internal::curvature(direction, along, across)
+                feeler_contact::backend::curvature(direction, along, across)
             });
             self.findings.minima.extend(wanted.then_some(Minimum {
                 gap,
@@ -180,6 +179,4 @@ impl Sink for Collector<'_> {
             }));
         }
     }
-
-    fn meeting(&mut self, _: &Meeting) {}
 }

@@ -11,7 +11,7 @@ use crate::cubic::Cubic;
 use crate::itself::Itself;
 use collect::Collector;
 use feeler_contact::State;
-use feeler_contact::internal::{Body, Engine, Findings, Known, Nearest, Request, Star};
+use feeler_contact::backend::{Body, Engine, Findings, Known, Nearest, Request, Star};
 use feeler_geom::{DVec3, Frame, Pose};
 use search::Search;
 use std::any::Any;

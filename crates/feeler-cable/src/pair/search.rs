@@ -4,10 +4,10 @@ use super::collect::Collector;
 use super::cones::{dot_range, hull_gap, is_beyond_focus, polyhedral_cones_exclude, round_cones_exclude};
 use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, range_of};
-use feeler_bvh::internal::box_gap;
-use feeler_contact::internal::{Geometry, Known};
+use feeler_bvh::box_gap;
+use feeler_contact::backend::{Geometry, Known};
 use feeler_geom::{Aabb, Frame, Obb};
-use feeler_lmd::pieces::{Task, solve};
+use feeler_lmd::pieces::{Solutions, Task, solve};
 
 /// A slope beyond any that is taken for level, even between samples of a line of contact.
 const LEVEL: f64 = 2e-3;
@@ -78,7 +78,7 @@ impl Search<'_> {
     ///
     /// Without this, a cable whose spans are shorter than the reach would have each tried against all within it.
     fn slopes_one_way(&self, runs: [[usize; 2]; 2], k: usize) -> bool {
-        let Collector { cables, itself, b_in_a, leeway, tolerance, .. } = self.found;
+        let Collector { cables, itself, b_in_a, tolerances, tolerance, .. } = self.found;
         let (own, other) = (cables[k].hierarchy.aabb(runs[k]), cables[1 - k].hierarchy.aabb(runs[1 - k]));
         let other = match (itself, k) {
             (true, _) => *other,
@@ -90,7 +90,8 @@ impl Search<'_> {
 
         // What is forgiven at a corner counts too, and an end can only be left one way.
         let [line, tangent] = [&lines, tangents].map(|all| all.max.max(-all.min).length());
-        let margin = tangent * (line * (4.0 * leeway.flat_slope + leeway.quasi_slope + LEVEL) + 4.0 * tolerance);
+        let margin =
+            tangent * (line * (4.0 * tolerances.flat_slope + tolerances.quasi_slope + LEVEL) + 4.0 * tolerance);
         let ([least, most], closed) = (dot_range(tangents, &lines), cables[k].is_closed());
         (least > margin && (closed || runs[k][1] < cables[k].span_count()))
             || (most < -margin && (closed || runs[k][0] > 0))
@@ -157,7 +158,7 @@ impl Search<'_> {
         self.found.findings.work.tests += 1;
         let (culling, apart) = (self.found.request.culling, b.cubic.0[0] - a.cubic.0[0]);
         let longest = apart.abs().element_sum() + (a.cubic.chord().abs() + b.cubic.chord().abs()).element_sum();
-        let slack = 4.0 * self.found.leeway.flat_slope * longest + self.found.tolerance;
+        let slack = 4.0 * self.found.tolerances.flat_slope * longest + self.found.tolerance;
         let excludes = |own: &Part, other: &Part| match own.item {
             Item::Part(..) if culling.pyramids => polyhedral_cones_exclude(&own.cubic, &other.cubic, slack),
             Item::Part(..) if culling.cones => round_cones_exclude(&own.cubic, &other.cubic, slack),
@@ -197,13 +198,15 @@ impl Search<'_> {
             crossings: false,
             gaps: [-tolerance, reach],
             tolerance,
-            flat_slope: found.leeway.flat_slope,
-            quasi_slope: found.leeway.quasi_slope,
+            flat_slope: found.tolerances.flat_slope,
+            quasi_slope: found.tolerances.quasi_slope,
             samples: found.request.samples,
-            reach: found.leeway.size,
+            reach: found.tolerances.size,
         };
         found.leaves = parts.map(|part| part.item.id());
-        let outcome = solve(&a, &b, &[Frame::IDENTITY; 2], &task, found);
+        let mut solutions = Solutions::default();
+        let outcome = solve(&a, &b, &[Frame::IDENTITY; 2], &task, &mut solutions);
+        solutions.criticals.iter().for_each(|critical| found.critical(critical));
         found.findings.work.solves += 1;
         found.findings.work.evaluations += u64::from(outcome.evaluations);
         if !outcome.complete {

@@ -2,7 +2,7 @@
 
 use crate::brute::{self, lowest_near, minima_between};
 use feeler_cable::{Cable, Contact, DQuat, DVec3, Pose, Query, Shape, Tracker, self_contacts, self_tracker};
-use feeler_contact::internal::{Culling, with_culling};
+use feeler_contact::backend::{Culling, with_culling};
 use feeler_contact::{ContactKind, FeatureKind, QueryError, State};
 use feeler_geom::Rng;
 

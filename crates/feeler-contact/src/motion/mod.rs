@@ -1,21 +1,17 @@
 //! The first contact along a motion, by conservative advancement.
 //!
 //! No point closes in faster than a bound of the relative speed, so the distance over that bound is always a safe step.
-//! Where the bodies slide past each other such steps are tiny, and [`leap`] proves longer ones.
+//! Where the bodies slide past each other such steps are tiny, and [`advancement`] proves longer ones.
 
-mod leap;
+mod advancement;
 mod sliding;
 
 use crate::query::check_length;
+use crate::shape::smaller_radius;
+use crate::thresholds::motion::{POSE_ROUND_OFF, RESOLUTION, SHORT_OF_AIM, STEP_COST, WORTH_A_PROOF};
+use crate::thresholds::query::MAX_LENGTH;
 use crate::{Gap, Query, QueryError, Shape, State, Tracker, Twist};
 use feeler_geom::{DQuat, DVec3, Pose, PoseError};
-
-/// A first contact is reported once the distance is within this share of the smaller shape's size of its aim.
-const RESOLUTION: f64 = 1e-9;
-/// What a step costs at the least, in steps of the budget, however much of it the tracker remembers.
-const STEP_COST: u64 = 100;
-/// A leap is not tried unless it saves this many plain steps.
-const WORTH_A_LEAP: f64 = 4.0;
 
 /// A rigid motion over the time from 0 to 1: a pivot moves along a straight line, and the body turns steadily about it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,6 +63,7 @@ impl Motion {
 /// Where two moving shapes first come within the clearance, or first overlap.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
+#[doc(alias = "time of impact")]
 pub struct Impact {
     /// From 0 to 1. Before it the shapes are farther apart than the clearance, or do not overlap.
     pub time: f64,
@@ -105,15 +102,13 @@ impl Flight {
             + rates[0] * rates[1] * apart;
         let jerks = rates.map(|rate| 2.0 * rate * change + rates[0] * rates[1] * drift.length());
         let host = usize::from(speeds[1] < speeds[0]);
-        let sizes = shapes.each_ref().map(|shape| 2.0 * shape.obb().half.length());
-        let size = sizes[0].min(sizes[1]).max(1e-3 * sizes[0].max(sizes[1]));
-        Self { motions, host, speed: speeds[host], jerks, size }
+        Self { motions, host, speed: speeds[host], jerks, size: 2.0 * smaller_radius(shapes) }
     }
 
     /// What the poses along it may be off by.
-    fn rounding(&self) -> f64 {
+    fn round_off(&self) -> f64 {
         let ends = [0.0, 1.0].iter().flat_map(|&time| self.motions.map(|it| it.pivot_at(time).length()));
-        64.0 * f64::EPSILON * ends.fold(0.0, f64::max)
+        POSE_ROUND_OFF * ends.fold(0.0, f64::max)
     }
 }
 
@@ -123,16 +118,18 @@ impl Tracker {
     /// size of the clearance, or within twice the query's [accuracy](Query::accuracy) or the shapes' tolerance.
     ///
     /// The query's [budget](Query::budget) is for the whole motion. Contacts and their ids are left as they were.
+    #[doc(alias = "time of impact", alias = "TOI", alias = "CCD", alias = "shape cast")]
     pub fn first_contact(&mut self, a: Motion, b: Motion, clearance: f64) -> Result<Option<Impact>, QueryError> {
         check_length("the clearance", clearance)?;
         let (flight, Query { accuracy, budget, .. }) = (Flight::new(self.shapes(), [a, b]), self.query());
-        let rounding = flight.rounding() + 64.0 * f64::EPSILON * clearance;
-        let resolution = (RESOLUTION * flight.size).max(2.0 * accuracy).max(rounding);
+        let round_off = flight.round_off() + POSE_ROUND_OFF * clearance;
+        let resolution = (RESOLUTION * flight.size).max(2.0 * accuracy).max(round_off);
         let (mut time, mut spent, mut normal, mut last_step) = (0.0, 0, None, 1.0);
-        let mut patience = leap::Patience::default();
+        let mut patience = advancement::Patience::default();
         loop {
             let left = 1.0 - time;
             let range = clearance + resolution + flight.speed * left;
+            // Shapes that are farther apart than the rest of the motion can close never meet.
             let Some(gap) = self.gap_in_flight(&flight, time, range)? else { return Ok(None) };
             if gap.state == State::Separated {
                 normal = (gap.point_b - gap.point_a).try_normalize().or(normal);
@@ -140,24 +137,27 @@ impl Tracker {
             if gap.state != State::Separated || gap.distance <= clearance + resolution {
                 return Ok(Some(Impact { time, gap, normal }));
             }
-            // Aiming short of the clearance keeps rounding from stepping over it.
-            let room = gap.distance - accuracy - clearance - 0.25 * resolution;
+
+            // The distance over the greatest speed is always safe. Where that is short, a longer step may be proved.
+            let room = gap.distance - accuracy - clearance - SHORT_OF_AIM * resolution;
             let mut step = room / flight.speed;
             spent += self.work().steps() + STEP_COST;
-            if step * WORTH_A_LEAP < left && patience.is_due() {
-                let aim = leap::Aim {
+            if step * WORTH_A_PROOF < left && patience.is_due() {
+                let aim = advancement::Aim {
                     time,
-                    steps: leap::worthwhile(step, last_step, left),
+                    steps: advancement::worthwhile(step, last_step, left),
                     level: gap.distance - accuracy - 0.5 * room,
                     room: 0.5 * room,
                     normal: normal.unwrap_or(DVec3::Z),
                     cost_per_time: (self.work().steps() + STEP_COST) as f64 / step,
                     in_touch: false,
                 };
-                let leap = leap::longest(self.shapes(), &flight, &aim, budget.saturating_sub(spent), &mut spent);
-                patience.note(leap.is_some());
-                step = leap.unwrap_or(step);
+                let proved =
+                    advancement::longest_step(self.shapes(), &flight, &aim, budget.saturating_sub(spent), &mut spent);
+                patience.note(proved.is_some());
+                step = proved.unwrap_or(step);
             }
+
             if left == 0.0 {
                 return Ok(None);
             }
@@ -172,7 +172,7 @@ impl Tracker {
     /// The gap at a time before which the flight is clear, unless it is beyond `range`.
     fn gap_in_flight(&mut self, flight: &Flight, time: f64, range: f64) -> Result<Option<Gap>, QueryError> {
         let [a, b] = flight.motions.map(|motion| motion.pose_at(time));
-        self.gap_within(a, b, range.min(1e99)).map_err(|error| match error {
+        self.gap_within(a, b, range.min(0.1 * MAX_LENGTH)).map_err(|error| match error {
             QueryError::Incomplete { .. } => QueryError::Unfinished { clear_until: time },
             error => error,
         })
@@ -180,6 +180,7 @@ impl Tracker {
 }
 
 /// The first time at which two moving shapes touch, if they do. [`Tracker::first_contact`] takes a clearance too.
+#[doc(alias = "time of impact", alias = "TOI", alias = "CCD", alias = "conservative advancement")]
 pub fn first_contact(a: &Shape, motion_a: Motion, b: &Shape, motion_b: Motion) -> Result<Option<Impact>, QueryError> {
     Tracker::new(a, b, Query::new()).first_contact(motion_a, motion_b, 0.0)
 }

@@ -1,18 +1,13 @@
 //! The first overlap along a motion in which the bodies may rest and slide on each other.
 //!
 //! It is conservative advancement towards a small depth instead of a clearance: no step lets the bodies sink by more than
-//! that, and the state is asked after each. While they touch, [`leap`](super::leap) proves the long steps from their faces.
+//! that, and the state is asked after each. While they touch, [`advancement`] proves the long steps from their faces.
 
-use super::{Flight, Impact, Motion, STEP_COST, WORTH_A_LEAP, leap};
+use super::{Flight, Impact, Motion, advancement};
 use crate::boundary::Scratch;
+use crate::thresholds::motion::{STEP_COST, WORTH_A_PROOF};
+use crate::thresholds::sliding::{RESOLUTION, SINK_PER_SIZE, SINK_PER_TOLERANCE};
 use crate::{Gap, Query, QueryError, Shape, State, Tracker};
-
-/// A step may let the bodies sink by this share of the smaller shape's size, or by so many times their tolerance if that
-/// is more. The state must be able to tell such a depth from touching.
-const SINK_PER_SIZE: f64 = 1e-5;
-const SINK_PER_TOLERANCE: f64 = 16.0;
-/// The start of an overlap is found to this share of that depth.
-const RESOLUTION: f64 = 1e-2;
 
 fn tolerance(shape: &Shape) -> f64 {
     let boundaries = shape.parts().iter().map(|part| part.body.boundary());
@@ -28,10 +23,10 @@ impl Tracker {
     /// The query's [budget](Query::budget) is for the whole motion. Contacts and their ids are left as they were.
     pub fn first_overlap(&mut self, a: Motion, b: Motion) -> Result<Option<Impact>, QueryError> {
         let (flight, Query { accuracy, budget, .. }) = (Flight::new(self.shapes(), [a, b]), self.query());
-        let tolerance = self.shapes().iter().map(tolerance).sum::<f64>() + flight.rounding();
+        let tolerance = self.shapes().iter().map(tolerance).sum::<f64>() + flight.round_off();
         let sink = (SINK_PER_SIZE * flight.size).max(SINK_PER_TOLERANCE * tolerance);
         let (mut time, mut spent, mut normal, mut last_step) = (0.0, 0, None, 0.0);
-        let mut patience = leap::Patience::default();
+        let mut patience = advancement::Patience::default();
         loop {
             let left = 1.0 - time;
             let Some(gap) = self.gap_in_flight(&flight, time, flight.speed * left)? else { return Ok(None) };
@@ -45,25 +40,26 @@ impl Tracker {
             }
             normal = (gap.point_b - gap.point_a).try_normalize().filter(|_| gap.state == State::Separated);
 
-            // Clear of each other, the bodies may lose half their distance in a leap. In touch, they may sink.
+            // Clear of each other, the bodies may lose half their distance in one step. In touch, they may sink.
             let distance = (gap.distance - accuracy).max(0.0);
             let plain = (distance + sink) / flight.speed;
             let room = if distance > sink { 0.5 * distance } else { sink };
             let mut step = plain;
             spent += self.work().steps() + STEP_COST;
-            if plain * WORTH_A_LEAP < left && patience.is_due() {
-                let aim = leap::Aim {
+            if plain * WORTH_A_PROOF < left && patience.is_due() {
+                let aim = advancement::Aim {
                     time,
-                    steps: leap::worthwhile(plain, last_step, left),
+                    steps: advancement::worthwhile(plain, last_step, left),
                     level: distance - room,
                     room,
                     normal: normal.unwrap_or(feeler_geom::DVec3::Z),
                     cost_per_time: (self.work().steps() + STEP_COST) as f64 / plain,
                     in_touch: distance <= sink,
                 };
-                let leap = leap::longest(self.shapes(), &flight, &aim, budget.saturating_sub(spent), &mut spent);
-                patience.note(leap.is_some());
-                step = leap.unwrap_or(plain);
+                let proved =
+                    advancement::longest_step(self.shapes(), &flight, &aim, budget.saturating_sub(spent), &mut spent);
+                patience.note(proved.is_some());
+                step = proved.unwrap_or(plain);
             }
 
             let next = (time + step).min(1.0);

@@ -3,16 +3,14 @@
 use super::lines::{Crossing, Stretches, through_rounded, through_skin};
 use crate::body::Body;
 use crate::ray::nearest;
+use crate::thresholds::common::{BESIDE, PROJECTION_COST, SKIN_PADDING};
+use crate::tolerances::round_off;
 use crate::{Shape, Work};
-use feeler_bvh::internal::box_gap;
+use feeler_bvh::box_gap;
 use feeler_geom::{DVec3, Frame, Line, Obb, Pose};
 use smallvec::SmallVec;
 
 const WHOLE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
-/// The witness of an overlap lies on a skin, to within this share of the size.
-const BESIDE: f64 = 1e-6;
-/// What the projection of a point counts as.
-const PROJECTION_COST: u64 = 32;
 
 /// A part with material, whose box meets that of such a part of the other shape.
 #[derive(Clone, Copy)]
@@ -38,8 +36,8 @@ pub(crate) struct Common<'a> {
     pub members: [Vec<Member<'a>>; 2],
     /// The members whose boxes meet.
     pub pairs: Vec<[usize; 2]>,
-    /// What rounding adds to every tolerance.
-    pub noise: f64,
+    /// What round-off adds to every tolerance.
+    pub round_off: f64,
     /// The radius of the smaller shape's members.
     pub size: f64,
     pub work: Work,
@@ -70,9 +68,9 @@ impl<'a> Common<'a> {
 
         let most = |side: usize, of: fn(&Obb) -> f64| members[side].iter().map(|it| of(&it.obb)).fold(0.0, f64::max);
         let extent = |obb: &Obb| obb.frame.origin.length() + obb.half.length();
-        let noise = 16.0 * f64::EPSILON * (most(0, extent) + most(1, extent) + b_in_a.translation().length());
+        let round_off = round_off(most(0, extent) + most(1, extent) + b_in_a.translation().length());
         let size = most(0, |obb| obb.half.length()).min(most(1, |obb| obb.half.length()));
-        Self { members, pairs, noise, size, work: Work::default(), budget }
+        Self { members, pairs, round_off, size, work: Work::default(), budget }
     }
 
     pub fn is_spent(&self) -> bool {
@@ -84,15 +82,15 @@ impl<'a> Common<'a> {
         let mut all = Stretches::new();
         for Member { body, frame, obb } in &self.members[side] {
             self.work.tests += 1;
-            let Some(range) = obb.clip(line, self.noise, range) else { continue };
+            let Some(range) = obb.clip(line, self.round_off, range) else { continue };
             let own = Line { origin: frame.local_point(line.origin), direction: frame.local_vector(line.direction) };
             let boundary = body.boundary();
             let found = if boundary.skin_radius() > 0.0 {
                 // Beyond the range by a little, so that a skin which lies at its end is still crossed.
-                let pad = 0.01 * boundary.skin_radius();
-                through_rounded(boundary, &own, [range[0] - pad, range[1] + pad], self.noise, &mut self.work)
+                let pad = SKIN_PADDING * boundary.skin_radius();
+                through_rounded(boundary, &own, [range[0] - pad, range[1] + pad], self.round_off, &mut self.work)
             } else {
-                through_skin(boundary, &own, self.noise, &mut self.work)
+                through_skin(boundary, &own, self.round_off, &mut self.work)
             };
             let placed = |end: Crossing| Crossing { normal: frame.vector(end.normal), ..end };
             all.extend(found?.into_iter().map(|stretch| stretch.map(placed)));
@@ -117,7 +115,7 @@ impl<'a> Common<'a> {
         let is_rounded = |member: &Member<'_>| member.body.boundary().skin_radius() > 0.0;
         let first = usize::from(self.members[0].iter().any(is_rounded));
         let mut chords = SmallVec::new();
-        let boxed = self.members[1 - first].iter().filter_map(|member| member.obb.clip(line, self.noise, WHOLE));
+        let boxed = self.members[1 - first].iter().filter_map(|member| member.obb.clip(line, self.round_off, WHOLE));
         let Some(range) = boxed.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return Some(chords) };
         let own = self.stretches(first, line, range)?;
         let (Some(head), Some(tail)) = (own.first(), own.last()) else { return Some(chords) };

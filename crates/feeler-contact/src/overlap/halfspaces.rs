@@ -3,17 +3,15 @@
 //! If the answer for the first half-spaces misses the next one, the new answer lies on that one's plane. So the problem
 //! drops by a dimension, from space to a plane to a line, where it is an interval.
 
+use crate::thresholds::escape::{PARALLEL, SLACK};
 use feeler_geom::DVec3;
 
-/// Offsets are forgiven this share of the largest, so that planes which agree to rounding do not part the space.
-const SLACK: f64 = 1e-9;
-/// Planes whose normals differ by less than this sine are parallel.
-const PARALLEL: f64 = 1e-9;
-
-/// The vectors `x` with `normal · x >= offset`. The normal is of unit length.
+/// The vectors `x` with `normal · x >= offset`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct HalfSpace {
+pub struct HalfSpace {
+    /// Of unit length.
     pub normal: DVec3,
+    /// How far its plane is from the origin, along the normal.
     pub offset: f64,
 }
 
@@ -23,8 +21,8 @@ impl HalfSpace {
     }
 }
 
-/// The shortest vector in all the half-spaces, if they have one in common. It reorders them.
-pub(crate) fn shortest(spaces: &mut [HalfSpace]) -> Option<DVec3> {
+/// The shortest vector in all the half-spaces, if they have one in common. It reorders them, and does not allocate.
+pub fn shortest(spaces: &mut [HalfSpace]) -> Option<DVec3> {
     // The most demanding come first, so that few of the rest change the answer.
     spaces.sort_unstable_by(|a, b| b.offset.total_cmp(&a.offset));
     let slack = SLACK * spaces.first().map_or(0.0, |first| first.offset.abs());

@@ -101,6 +101,7 @@ pub fn overlap(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Optio
 ///
 /// # Errors
 /// [`QueryError::Incomplete`] if the default budget runs out before one is found.
+#[doc(alias = "EPA", alias = "penetration depth", alias = "MTV")]
 pub fn penetration(a: &Shape, pose_a: Pose, b: &Shape, pose_b: Pose) -> Result<Option<Penetration>, QueryError> {
     Tracker::new(a, b, Query::new()).penetration(pose_a, pose_b)
 }

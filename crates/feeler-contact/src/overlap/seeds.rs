@@ -5,13 +5,14 @@
 //! So is one from behind each loop, and from each shell. Everything is in the frame of shape A.
 
 use super::common::{Chord, Common, Member};
-use super::lines::crossing_task;
-use crate::boundary::{Boundary, Node, Scratch};
+use crate::boundary::{Boundary, BoundaryNode, Scratch};
 use crate::ray::nearest;
 use crate::star::Star;
-use feeler_bvh::internal::{Mask, box_gap};
+use crate::thresholds::common::{BEHIND, GUIDE_SPACING, MAX_CORE_PLACES, MAX_CROSSING_STEPS, MAX_LINES, SAME_STATION};
+use crate::tolerances::crossing_task;
+use feeler_bvh::{Mask, PairStep, Side, Step, box_gap, descend, descend_pair};
 use feeler_geom::{DVec2, DVec3, Frame, Line, Obb};
-use feeler_lmd::pieces::{Critical, Geometry, Meeting, Sink, solve};
+use feeler_lmd::pieces::{Geometry, Solutions, Task, solve};
 use std::collections::BTreeMap;
 
 /// Unit directions along which no model is likely to have a face, an edge or an axis.
@@ -23,16 +24,6 @@ pub(super) const OBLIQUE: [DVec3; 6] = [
     DVec3::new(0.36, 0.48, 0.8),
     DVec3::new(0.8, -0.36, 0.48),
 ];
-/// Of each kind of line at most this many are sent, spread evenly over all that there are.
-const MAX_LINES: usize = 1024;
-/// The search for crossings ends after this many steps. Only fine meshes that lie on each other take more.
-const MAX_CROSSING_STEPS: u64 = 2_000_000;
-/// A loop is tried at these shares of the way to the deepest point behind it, which may be beyond a thin wall.
-const BEHIND: [f64; 3] = [1.0, 0.25, 0.02];
-/// Guides are no closer than this share of the length of all edges that lie in the material.
-const GUIDE_SPACING: f64 = 1.0 / 4096.0;
-/// The core of a rounded body is tried at up to this many places on each of its pieces.
-const MAX_CORE_PLACES: f64 = 64.0;
 
 /// A point beside an edge that lies in the material, and how long a chord is there.
 #[derive(Clone, Copy, Debug)]
@@ -99,18 +90,20 @@ fn spread<T: Copy>(all: &[T]) -> impl Iterator<Item = T> {
     all.iter().copied().step_by(all.len().div_ceil(MAX_LINES).max(1))
 }
 
-/// Calls `found` with each edge and vertex under a node whose box is within `reach` of `near`.
-fn visit_wires(boundary: &dyn Boundary, id: u32, near: &Obb, reach: f64, found: &mut dyn FnMut(u32, &Geometry)) {
+/// Calls `found` with each edge and vertex whose box is within `reach` of `near`.
+fn visit_wires(boundary: &dyn Boundary, near: &Obb, reach: f64, mut found: impl FnMut(u32, &Geometry)) {
     let mut scratch = Scratch::default();
-    let Node { bounds, piece } = boundary.node(id, &mut scratch);
-    if box_gap(&bounds.obb, near, &Frame::IDENTITY) > reach + bounds.tolerance {
-        return;
-    }
-    match piece {
-        Some(piece) if piece.geometry.dimension() < 2 && !piece.sheet => found(id, &piece.geometry),
-        Some(_) => {}
-        None => boundary.children(id).iter().for_each(|&child| visit_wires(boundary, child, near, reach, found)),
-    }
+    descend(boundary, boundary.root(), &mut |node: u32| {
+        let BoundaryNode { bounds, piece } = boundary.node(node, &mut scratch);
+        if box_gap(&bounds.obb, near, &Frame::IDENTITY) > reach + bounds.tolerance {
+            return Step::Skip;
+        }
+        let Some(piece) = piece else { return Step::Open };
+        if piece.geometry.dimension() < 2 && !piece.sheet {
+            found(node, &piece.geometry);
+        }
+        Step::Skip
+    });
 }
 
 /// Each member with the box of a partner, in the member's frame.
@@ -137,13 +130,13 @@ impl Seeds {
         for (side, member, own, other) in partners(common) {
             let near = other.obb.placed(&own.frame.inverse());
             let boundary = own.body.boundary();
-            visit_wires(boundary, boundary.root(), &near, 0.0, &mut |node, geometry| {
+            visit_wires(boundary, &near, 0.0, |node, geometry| {
                 let (leaf, [start, end]) = (Leaf { side, member, node }, geometry.range().map(|end| end.x));
                 match crossings.edges.get(&leaf) {
                     Some(stations) => {
                         let mut stations = [&[start, end], &stations[..]].concat();
                         stations.sort_unstable_by(f64::total_cmp);
-                        stations.dedup_by(|later, earlier| *later - *earlier <= 1e-9 * (end - start));
+                        stations.dedup_by(|later, earlier| *later - *earlier <= SAME_STATION * (end - start));
                         cut.extend(stations.windows(2).map(|ends| EdgePart { leaf, range: [ends[0], ends[1]] }));
                     }
                     None if end > start => whole.push(EdgePart { leaf, range: [start, end] }),
@@ -175,7 +168,7 @@ impl Seeds {
         let (boundary, t) = (member.body.boundary(), 0.5 * (range[0] + range[1]));
         let jet = boundary.node(leaf.node, &mut scratch).piece?.geometry.curve_jet(t);
         let point = member.frame.point(jet.point);
-        let is_near = |other: &Member<'_>| other.obb.distance_to_point(point) <= common.noise;
+        let is_near = |other: &Member<'_>| other.obb.distance_to_point(point) <= common.round_off;
         common.members[1 - leaf.side].iter().any(is_near).then_some(())?;
         let located = boundary.locate(leaf.node, jet.point, DVec2::new(t, 0.0))?;
         boundary.star(leaf.node, jet.point, &located, DVec3::ZERO, &mut star);
@@ -202,20 +195,20 @@ impl Seeds {
         let mut places = Vec::new();
         for (_, _, own, other) in partners(common) {
             let (boundary, near) = (own.body.boundary(), other.obb.placed(&own.frame.inverse()));
-            let rounding = boundary.skin_radius();
-            if rounding > 0.0 {
-                visit_wires(boundary, boundary.root(), &near, rounding, &mut |_, geometry| {
+            let radius = boundary.skin_radius();
+            if radius > 0.0 {
+                visit_wires(boundary, &near, radius, |_, geometry| {
                     let [start, end] = geometry.range();
                     let length = geometry.jet(start).point.distance(geometry.jet(end).point);
-                    let count = (length / rounding).ceil().clamp(1.0, MAX_CORE_PLACES);
+                    let count = (length / radius).ceil().clamp(1.0, MAX_CORE_PLACES);
                     let place = |index| geometry.jet(start.lerp(end, (index as f64 + 0.5) / count)).point;
-                    places.extend((0..count as usize).map(|index| (own.frame.point(place(index)), rounding, other)));
+                    places.extend((0..count as usize).map(|index| (own.frame.point(place(index)), radius, other)));
                 });
             }
         }
-        for (point, rounding, other) in spread(&places) {
+        for (point, radius, other) in spread(&places) {
             let foot = nearest(other.body.boundary(), other.frame.local_point(point));
-            if let Some(foot) = foot.ok().filter(|foot| foot.distance < rounding) {
+            if let Some(foot) = foot.ok().filter(|foot| foot.distance < radius) {
                 self.send(common, point, other.frame.vector(foot.normal));
             }
         }
@@ -225,84 +218,61 @@ impl Seeds {
 fn crossings(common: &mut Common<'_>) -> Crossings {
     let mut found = Crossings::default();
     for pair in common.pairs.clone() {
-        let members = [0, 1].map(|side| common.members[side][pair[side]]);
-        let (bodies, b_in_a) =
-            (members.map(|member| member.body.boundary()), members[0].frame.inverse().frame(&members[1].frame));
-        if bodies.iter().all(|body| body.skin_radius() == 0.0) {
-            let leaves = [0, 1].map(|side| Leaf { side, member: pair[side], node: 0 });
-            let (frames, frame_a) = ([b_in_a, b_in_a.inverse()], members[0].frame);
-            let mut search =
-                CrossingSearch { common, bodies, frames, frame_a, leaves, dimensions: [0; 2], found: &mut found };
-            search.visit(bodies.map(|body| body.root()), &mut Default::default());
+        if (0..2).all(|side| common.members[side][pair[side]].body.boundary().skin_radius() == 0.0) {
+            found.search(common, pair);
         }
     }
     found
 }
 
-/// All the places where the skins of two members cross, in the frame of the first.
-struct CrossingSearch<'a, 'b> {
-    common: &'a mut Common<'b>,
-    bodies: [&'a dyn Boundary; 2],
-    /// Where the second stands in the first, and the inverse.
-    frames: [Frame; 2],
-    frame_a: Frame,
-    /// The pair that is being solved.
-    leaves: [Leaf; 2],
-    dimensions: [usize; 2],
-    found: &'a mut Crossings,
-}
+impl Crossings {
+    /// Adds the places where the skins of two members cross. The search is in the frame of the first.
+    fn search(&mut self, common: &mut Common<'_>, pair: [usize; 2]) {
+        let members = [0, 1].map(|side| common.members[side][pair[side]]);
+        let (bodies, frame_a) = (members.map(|member| member.body.boundary()), members[0].frame);
+        let b_in_a = frame_a.inverse().frame(&members[1].frame);
+        let (frames, mut solutions) = ([b_in_a, b_in_a.inverse()], Solutions::default());
+        let [mut first, mut second]: [Scratch; 2] = Default::default();
+        descend_pair(bodies, bodies.map(|body| body.root()), &mut |nodes: [u32; 2]| {
+            common.work.tests += 1;
+            if common.is_spent() || common.work.steps() > MAX_CROSSING_STEPS {
+                return PairStep::Stop;
+            }
 
-impl CrossingSearch<'_, '_> {
-    fn visit(&mut self, ids: [u32; 2], scratch: &mut [Scratch; 2]) {
-        let (bodies, frames, [first, second]) = (self.bodies, self.frames, &mut *scratch);
-        let (a, b) = (bodies[0].node(ids[0], first), bodies[1].node(ids[1], second));
-        let tolerance = a.bounds.tolerance + b.bounds.tolerance + self.common.noise;
-        self.common.work.tests += 1;
-        let is_spent = self.common.is_spent() || self.common.work.steps() > MAX_CROSSING_STEPS;
-        if is_spent || !a.bounds.mask.may_cross(b.bounds.mask) {
-            return;
-        }
-        if box_gap(&a.bounds.obb, &b.bounds.obb, &frames[0]) > tolerance {
-            return;
-        }
-        let wired = a.bounds.mask.has(Mask::WIRE) || b.bounds.mask.has(Mask::WIRE);
-        if !wired && b.bounds.facing != DVec3::ZERO && a.bounds.loop_slack(b.bounds, &frames[0]) > 0.0 {
-            return;
-        }
+            // The nodes must meet, and hold either an edge or a place where a loop could turn.
+            let (a, b) = (bodies[0].node(nodes[0], &mut first), bodies[1].node(nodes[1], &mut second));
+            let tolerance = a.bounds.tolerance + b.bounds.tolerance + common.round_off;
+            if !a.bounds.mask.may_cross(b.bounds.mask) || box_gap(&a.bounds.obb, &b.bounds.obb, &b_in_a) > tolerance {
+                return PairStep::Skip;
+            }
+            let wired = a.bounds.mask.has(Mask::WIRE) || b.bounds.mask.has(Mask::WIRE);
+            if !wired && b.bounds.facing != DVec3::ZERO && a.bounds.loop_slack(b.bounds, &b_in_a) > 0.0 {
+                return PairStep::Skip;
+            }
+            let Some(pieces) = a.piece.zip(b.piece).map(<[_; 2]>::from) else {
+                return Side::larger([a.size(), b.size()]).map_or(PairStep::Skip, PairStep::Open);
+            };
 
-        if let (Some(first), Some(second)) = (a.piece, b.piece) {
-            (self.leaves[0].node, self.leaves[1].node) = (ids[0], ids[1]);
-            self.dimensions = [first, second].map(|piece| piece.geometry.dimension());
-            let centers = a.bounds.obb.frame.origin.distance(frames[0].point(b.bounds.obb.frame.origin));
-            let task = crossing_task(tolerance, centers + a.bounds.radius() + b.bounds.radius());
-            let outcome = solve(&first.geometry, &second.geometry, &frames, &task, self);
-            self.common.work.solves += 1;
-            self.common.work.evaluations += u64::from(outcome.evaluations);
-            return;
-        }
-        let radii = [a, b].map(|node| if node.piece.is_some() { -1.0 } else { node.bounds.radius() });
-        let side = usize::from(radii[1] > radii[0]);
-        for &child in bodies[side].children(ids[side]).iter() {
-            self.visit([0, 1].map(|k| if k == side { child } else { ids[k] }), scratch);
-        }
-    }
-}
+            // These are only seeds, so a solver that gives up still leaves what it has found.
+            let centers = a.bounds.obb.frame.origin.distance(b_in_a.point(b.bounds.obb.frame.origin));
+            let task = Task { reach: centers + a.bounds.radius() + b.bounds.radius(), ..crossing_task(tolerance) };
+            common.work.count_solve(&solve(&pieces[0].geometry, &pieces[1].geometry, &frames, &task, &mut solutions));
 
-impl Sink for CrossingSearch<'_, '_> {
-    fn critical(&mut self, _: &Critical) {}
-
-    fn meeting(&mut self, found: &Meeting) {
-        let (host, guest) = (found.face, 1 - found.face);
-        let own = [found.point, self.frames[1].point(found.point)];
-        let holds = |k: usize| self.bodies[k].locate(self.leaves[k].node, own[k], found.parameters[k]).is_some();
-        if !holds(host) {
-            return;
-        }
-        if self.dimensions[guest] == 1 {
-            self.found.edges.entry(self.leaves[guest]).or_default().push(found.parameters[guest].x);
-        } else if let Some(behind) = found.behind.filter(|_| holds(guest)) {
-            let frame = &self.frame_a;
-            self.found.loops.push([frame.point(found.point), frame.point(behind), frame.vector(found.normal)]);
-        }
+            // Within the face's trims, an edge is cut there, and another face has a loop.
+            for found in &solutions.meetings {
+                let (host, guest, own) = (found.face, 1 - found.face, [found.point, frames[1].point(found.point)]);
+                let holds = |k: usize| bodies[k].locate(nodes[k], own[k], found.parameters[k]).is_some();
+                if !holds(host) {
+                    continue;
+                }
+                if pieces[guest].geometry.dimension() == 1 {
+                    let leaf = Leaf { side: guest, member: pair[guest], node: nodes[guest] };
+                    self.edges.entry(leaf).or_default().push(found.parameters[guest].x);
+                } else if let Some(behind) = found.behind.filter(|_| holds(guest)) {
+                    self.loops.push([frame_a.point(found.point), frame_a.point(behind), frame_a.vector(found.normal)]);
+                }
+            }
+            PairStep::Skip
+        });
     }
 }

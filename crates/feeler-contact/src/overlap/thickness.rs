@@ -6,19 +6,11 @@
 
 use super::common::{Chord, Common};
 use super::halfspaces::{HalfSpace, shortest};
+use crate::thresholds::thickness::{
+    CLIMBERS, FIRST_GAIN, KEPT_PROMISE, LEAST_GAIN, LESS_GAIN, MAX_FAILURES, MAX_STEPS, PLANES, TRIED,
+};
 use feeler_geom::DVec3;
 use smallvec::SmallVec;
-
-/// So many middles are tried, and so many of those climb.
-const TRIED: usize = 96;
-const CLIMBERS: usize = 6;
-/// A climb ends when it cannot gain this share of the radius, or after so many steps.
-const LEAST_GAIN: f64 = 2e-4;
-const MAX_STEPS: usize = 120;
-/// So many tangent planes are kept.
-const PLANES: usize = 8;
-/// After so many steps that gain nothing, less is asked for.
-const MAX_FAILURES: usize = 3;
 
 /// A point with its depths in A and in B, and the unit directions in which they grow.
 #[derive(Clone, Copy, Debug)]
@@ -77,17 +69,19 @@ pub(crate) fn largest_ball(common: &mut Common<'_>, chords: &mut [Chord]) -> Opt
 
 fn climb(common: &mut Common<'_>, mut best: Ball) -> Ball {
     let mut seen: SmallVec<[Ball; PLANES]> = SmallVec::new();
-    let (mut gain, mut failures) = (0.5 * best.radius(), 0);
+    let (mut gain, mut failures) = (FIRST_GAIN * best.radius(), 0);
     for _ in 0..MAX_STEPS {
         if gain < LEAST_GAIN * best.radius() || common.is_spent() {
             break;
         }
+
+        // The step is the shortest after which every known plane promises the gain.
         let level = best.radius() + gain;
         let planes = seen.iter().chain([&best]).flat_map(|ball| [0, 1].map(|side| ball.promise(side, &best, level)));
         let step = shortest(&mut planes.collect::<SmallVec<[_; 2 * PLANES]>>());
         let step = step.filter(|step| step.length() <= common.size && failures < MAX_FAILURES);
         let Some(trial) = step.and_then(|step| Ball::at(common, best.center + step)) else {
-            (gain, failures) = (0.25 * gain, 0);
+            (gain, failures) = (LESS_GAIN * gain, 0);
             continue;
         };
 
@@ -104,8 +98,8 @@ fn climb(common: &mut Common<'_>, mut best: Ball) -> Ball {
         if seen.len() == PLANES / 2 {
             seen.remove(0);
         }
-        if reached.radius() > best.radius() + 0.1 * gain {
-            gain *= if reached.radius() > best.radius() + 0.7 * gain { 2.0 } else { 1.0 };
+        if reached.radius() > best.radius() + KEPT_PROMISE[0] * gain {
+            gain *= if reached.radius() > best.radius() + KEPT_PROMISE[1] * gain { 2.0 } else { 1.0 };
             seen.push(best);
             (best, failures) = (reached, 0);
         } else {

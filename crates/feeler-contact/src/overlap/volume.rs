@@ -6,23 +6,8 @@
 
 use super::common::{Chord, Common, Member};
 use super::seeds::{OBLIQUE, Seeds};
+use crate::thresholds::volume::{AIMS, ATTEMPTS, EDGE_ON, ERROR_PER_DOUBT, LEVELS, MAX_LOST, MISSED, SPLIT_SHARE};
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Line, Rng};
-
-/// The standard error over the root of the summed squares of the leaves' doubts. It is about 0.16 on a slope and 0.26 at
-/// a step; the test `volumes_are_within_their_standard_error` pins it.
-const ERROR_PER_DOUBT: f64 = 0.25;
-/// The relative standard error to aim at while there are fewer lines than the count beside it. The last is the promise.
-const AIMS: [(f64, usize); 3] = [(0.001, 3_000), (0.0025, 20_000), (0.005, 200_000)];
-/// Every leaf is split to this level, and none beyond the second.
-const LEVELS: [u8; 2] = [3, 40];
-/// A round splits the leaves whose doubt is at least this share of the greatest.
-const SPLIT_SHARE: f64 = 0.4;
-/// A line that meets a corner or a crack is sent this often, from other places in its leaf.
-const ATTEMPTS: usize = 4;
-/// If more than this share of the leaves have no good line, the skins leak and the volume is in doubt.
-const MAX_LOST: f64 = 0.005;
-/// A face that the lines meet at less than this sine counts as no worse in the choice of their direction.
-const EDGE_ON: f64 = 0.02;
 
 #[derive(Clone, Copy)]
 struct Cell {
@@ -164,7 +149,7 @@ impl Quadtree<'_, '_> {
             if parent.children != 0 {
                 *index = parent.children + parent.quarter(*place);
                 let cell = &mut self.cells[*index as usize];
-                if cell.length < 0.25 * *length && cell.side() * self.width > 0.25 * *length {
+                if cell.length < MISSED * *length && cell.side() * self.width > MISSED * *length {
                     cell.peak = cell.peak.max(*length);
                     cell.spread = cell.peak - cell.length;
                 }

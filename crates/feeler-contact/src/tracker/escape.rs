@@ -4,40 +4,21 @@
 //! there B slides back towards its true pose, as far as the tangent planes of its contacts allow. Every pose that is
 //! kept has been searched and found free. Everything is in A's frame.
 
+use super::Tracker;
 use super::parts::PartSearch;
-use super::{Placed, Tracker, smaller_radius};
 use crate::body::{Minimum, Request};
-use crate::contact::curvature;
+use crate::manifold::Placed;
 use crate::overlap::common::{Chord, Common};
 use crate::overlap::halfspaces::{HalfSpace, shortest};
 use crate::overlap::thickness::{Ball, largest_ball};
 use crate::overlap::{OUT_OF_BUDGET, seeds};
-use crate::{ContactKind, Penetration, QueryError, Shape, State, Work};
+use crate::shape::smaller_radius;
+use crate::thresholds::escape::{
+    CREEP, DEPTH_PER_THICKNESS, LEAST_GAIN, LINES, LOCAL_ROUNDS, LOOK_AHEAD, MAX_DIRECTIONS, MAX_SLIDES,
+    MEASURING_MARGIN, NEARLY_LEAST, ROOMY, SAME_WAY, SLIDERS, WORTH_A_SLIDE,
+};
+use crate::{Penetration, QueryError, Shape, State, Work};
 use feeler_geom::{DVec3, Line, Pose};
-
-/// A measured depth leaves this share of itself between the shapes, for the rounding of the move.
-const MEASURING_MARGIN: f64 = 1e-7;
-/// The contacts of an overlap are looked for down to this many times its thickness.
-pub(super) const DEPTH_PER_THICKNESS: f64 = 2.0;
-/// So many times the contacts' move is tried, and corrected by the contacts where it leads.
-const LOCAL_ROUNDS: usize = 3;
-/// No move is shorter than the thickness, so one within this factor of it ends the search.
-const NEARLY_LEAST: f64 = 1.01;
-/// Directions with a cosine above this are one.
-const SAME_WAY: f64 = 0.98;
-/// At most so many directions are marched along, and so many lines show how far each must go.
-const MAX_DIRECTIONS: usize = 40;
-const LINES: usize = 12;
-/// Sliding shortens a move, so those up to this factor of the shortest are kept, and the first few of them slide.
-const WORTH_A_SLIDE: f64 = 1.5;
-const SLIDERS: usize = 3;
-/// Where its lines show no further obstacle, a march goes on by this share of its way, and then by this factor more.
-const CREEP: [f64; 2] = [2e-3, 2.5];
-/// A slide ends when it gains less than this share of the move, or after so many steps.
-const LEAST_GAIN: f64 = 1e-4;
-const MAX_SLIDES: usize = 24;
-/// A slide heeds the contacts within this share of the move.
-const LOOK_AHEAD: f64 = 0.25;
 
 /// The searches that an escape keeps from frame to frame.
 #[derive(Default)]
@@ -132,19 +113,7 @@ impl<'a> Escape<'a> {
             self.obstacle(shift * share, None)?;
             let Some((nearest, parts)) = self.probes.free.nearest_with_parts() else { continue };
             let (normal, point) = (shift.normalize_or(DVec3::Z), nearest.points[0]);
-            let sharp = curvature(normal.any_orthonormal_vector(), f64::INFINITY, f64::INFINITY);
-            let minimum = Minimum {
-                gap: 0.0,
-                kind: ContactKind::Isolated,
-                normal,
-                points: [point; 2],
-                sites: nearest.sites,
-                curvatures: [sharp; 2],
-                slop: 0.0,
-                region: None,
-                sample: 0,
-                leaves: [0; 2],
-            };
+            let minimum = Minimum::sharp([point; 2], nearest.sites, normal, 0.0);
             self.probes.free.minima.push(Placed { minimum, parts });
             return Ok(shift);
         }
@@ -210,6 +179,7 @@ impl<'a> Escape<'a> {
         }
         self.work += survey.common.work;
 
+        // The shortest few slide back as far as their contacts allow.
         ends.sort_by(|a, b| a.length().total_cmp(&b.length()));
         for &end in ends.iter().take(SLIDERS).filter(|end| end.length() <= WORTH_A_SLIDE * least) {
             let shift = if self.is_free(end)? { self.slide(end)? } else { end };
@@ -316,7 +286,7 @@ pub(super) fn opening(
     // A fit without play has no room for the margin.
     let margin = margin * spaces.first().map_or(0.0, |deepest| deepest.offset.max(0.0));
     spaces.iter_mut().for_each(|space| space.offset += margin);
-    Some(shortest(spaces).filter(|roomy| roomy.length() <= 2.0 * tight.length()).unwrap_or(tight))
+    Some(shortest(spaces).filter(|roomy| roomy.length() <= ROOMY * tight.length()).unwrap_or(tight))
 }
 
 /// The way of B along one direction.

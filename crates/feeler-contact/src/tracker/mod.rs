@@ -1,22 +1,18 @@
 //! Queries frame after frame.
 
 mod escape;
-mod ids;
 mod parts;
-mod reduce;
-#[allow(missing_docs)]
-pub(crate) mod shared;
-mod span;
+pub(crate) mod resume;
 mod sunk;
-mod tidy;
 pub(crate) mod within;
 
-use crate::body::{Known, Minimum, Request};
+use crate::body::{Known, Request};
 use crate::certificate::certify;
-use crate::contact::Origin;
+use crate::manifold::Manifold;
 use crate::query::check_length;
-use crate::{Contact, Curvature, Gap, Query, QueryError, Report, Shape, State, Work};
-use feeler_geom::{Frame, Pose};
+use crate::thresholds::parts::MINIMA_PER_CONTACT;
+use crate::{Contact, Gap, Query, QueryError, Report, Shape, State, Work};
+use feeler_geom::Pose;
 use feeler_verify::Cells;
 use parts::PartSearch;
 
@@ -24,13 +20,12 @@ use parts::PartSearch;
 /// motion costs little, and it gives each contact an id that lasts. Any jump is allowed: the answers are those of a
 /// fresh query, except that a body which sinks in step by step is pushed back the way it came. Once its buffers have grown
 /// to fit the scene, a frame without an overlap does not allocate on one thread.
+#[doc(alias = "temporal coherence", alias = "warm start")]
 pub struct Tracker {
     shapes: [Shape; 2],
     query: Query,
     search: PartSearch,
-    tidy: tidy::Tidy,
-    reduction: reduce::Reduction,
-    ids: ids::Ids,
+    manifold: Manifold,
     /// The latest contacts, unless `report` has them.
     contacts: Vec<Contact>,
     report: Option<Report>,
@@ -43,30 +38,6 @@ pub struct Tracker {
     probes: Option<Box<escape::Probes>>,
 }
 
-/// A minimum in the world frame, and the parts that it is between.
-#[derive(Clone, Copy, Debug)]
-struct Placed {
-    minimum: Minimum,
-    parts: [u32; 2],
-}
-
-impl Placed {
-    #[inline]
-    fn new(mut minimum: Minimum, parts: [u32; 2], frame: &Frame) -> Self {
-        minimum.normal = frame.vector(minimum.normal);
-        minimum.points = minimum.points.map(|point| frame.point(point));
-        minimum.curvatures =
-            minimum.curvatures.map(|bend| Curvature { direction: frame.vector(bend.direction), ..bend });
-        Self { minimum, parts }
-    }
-}
-
-/// The radius of the smaller shape, unless that is a speck beside the other.
-fn smaller_radius(shapes: &[Shape; 2]) -> f64 {
-    let [a, b] = shapes.each_ref().map(|shape| shape.obb().half.length());
-    a.min(b).max(1e-3 * a.max(b))
-}
-
 impl Tracker {
     /// A tracker for two shapes, of which it keeps handles.
     pub fn new(a: &Shape, b: &Shape, query: Query) -> Self {
@@ -74,9 +45,7 @@ impl Tracker {
             shapes: [a.clone(), b.clone()],
             query,
             search: PartSearch::default(),
-            tidy: tidy::Tidy::default(),
-            reduction: reduce::Reduction::default(),
-            ids: ids::Ids::default(),
+            manifold: Manifold::default(),
             contacts: Vec::new(),
             report: None,
             in_report: false,
@@ -119,6 +88,8 @@ impl Tracker {
         let request = self.request(self.query.reach(), Some(f64::INFINITY))?;
         self.search.run(&self.shapes, [pose_a, pose_b], &request);
         let gap = self.search.gap(&self.shapes).ok_or_else(|| self.incomplete())?;
+
+        // The minima of an overlap may need a second search. Then they become contacts.
         if request.cutoff.is_some() {
             // The state is at hand, so the bound matters only to an overlap.
             let is_apart = gap.state == State::Separated;
@@ -126,11 +97,15 @@ impl Tracker {
             self.settle([pose_a, pose_b], &request, bound, None);
         }
         self.publish([pose_a, pose_b]);
+
         let mut contacts = self.report.take().map(|report| report.contacts).unwrap_or_default();
         std::mem::swap(&mut contacts, &mut self.contacts);
         self.in_report = true;
-        let lower_bound =
-            self.search.unsearched.map_or(gap.distance - self.query.accuracy, |far| far.min(gap.distance)).max(0.0);
+        let lower_bound = self
+            .search
+            .unsearched
+            .map_or(gap.distance - self.query.accuracy, |lower_bound| lower_bound.min(gap.distance))
+            .max(0.0);
         let certificate = certify(&mut self.cells, self.shapes.each_ref(), [pose_a, pose_b], &self.query, &gap);
         Ok(self.report.insert(Report {
             gap,
@@ -148,10 +123,7 @@ impl Tracker {
         let request = self.request(self.query.reach(), None)?;
         self.search.run(&self.shapes, [pose_a, pose_b], &request);
         self.settle([pose_a, pose_b], &request, self.gap_by_motion(pose_b.relative_to(pose_a)), None);
-        if self.search.unsearched.is_some() {
-            return Err(self.incomplete());
-        }
-        self.publish([pose_a, pose_b]);
+        self.publish_if_complete([pose_a, pose_b])?;
         Ok(&self.contacts)
     }
 
@@ -167,11 +139,15 @@ impl Tracker {
     /// Moves the latest contacts to new poses by local search alone. They keep their ids and may end, but a new one is
     /// only found right beside them. It never waits for a thread, and after [`Self::reserve`] never allocates, so it
     /// suits a servo loop that another tracker feeds through [`Self::adopt`].
+    ///
+    /// # Errors
+    /// [`QueryError::Incomplete`] if the budget runs out or a solver gives up, since a contact may then be missing. The next
+    /// call starts from the same contacts as this one.
     pub fn follow(&mut self, pose_a: Pose, pose_b: Pose) -> Result<&[Contact], QueryError> {
         let request = Request { parallel: false, ..self.request(self.query.reach(), None)? };
         self.recall();
         self.follow_at_any_depth([pose_a, pose_b], request);
-        self.publish([pose_a, pose_b]);
+        self.publish_if_complete([pose_a, pose_b])?;
         Ok(&self.contacts)
     }
 
@@ -180,7 +156,7 @@ impl Tracker {
     pub fn adopt(&mut self, contacts: &[Contact]) {
         self.recall();
         let shapes = self.shapes.each_ref().map(Shape::lineage);
-        self.contacts.truncate(self.ids.count());
+        self.contacts.truncate(self.manifold.ids.count());
         for contact in contacts.iter().filter(|contact| contact.origin.shapes == shapes) {
             let place =
                 |contact: &Contact| (contact.feature_a.part_index, contact.feature_b.part_index, contact.origin.leaves);
@@ -193,14 +169,11 @@ impl Tracker {
 
     /// Makes room for this many contacts, so that [`Self::follow`] and [`Self::adopt`] need not allocate.
     pub fn reserve(&mut self, contacts: usize) {
-        // Several pairs of pieces may find the same contact.
-        let found = 8 * contacts;
+        let found = MINIMA_PER_CONTACT * contacts;
         self.recall();
         self.search.reserve(&self.shapes, found);
-        self.tidy.reserve(found);
-        self.reduction.reserve(2 * contacts);
+        self.manifold.reserve(found, contacts);
         self.probes.get_or_insert_default().spaces.reserve(2 * contacts);
-        self.ids.reserve(contacts);
         self.contacts.reserve(2 * contacts);
         self.known.reserve(2 * contacts);
     }
@@ -238,40 +211,16 @@ impl Tracker {
     /// Turns what the search has found into the latest contacts.
     fn publish(&mut self, poses: [Pose; 2]) {
         self.recall();
-        self.contacts.clear();
-        let ([a, b], margin) = (&self.shapes, self.query.margins[0] + self.query.margins[1]);
-        let frames = poses.map(Frame::from);
-        let mut order = self.tidy.run(&mut self.search.minima, &self.query);
-        self.reduction.heirs.clear();
-        if order.len() > self.query.max_contacts || (self.query.accuracy > 0.0 && !order.is_empty()) {
-            let (radius, before) = (smaller_radius(&self.shapes), reduce::Before { ids: &self.ids, pose_a: poses[0] });
-            order = self.reduction.run(&self.search.minima, order, &self.query, radius, before);
+        self.manifold.build(&mut self.search.minima, &self.shapes, poses, &self.query, &mut self.contacts);
+    }
+
+    /// The same, unless some may be missing. The latest contacts then stay as they were.
+    fn publish_if_complete(&mut self, poses: [Pose; 2]) -> Result<(), QueryError> {
+        if self.search.unsearched.is_some() {
+            return Err(self.incomplete());
         }
-        for &index in order {
-            let Placed { minimum, parts } = &self.search.minima[index as usize];
-            self.contacts.push(Contact {
-                id: 0,
-                gap: minimum.gap - margin,
-                kind: minimum.kind,
-                normal: minimum.normal,
-                point_a: minimum.points[0],
-                point_b: minimum.points[1],
-                local_a: frames[0].local_point(minimum.points[0]),
-                local_b: frames[1].local_point(minimum.points[1]),
-                feature_a: a.feature(parts[0], minimum.sites[0]),
-                feature_b: b.feature(parts[1], minimum.sites[1]),
-                curvature_a: minimum.curvatures[0],
-                curvature_b: minimum.curvatures[1],
-                origin: Origin {
-                    shapes: [a.lineage(), b.lineage()],
-                    poses,
-                    leaves: minimum.leaves,
-                    sample: minimum.sample,
-                    region: minimum.region,
-                },
-            });
-        }
-        self.ids.assign(&mut self.contacts, &self.reduction.heirs, poses, &self.shapes);
+        self.publish(poses);
+        Ok(())
     }
 }
 

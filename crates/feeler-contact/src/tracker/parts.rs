@@ -1,19 +1,13 @@
 //! From two shapes to the pairs of their parts, nearest first, each with an engine that is kept while it is in use.
 
-use super::Placed;
 use crate::body::{Body, Engine, Findings, Known, Nearest, Request};
+use crate::manifold::Placed;
+use crate::thresholds::parts::{RESERVED_PAIRS, REST};
 use crate::traversal::Traversal;
 use crate::{Contact, Gap, Shape, State, Work};
-use feeler_bvh::internal::box_gap;
+use feeler_bvh::{BestFirst, PairStep, Side, Tree, Visitor, box_gap};
 use feeler_geom::{Frame, Pose};
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
-
-/// An engine that has rested this many frames is dropped.
-const REST: u64 = 256;
-
-/// So many pairs of parts get their own engine to follow contacts with.
-const RESERVED_PAIRS: usize = 64;
+use std::collections::BTreeMap;
 
 struct Slot {
     engine: Box<dyn Engine>,
@@ -27,8 +21,7 @@ pub(super) struct PartSearch {
     spare: Option<Box<Traversal>>,
     revisions: Option<[u64; 2]>,
     frame: u64,
-    /// Pairs of nodes by the bits of their gap, which order as gaps do.
-    open: BinaryHeap<Reverse<(u64, [u32; 2])>>,
+    queue: BestFirst<[u32; 2]>,
     found: Findings,
     /// In the world frame, with its parts.
     nearest: Option<(Nearest, [u32; 2])>,
@@ -55,6 +48,10 @@ impl PartSearch {
         if self.revisions.replace(revisions).is_some_and(|before| before != revisions) {
             self.engines.retain(|&parts, slot| bodies(shapes, parts).is_some_and(|[a, b]| slot.engine.reshaped(a, b)));
         }
+        self.clear();
+    }
+
+    fn clear(&mut self) {
         self.minima.clear();
         (self.nearest, self.unsearched, self.work) = (None, None, Work::default());
     }
@@ -87,34 +84,24 @@ impl PartSearch {
         if shapes.iter().all(|shape| shape.part_count() == 1) {
             return self.run_pair(shapes, [0, 0], poses, request);
         }
+
         let (trees, b_in_a) = (shapes.each_ref().map(Shape::tree), Frame::from(poses[1].relative_to(poses[0])));
-        self.open.clear();
-        self.open.push(Reverse((0, shapes.each_ref().map(Shape::root))));
-        while let Some(Reverse((bits, nodes))) = self.open.pop() {
-            let (far, range) = (f64::from_bits(bits), self.range(request));
-            if far > request.cutoff.into_iter().chain(range).fold(f64::MIN, f64::max) {
-                break;
-            }
-            if self.work.steps() > request.budget && (self.nearest.is_some() || range != Some(f64::INFINITY)) {
-                self.unsearched = Some(self.unsearched.map_or(far, |other| other.min(far)));
-                break;
-            }
-            let radius = |k: usize| if trees[k].is_leaf(nodes[k]) { -1.0 } else { trees[k].bounds(nodes[k]).radius() };
-            let side = usize::from(radius(1) > radius(0));
-            if radius(side) < 0.0 {
-                let budget = request.budget.saturating_sub(self.work.steps());
-                self.run_pair(shapes, nodes, poses, &Request { range, budget, ..*request });
-            }
-            for &child in trees[side].children(nodes[side]).iter() {
-                let pair = [0, 1].map(|k| if k == side { child } else { nodes[k] });
-                let gap = box_gap(&trees[0].bounds(pair[0]).obb, &trees[1].bounds(pair[1]).obb, &b_in_a);
-                self.work.tests += 1;
-                self.open.push(Reverse((gap.max(far).to_bits(), pair)));
-            }
-        }
+        let mut queue = std::mem::take(&mut self.queue);
+        let mut visitor = PartVisitor { search: self, shapes, trees, poses, b_in_a, request };
+        queue.descend_pair(trees, shapes.each_ref().map(Shape::root), &mut visitor);
+        self.queue = queue;
+
         if self.frame.is_multiple_of(REST) {
             self.engines.retain(|_, slot| slot.last_used + REST > self.frame);
         }
+    }
+
+    /// Takes the minima of two unmoved bodies from the caller, in place of an engine.
+    pub fn run_given(&mut self, pose_a: Pose, request: &Request, find: &mut dyn FnMut(&Request, &mut Findings)) {
+        self.clear();
+        self.found.clear();
+        find(request, &mut self.found);
+        self.collect([0; 2], pose_a);
     }
 
     /// How near a pair of parts must be to change the distance or the state. Nothing changes an overlap.
@@ -137,7 +124,6 @@ impl PartSearch {
         self.found.clear();
         slot.engine.run(a, b, pose_b.relative_to(pose_a), request, &mut self.found);
         let frame = self.collect(parts, pose_a);
-        self.unsearched = self.unsearched.into_iter().chain(self.found.unsearched).reduce(f64::min);
         let worse =
             |new: &Nearest| self.nearest.is_none_or(|(old, _)| new.state > old.state || new.distance < old.distance);
         if let Some(nearest) =
@@ -151,6 +137,7 @@ impl PartSearch {
         let frame = Frame::from(pose_a);
         self.minima.extend(self.found.minima.iter().map(|&minimum| Placed::new(minimum, parts, &frame)));
         self.work += self.found.work;
+        self.unsearched = self.unsearched.into_iter().chain(self.found.unsearched).reduce(f64::min);
         frame
     }
 
@@ -172,6 +159,8 @@ impl PartSearch {
             else {
                 continue;
             };
+
+            // All contacts between these parts are followed at once, from where their kinematics expect them.
             let own = poses_of(shapes, parts, [Pose::IDENTITY; 2]).map(|pose| pose.inverse());
             known.clear();
             known.extend(latest[index..].iter().filter(|contact| parts_of(contact) == parts).map(|contact| {
@@ -182,6 +171,7 @@ impl PartSearch {
                     drift,
                 }
             }));
+
             let engine: &mut dyn Engine = match self.engines.get_mut(&parts) {
                 Some(slot) => &mut *slot.engine,
                 None => &mut **self.spare.get_or_insert_default(),
@@ -212,5 +202,46 @@ impl PartSearch {
         // One pair's depth says nothing of the move that parts compounds.
         let depth = depth.filter(|_| shapes.iter().all(|shape| shape.part_count() == 1));
         Some(Gap { distance, state, point_a, point_b, feature_a, feature_b, depth })
+    }
+}
+
+/// The descent of two shapes' trees of parts.
+struct PartVisitor<'a> {
+    search: &'a mut PartSearch,
+    shapes: &'a [Shape; 2],
+    trees: [&'a Tree; 2],
+    poses: [Pose; 2],
+    b_in_a: Frame,
+    request: &'a Request,
+}
+
+impl Visitor<[u32; 2], PairStep> for PartVisitor<'_> {
+    #[inline]
+    fn lower_bound(&mut self, [a, b]: [u32; 2]) -> Option<f64> {
+        self.search.work.tests += 1;
+        Some(box_gap(&self.trees[0].bounds(a).obb, &self.trees[1].bounds(b).obb, &self.b_in_a))
+    }
+
+    #[inline]
+    fn visit(&mut self, nodes: [u32; 2], lower_bound: f64) -> PairStep {
+        // All that still waits is farther than this pair.
+        let (search, request) = (&mut *self.search, self.request);
+        let range = search.range(request);
+        if lower_bound > request.cutoff.into_iter().chain(range).fold(f64::MIN, f64::max) {
+            return PairStep::Stop;
+        }
+
+        // An infinite range is promised a nearest pair, whatever the budget.
+        if search.work.steps() > request.budget && (search.nearest.is_some() || range != Some(f64::INFINITY)) {
+            search.unsearched = Some(search.unsearched.map_or(lower_bound, |other| other.min(lower_bound)));
+            return PairStep::Stop;
+        }
+
+        if let Some(side) = Side::larger([0, 1].map(|k| self.trees[k].size(nodes[k]))) {
+            return PairStep::Open(side);
+        }
+        let budget = request.budget.saturating_sub(search.work.steps());
+        search.run_pair(self.shapes, nodes, self.poses, &Request { range, budget, ..*request });
+        PairStep::Skip
     }
 }

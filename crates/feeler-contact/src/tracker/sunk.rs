@@ -6,24 +6,15 @@
 //! the solvers find just under the skins. Either way, the minima within the query's depth stay as they were found, and only
 //! deeper contacts are added to them.
 
-use super::escape::{DEPTH_PER_THICKNESS, Escape, Probes, Spent, gaps, least_gap, opening};
-use super::{Placed, Tracker, smaller_radius};
+use super::Tracker;
+use super::escape::{Escape, Probes, Spent, gaps, least_gap, opening};
 use crate::body::Request;
+use crate::manifold::Placed;
+use crate::shape::smaller_radius;
+use crate::thresholds::escape::DEPTH_PER_THICKNESS;
+use crate::thresholds::sunk::{JAM_ROOM, JAMMED, LIFT_MARGIN, NEAR_ENOUGH, PREDICTION_ERROR, SMALL_MOTION};
 use crate::{Contact, Shape, State};
 use feeler_geom::{DVec3, Frame, Pose};
-
-/// A lifted pose clears the other body by this share of the depth, so that its contacts have sound normals.
-const LIFT_MARGIN: f64 = 0.01;
-/// Bodies are jammed if the translation that frees them is this many times as long as their contacts are deep.
-const JAMMED: f64 = 4.0;
-/// The first free pose is taken if it is within this factor of the thickness of the overlap.
-const NEAR_ENOUGH: f64 = 1.5;
-/// The last frame's contacts show the way out after a motion within the cut-off, or this share of the smaller radius. No
-/// jam is followed to a greater depth without a new look at it.
-const SMALL_MOTION: f64 = 0.04;
-
-/// The prediction of a depth may fall short by this share of it.
-const PREDICTION_ERROR: f64 = 0.25;
 
 /// Where the contacts of an overlap are to be had.
 enum Found {
@@ -66,7 +57,7 @@ fn predicted_gap(contact: &Contact, b_in_a: Pose) -> (f64, DVec3) {
 fn carry_back(placed: &mut Placed, lift: DVec3) {
     let minimum = &mut placed.minimum;
     minimum.gap -= minimum.normal.dot(lift);
-    let [a, b] = minimum.curvatures.map(|bend| (bend.along, bend.across));
+    let [a, b] = minimum.curvatures.map(|curvature| (curvature.along, curvature.across));
     let (apart, on_b) = (minimum.normal * minimum.gap, minimum.points[1] - lift);
     minimum.points = if a > b { [minimum.points[0], minimum.points[0] + apart] } else { [on_b - apart, on_b] };
 }
@@ -78,7 +69,7 @@ fn unless_jammed(shift: Option<DVec3>, least_gap: f64) -> Option<DVec3> {
 
 /// The depth to search a jam to. A search forgets its proofs when that changes, so it goes in powers of two.
 fn jam_depth(least_gap: f64) -> f64 {
-    (-1.5 * least_gap).log2().ceil().exp2()
+    (-JAM_ROOM * least_gap).log2().ceil().exp2()
 }
 
 impl Tracker {
@@ -127,6 +118,7 @@ impl Tracker {
             guard.nearest().copied()
         };
 
+        // An overlap gets its deep contacts, and shapes that are apart lose any negative gaps.
         match nearest.map(|nearest| (nearest.state, nearest.points[0])) {
             Some((State::Overlapping, witness)) if !is_followed => {
                 let witness = poses[0].inverse().transform_point(witness);
@@ -141,6 +133,7 @@ impl Tracker {
             _ => {}
         }
 
+        // What is known of the least gap spares the next frame that search.
         let gap = match nearest {
             _ if self.search.unsearched.is_some() => f64::NEG_INFINITY,
             Some(nearest) if nearest.state == State::Separated => nearest.distance - request.accuracy,
@@ -154,7 +147,7 @@ impl Tracker {
     /// Moves the latest contacts to new poses by local search, lifting B if they would sink too deep for that.
     pub(super) fn follow_at_any_depth(&mut self, poses: [Pose; 2], mut request: Request) {
         // An adopted contact is too old for a prediction to tell that it has sunk, unless it had already.
-        let (b_in_a, own, deep) = (poses[1].relative_to(poses[0]), self.ids.count(), -request.depth);
+        let (b_in_a, own, deep) = (poses[1].relative_to(poses[0]), self.manifold.ids.count(), -request.depth);
         let is_sound = |(index, it): &(usize, &Contact)| *index < own || it.normal.dot(it.point_b - it.point_a) < deep;
         let predicted = || self.contacts.iter().enumerate().filter(is_sound).map(|(_, it)| predicted_gap(it, b_in_a));
         let (least, reach) = (predicted().fold(0.0, |least, (gap, _)| gap.min(least)), request.cutoff.unwrap_or(0.0));

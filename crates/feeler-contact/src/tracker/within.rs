@@ -3,7 +3,7 @@
 use crate::body::Request;
 use crate::query::check_length;
 use crate::{Query, QueryError, Shape, Tracker, Work};
-use feeler_bvh::internal::box_gap;
+use feeler_bvh::box_gap;
 use feeler_geom::Pose;
 
 impl Tracker {

@@ -7,7 +7,7 @@ use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE};
 use super::{Open, far_of};
 use crate::enclosure::model::{Lanes, SOLVED, Terms};
 use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, majorants, place_in};
-use feeler_bvh::internal::Slack;
+use feeler_bvh::Slack;
 use feeler_geom::DVec2;
 
 /// A slope that is solved along its own axis also tells valleys from ridges, so it is preferred by this factor.

@@ -17,7 +17,7 @@ use crate::enclosure::polynomial::{Rectangle, SQUARE, halves, place_in};
 use crate::enclosure::slopes::{Closed, Guessed};
 use crate::field::{Field, read_canonical};
 use crate::geometry::Geometry;
-use feeler_bvh::internal::Slack;
+use feeler_bvh::Slack;
 use feeler_geom::{DVec2, DVec3, Frame};
 
 fn longer_axis(lengths: DVec2) -> usize {

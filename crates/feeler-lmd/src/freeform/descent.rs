@@ -7,7 +7,7 @@ use super::{Cell, ProbeSearch};
 use crate::geometry::Geometry;
 use crate::pair::{Foot, common_normal};
 use crate::task::Meeting;
-use feeler_bvh::internal::Slack;
+use feeler_bvh::Slack;
 use feeler_geom::{DVec2, DVec3, Jet2};
 
 const MAX_STEPS: usize = 60;

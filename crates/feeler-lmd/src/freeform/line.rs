@@ -11,7 +11,7 @@ use crate::crossing::Walk;
 use crate::enclosure::model::Lanes;
 use crate::enclosure::nodes::MAX_ORDER;
 use crate::enclosure::polynomial::{Range, Rectangle, majorants, narrow, place_in, value};
-use feeler_bvh::internal::Slack;
+use feeler_bvh::Slack;
 use feeler_geom::DVec2;
 use feeler_geom::roots::bracketed_newton;
 use smallvec::SmallVec;

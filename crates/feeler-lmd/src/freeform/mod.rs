@@ -22,7 +22,7 @@ use crate::field::Field;
 use crate::geometry::Geometry;
 use crate::pair::Pair;
 use crate::task::{Outcome, Task};
-use feeler_bvh::internal::{Slack, Verdict};
+use feeler_bvh::{Separation, Slack};
 use smallvec::SmallVec;
 use thresholds::{LEAST_STEEPNESS, MAX_STEPS, POINT, SLIGHT_KINK};
 
@@ -71,7 +71,7 @@ struct ProbeSearch<'a, 'p> {
     steps: u32,
     evaluations: u32,
     /// What holds for all cells so far.
-    verdict: Verdict,
+    separation: Separation,
     complete: bool,
 }
 
@@ -111,11 +111,11 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     }
 
     search.solve_kinks();
-    let Verdict { far, idle, rest } = search.verdict;
+    let Separation { lower_bound: far, idle, rest } = search.separation;
     let idle = if search.pair.probe_is_b { idle } else { idle.seen_from_b(task.reach) };
-    let verdict = Verdict { far: (far - task.tolerance).max(0.0), idle, rest: rest - task.tolerance };
+    let separation = Separation { lower_bound: (far - task.tolerance).max(0.0), idle, rest: rest - task.tolerance };
     let ProbeSearch { evaluations, complete, .. } = search;
-    Outcome { verdict: if complete { verdict } else { Verdict::OPEN }, evaluations, complete }
+    Outcome { separation: if complete { separation } else { Separation::OPEN }, evaluations, complete }
 }
 
 impl<'a, 'p> ProbeSearch<'a, 'p> {
@@ -136,7 +136,7 @@ impl<'a, 'p> ProbeSearch<'a, 'p> {
             exchanged,
             steps: 0,
             evaluations: 0,
-            verdict: Verdict { far: f64::INFINITY, idle: Slack::FOREVER, rest: f64::INFINITY },
+            separation: Separation { lower_bound: f64::INFINITY, idle: Slack::FOREVER, rest: f64::INFINITY },
             complete: true,
         }
     }
@@ -150,9 +150,9 @@ impl<'a, 'p> ProbeSearch<'a, 'p> {
             return;
         }
 
-        let Slack { shift, turn } = self.verdict.idle;
-        self.verdict.idle = Slack { shift: shift - angle * self.reach(), turn: turn - angle };
-        if self.verdict.idle.holds() && self.verdict.rest > self.reach() {
+        let Slack { shift, turn } = self.separation.idle;
+        self.separation.idle = Slack { shift: shift - angle * self.reach(), turn: turn - angle };
+        if self.separation.idle.holds() && self.separation.rest > self.reach() {
             return;
         }
         for side in (0..2).filter(|&side| kinks[side] > 0.0 && pieces[side].dimension() == 1) {
@@ -194,11 +194,11 @@ impl<'a, 'p> ProbeSearch<'a, 'p> {
         let task = self.pair.task;
         let uncrossed = if task.crossings { far - task.tolerance } else { f64::INFINITY };
         let idle = idle.and(Slack::of_shift(if task.minima { uncrossed } else { 0.0 }));
-        self.verdict.far = self.verdict.far.min(far);
+        self.separation.lower_bound = self.separation.lower_bound.min(far);
         if idle.holds() && idle.shift > far - self.reach() {
-            self.verdict.idle = self.verdict.idle.and(idle);
+            self.separation.idle = self.separation.idle.and(idle);
         } else {
-            self.verdict.rest = self.verdict.rest.min(far);
+            self.separation.rest = self.separation.rest.min(far);
         }
     }
 

@@ -6,7 +6,7 @@ use super::{Cell, Open, ProbeSearch, descent, far_of};
 use crate::enclosure::model::{FOOT, Lanes, Model, SOLVED, Terms, VALUE};
 use crate::enclosure::part::Role;
 use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, lowest, narrow, place_in, value};
-use feeler_bvh::internal::Slack;
+use feeler_bvh::Slack;
 use feeler_geom::DVec2;
 
 /// The shares of a margin that are spent on a shift and on a turn. The rest covers their product.

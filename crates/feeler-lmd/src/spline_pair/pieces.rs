@@ -5,7 +5,7 @@ use crate::error::{SplineError, check_point};
 use crate::geometry::Geometry;
 use crate::spline::sealed::Either;
 use crate::spline::{Break, Grid};
-use feeler_bvh::internal::{Bounds, Leaf, Mask, Tree};
+use feeler_bvh::{Bounds, Leaf, Mask, Tree};
 use feeler_geom::{DVec2, DVec3, Frame, NormalCone, Obb};
 use feeler_nurbs::NurbsCurve;
 

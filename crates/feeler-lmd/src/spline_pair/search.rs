@@ -2,8 +2,8 @@
 
 use super::pieces::Pieces;
 use crate::pair::solve;
-use crate::task::{Critical, FLAT_SLOPE, Meeting, Sink, Task};
-use feeler_bvh::internal::{Children, box_gap};
+use crate::task::{FLAT_SLOPE, Solutions, Task};
+use feeler_bvh::{Children, box_gap};
 use feeler_geom::{DMat3, DVec2, DVec3, Frame, Jet2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -110,7 +110,10 @@ impl<'a> PairSearch<'a> {
         let flat_slope = (10.0 * tolerance / self.size).clamp(FLAT_SLOPE, 1e-5);
         let task = Task { minima, crossings, gaps, tolerance, flat_slope, quasi_slope: 0.0, samples: 4, reach: 1.0 };
         self.leaves = leaves;
-        self.complete &= solve(&a.geometry, &b.geometry, &frames, &task, self).complete;
+        let mut solutions = Solutions::default();
+        self.complete &= solve(&a.geometry, &b.geometry, &frames, &task, &mut solutions).complete;
+        solutions.criticals.iter().for_each(|found| self.take(found.parameters, found.normal != DVec3::ZERO, false));
+        solutions.meetings.iter().for_each(|found| self.take(found.parameters, true, true));
     }
 
     /// A meeting is read off a paraboloid near by. The least change of the parameters closes what that leaves.
@@ -141,15 +144,5 @@ impl<'a> PairSearch<'a> {
             }
             self.found.push(found);
         }
-    }
-}
-
-impl Sink for PairSearch<'_> {
-    fn critical(&mut self, found: &Critical) {
-        self.take(found.parameters, found.normal != DVec3::ZERO, false);
-    }
-
-    fn meeting(&mut self, found: &Meeting) {
-        self.take(found.parameters, true, true);
     }
 }

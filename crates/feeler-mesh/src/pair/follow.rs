@@ -7,7 +7,7 @@ use super::descent::{Closest, descend};
 use super::minima::Collector;
 use crate::shape::element::Element;
 use feeler_contact::ContactKind;
-use feeler_contact::internal::Known;
+use feeler_contact::backend::Known;
 
 /// The tracker makes room for this many minima for each contact.
 const ROOM: usize = 8;
@@ -34,7 +34,7 @@ impl Collector<'_> {
         }
         // A walk from inside the other body leads to its wall, and not to the deepest point.
         let settled = apart && self.elements(lowest.elements()).is_some();
-        if stayed.is_some() || (settled && self.leeway.quasi_slope == 0.0) {
+        if stayed.is_some() || (settled && self.tolerances.quasi_slope == 0.0) {
             return;
         }
         // A vertex that has slid far is still over its nearest point.

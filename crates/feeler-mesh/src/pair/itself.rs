@@ -5,7 +5,7 @@ use super::minima::Collector;
 use crate::shape::as_mesh;
 use crate::tree::Focus;
 use crate::{Mesh, MeshError};
-use feeler_contact::internal::{Body, Boundary, Engine, Findings, Known, Request, Star, Wire, shape_of};
+use feeler_contact::backend::{Body, Boundary, Engine, Findings, Known, Request, Star, Wire, shape_of};
 use feeler_contact::{Contact, Query, Shape, Tracker};
 use feeler_geom::{Aabb, DVec3, Obb, Pose};
 use std::any::Any;

@@ -11,7 +11,7 @@ use crate::limits::MAX_SLOPE_ERROR;
 use crate::nearest::{NEXT, between, on_triangle, sound_normal};
 use crate::shape::element::Element;
 use crate::tree::Focus;
-use feeler_contact::internal::{Findings, Request, Star};
+use feeler_contact::backend::{Findings, Request, Star};
 use feeler_geom::{DVec3, Pose};
 use std::cell::LazyCell;
 

@@ -10,7 +10,7 @@ use crate::nearest::{NEXT, sound_normal};
 use crate::shape::element::{Element, snap};
 use crate::topology::next_corner;
 use feeler_contact::ContactKind;
-use feeler_contact::internal::{FLAT_SLOPE, Leeway, Minimum, Request, Star};
+use feeler_contact::backend::{FLAT_SLOPE, Minimum, Request, Star, Tolerances};
 use feeler_geom::{DVec3, Frame};
 
 /// Edges are left to their ends when the square of their sine is under this. Their common normal would be off by more
@@ -38,7 +38,7 @@ pub(super) struct Collector<'a> {
     pub minima: &'a mut Vec<Minimum>,
     /// The least and the greatest gap that is wanted.
     pub gaps: [f64; 2],
-    pub leeway: Leeway,
+    pub tolerances: Tolerances,
     pub frame: Frame,
     /// Whether both meshes are the same one, so that elements with a common vertex do not count.
     pub itself: bool,
@@ -54,13 +54,12 @@ impl<'a> Collector<'a> {
         minima: &'a mut Vec<Minimum>,
     ) -> Self {
         let size = 2.0 * scene.meshes[0].mesh.tree.unit.min(scene.meshes[1].mesh.tree.unit);
-        let flat_slope = (25.0 * scene.rounding / size).clamp(FLAT_SLOPE, 1e-5);
         Self {
             scene,
             stars,
             minima,
             gaps: [-request.depth - scene.tolerance, request.cutoff.unwrap_or(0.0).max(scene.tolerance)],
-            leeway: Leeway { flat_slope, quasi_slope: request.angle.sin(), size },
+            tolerances: Tolerances::new(0.25 * scene.rounding, size, request.angle),
             frame: scene.b_in_a.into(),
             itself: false,
             room: usize::MAX,

@@ -24,7 +24,7 @@ use crate::shape::element::Element;
 use crate::tree::{Facing, Focus, PairSearch, Supports};
 use descent::Closest;
 use feeler_contact::State;
-use feeler_contact::internal::{Body, Engine, Findings, Known, Nearest, Request, Site, Star};
+use feeler_contact::backend::{Body, Engine, Findings, Known, Nearest, Request, Site, Star};
 use feeler_geom::{DVec3, Pose};
 use minima::Collector;
 

@@ -11,7 +11,7 @@ use crate::shape::element::{Element, snap};
 use crate::topology::{Role, previous_corner};
 use crate::tree::Item;
 use feeler_contact::State;
-use feeler_contact::internal::Nearest;
+use feeler_contact::backend::Nearest;
 use feeler_geom::{DVec2, DVec3};
 use smallvec::SmallVec;
 

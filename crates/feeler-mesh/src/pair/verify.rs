@@ -7,7 +7,7 @@ use crate::nearest::sound_normal;
 use crate::shape::element::Element;
 use crate::shape::star::upward;
 use crate::topology::{Role, next_corner};
-use feeler_contact::internal::{Judgement, Leeway, Minimum, curvature, judge};
+use feeler_contact::backend::{Judgement, Minimum, Tolerances, curvature, judge};
 use feeler_contact::{ContactKind, Curvature};
 use feeler_geom::DVec3;
 
@@ -58,11 +58,11 @@ impl Collector<'_> {
         if free && gap < -self.scene.tolerance {
             return self.verify_under_crease(candidate, normals);
         }
-        let first = self.fit(0, least[0], normals[0], self.leeway.quasi_slope);
+        let first = self.fit(0, least[0], normals[0], self.tolerances.quasi_slope);
         if first == Fit::Outside {
             return None;
         }
-        let fit = first.max(self.fit(1, least[1], normals[1], self.leeway.quasi_slope));
+        let fit = first.max(self.fit(1, least[1], normals[1], self.tolerances.quasi_slope));
         if fit == Fit::Outside || (self.itself && self.are_joined(candidate)) {
             return None;
         }
@@ -92,7 +92,7 @@ impl Collector<'_> {
             let on_face = least.iter().any(|element| matches!(element, Element::Face(_)));
             let skew = !on_face && !free && {
                 let [u, v] = [0, 1].map(|k| self.shape_of(k, least[k], normal).direction);
-                u.cross(v).length_squared() > (2.0 * self.leeway.quasi_slope + CLEAR_SLOPE).powi(2)
+                u.cross(v).length_squared() > (2.0 * self.tolerances.quasi_slope + CLEAR_SLOPE).powi(2)
             };
             if on_face || free || skew {
                 return (outward == (true, true)).then(|| self.push_plain(candidate));
@@ -117,11 +117,11 @@ impl Collector<'_> {
             }
         }
         let noise = if free { (scene.rounding / gap.abs()).min(MAX_SLOPE_ERROR) } else { 0.0 };
-        let leeway = Leeway { flat_slope: self.leeway.flat_slope + noise, ..self.leeway };
-        let judgement = judge([&self.stars[0], &self.stars[1]], &self.frame, normal, gap, &leeway)?;
+        let tolerances = Tolerances { flat_slope: self.tolerances.flat_slope + noise, ..self.tolerances };
+        let judgement = judge([&self.stars[0], &self.stars[1]], &self.frame, normal, gap, &tolerances)?;
         if judgement.kind == ContactKind::Quasi {
             // The angle widens a sharp vertex over its true foot, or two convex edges.
-            let slack = self.stars[0].slack + self.stars[1].slack + leeway.flat_slope;
+            let slack = self.stars[0].slack + self.stars[1].slack + tolerances.flat_slope;
             let strict = |k: usize| matches!(least[k], Element::Face(_)) || self.stars[k].miss(normals[k]) <= slack;
             let convex = |k: usize| matches!(least[k], Element::Edge(side) if !meshes[k].is_concave(side));
             let widened = |k: usize| is_vertex(elements[k]) && sharp(k) && strict(1 - k);
@@ -131,7 +131,7 @@ impl Collector<'_> {
         }
         let region = judgement.region.map(|keys| [0, 1].map(|k| meshes[k].region(keys[k])));
         // A slope that was forgiven lets a neighbouring pair of elements pass for the same minimum.
-        let slide = 2.0 * (self.stars[0].slack + self.stars[1].slack + leeway.flat_slope) * gap.abs();
+        let slide = 2.0 * (self.stars[0].slack + self.stars[1].slack + tolerances.flat_slope) * gap.abs();
         Some(self.push(candidate, Judgement { region, slide, ..judgement }))
     }
 
@@ -165,7 +165,7 @@ impl Collector<'_> {
             is_vertex(elements[tip])
                 && scene.meshes[crease].mesh.surface.role(elements[crease].triangle()) == Role::Solid
                 && self.fit(crease, elements[crease], -normals[crease], 0.0) != Fit::Outside
-                && self.fit(tip, elements[tip], normals[tip], self.leeway.quasi_slope) != Fit::Outside
+                && self.fit(tip, elements[tip], normals[tip], self.tolerances.quasi_slope) != Fit::Outside
         })?;
         if self.itself || (0..2).any(|k| scene.meshes[k].mesh.is_flat(elements[k])) {
             return None;
@@ -175,9 +175,9 @@ impl Collector<'_> {
             scene.meshes[k].mesh.fill_star(elements[k], scene.seen_by(k, points[k]), star);
         }
         self.stars[1 - tip].outward *= -1.0;
-        let slack = self.stars[0].slack + self.stars[1].slack + self.leeway.flat_slope;
+        let slack = self.stars[0].slack + self.stars[1].slack + self.tolerances.flat_slope;
         let miss = self.stars[tip].miss(normals[tip]);
-        if self.stars[1 - tip].miss(-normals[1 - tip]) > slack || miss > slack + self.leeway.quasi_slope {
+        if self.stars[1 - tip].miss(-normals[1 - tip]) > slack || miss > slack + self.tolerances.quasi_slope {
             return None;
         }
         let kind = if miss > slack { ContactKind::Quasi } else { ContactKind::Isolated };

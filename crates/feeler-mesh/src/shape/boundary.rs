@@ -11,9 +11,9 @@ use crate::limits::{BOUND_SLACK, HUB};
 use crate::nearest::{NEXT, sound_normal};
 use crate::topology::{Role, next_corner, previous_corner};
 use crate::tree::Item;
-use feeler_contact::internal::{
-    Boundary, Bounds, Children, FLAT_SLOPE, Face, Fan, Geometry, Located, Mask, Node, Piece, Projection, Ray, Scratch,
-    ShellPoints, Star,
+use feeler_contact::backend::{
+    Boundary, BoundaryNode, Bounds, Children, FLAT_SLOPE, Face, Fan, Geometry, Located, Mask, Piece, Projection, Ray,
+    Scratch, ShellPoints, Star,
 };
 use feeler_geom::{Canonical, DVec2, DVec3, Form, Frame, Line, NormalCone, Obb};
 
@@ -165,7 +165,7 @@ impl Boundary for Mesh {
         ITEM | self.tree.root().0
     }
 
-    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> BoundaryNode<'a> {
         let any = Mask::FLAT | Mask::RIDGE | Mask::DOME | Mask::WIRE | Mask::FACE;
         let (obb, normals, mask, geometry) = if node >= ITEM {
             (self.item_box(Item(node - ITEM)), self.item_normals(Item(node - ITEM)), any, None)
@@ -179,7 +179,7 @@ impl Boundary for Mesh {
         let sheet = || self.surface.role(self.existing(node) / 8) != Role::Solid;
         scratch.piece =
             geometry.map(|geometry| Piece { geometry, polyhedral_cone: None, revolved_bound: None, sheet: sheet() });
-        Node {
+        BoundaryNode {
             bounds: scratch.bounds.insert(Bounds::new(obb, normals, mask, self.tolerance())),
             piece: scratch.piece.as_ref(),
         }

@@ -5,7 +5,7 @@ use crate::limits::ROUNDING;
 use crate::nearest::{Foot, NEXT, PREVIOUS};
 use crate::topology::{Role, Surface, next_corner, previous_corner};
 use feeler_contact::FeatureKind;
-use feeler_contact::internal::Site;
+use feeler_contact::backend::Site;
 use feeler_geom::{DVec2, DVec3};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! A mesh as the verifier reads it: its triangles, and nothing that was prepared for the fast path.
 
 use crate::Mesh;
-use feeler_contact::internal::verifier::{Sketch, Triangle};
+use feeler_contact::backend::verifier::{Sketch, Triangle};
 
 pub(super) fn sketch(mesh: &Mesh) -> Sketch {
     let (vertices, indices) = (mesh.vertices(), mesh.triangles());

@@ -5,7 +5,7 @@ use crate::Mesh;
 use crate::limits::MAX_SLOPE_ERROR;
 use crate::nearest::{NEXT, PREVIOUS, on_triangle, sound_normal};
 use crate::topology::{Role, Surface, next_corner};
-use feeler_contact::internal::{Fan, Ray, Star};
+use feeler_contact::backend::{Fan, Ray, Star};
 use feeler_geom::{DMat3, DVec3};
 
 /// How many triangles without area may lie in a row before the search beyond them ends.

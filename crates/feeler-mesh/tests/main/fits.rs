@@ -1,7 +1,7 @@
 //! Meshes that fit exactly, fans of triangles, and sliding over many triangles.
 
 use crate::shapes::*;
-use feeler_contact::internal::{Wire, shape_of};
+use feeler_contact::backend::{Wire, shape_of};
 use feeler_contact::{ContactKind, DVec3, Motion, Query, State, Tracker};
 use feeler_geom::Rng;
 use std::f64::consts::TAU;

@@ -2,7 +2,7 @@
 
 use crate::brute;
 use crate::shapes::*;
-use feeler_contact::internal::{Wire, shape_of};
+use feeler_contact::backend::{Wire, shape_of};
 use feeler_contact::{DVec3, Pose, Query, Shape, State};
 use feeler_geom::Rng;
 use feeler_mesh::Mesh;

@@ -2,7 +2,7 @@
 
 use crate::brute;
 use crate::shapes::*;
-use feeler_contact::internal::{Culling, with_culling};
+use feeler_contact::backend::{Culling, with_culling};
 use feeler_contact::{Contact, ContactKind, DVec3, Pose, Query, Shape, State, Tracker};
 use feeler_geom::Rng;
 use feeler_mesh::{Mesh, MeshError, self_contacts, self_tracker};

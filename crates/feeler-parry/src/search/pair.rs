@@ -260,7 +260,7 @@ impl<'a> Pair<'a> {
                     normal: own,
                     penetrates: contact.gap < 0.0,
                     angle,
-                    leeway: LEAN + if contact.kind == ContactKind::Quasi { angle.sin() } else { 0.0 },
+                    tolerances: LEAN + if contact.kind == ContactKind::Quasi { angle.sin() } else { 0.0 },
                     step: LEAN_STEP * self.size(),
                 })?;
             }

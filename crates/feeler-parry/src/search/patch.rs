@@ -44,7 +44,7 @@ pub(crate) struct RimContact {
     /// The query's angle.
     pub angle: f64,
     /// The sine of the angle by which a neighbour may lean towards the normal.
-    pub leeway: f64,
+    pub tolerances: f64,
     /// A length that is small beside the bodies, and large beside rounding.
     pub step: f64,
 }
@@ -108,7 +108,7 @@ impl Patch {
 
     /// The normal that a contact on a rim should have, or none if it is only an artefact of the cut between the parts.
     pub fn rim_normal(&self, contact: &RimContact) -> Option<DVec3> {
-        let &RimContact { part, point, normal, penetrates, angle, leeway, step } = contact;
+        let &RimContact { part, point, normal, penetrates, angle, tolerances, step } = contact;
         let parts = self.parts.as_deref().filter(|parts| parts.len() > 1);
         let Some(Part::Flat { normal: face, .. }) = parts.map(|parts| &parts[part]) else { return Some(normal) };
         let cosine = face.dot(normal);
@@ -118,7 +118,7 @@ impl Patch {
 
         // A step along the normal ends nearer to a neighbour that leans towards it, by the cosine of the lean.
         let clear = self.shape.project(Pose::IDENTITY, point + normal * step).map_or(1.0, |foot| foot.distance / step);
-        if clear * clear >= 1.0 - leeway * leeway {
+        if clear * clear >= 1.0 - tolerances * tolerances {
             return Some(normal);
         }
 

@@ -3,7 +3,7 @@
 use super::rounded::rounded;
 use crate::ConvertError;
 use feeler_brep::Solid;
-use feeler_contact::internal::{Wire, revision, shape_of};
+use feeler_contact::backend::{Wire, revision, shape_of};
 use feeler_contact::{DQuat, DVec3, Pose, Shape};
 use feeler_convex::internal::convex_hull;
 use feeler_mesh::Mesh;

@@ -1,8 +1,8 @@
 //! A body grown by a radius, as parry's round shapes are.
 
-use feeler_contact::internal::verifier::Sketch;
-use feeler_contact::internal::{
-    Body, Boundary, Children, Located, Node, Projection, Scratch, ShellPoints, Star, bodies, shape_of,
+use feeler_contact::backend::verifier::Sketch;
+use feeler_contact::backend::{
+    Body, Boundary, BoundaryNode, Children, Located, Projection, Scratch, ShellPoints, Star, bodies, shape_of,
 };
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Shape};
 use feeler_geom::{Obb, RevolvedBound};
@@ -56,7 +56,7 @@ impl Boundary for Rounded {
         self.skin().root()
     }
 
-    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> Node<'a> {
+    fn node<'a>(&'a self, node: u32, scratch: &'a mut Scratch) -> BoundaryNode<'a> {
         self.skin().node(node, scratch)
     }
 

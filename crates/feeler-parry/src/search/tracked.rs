@@ -4,7 +4,7 @@ use super::pair::{Footing, Near, Pair, Touch};
 use super::source::{Region, Source, power_of_two};
 use super::{Searcher, threads};
 use crate::error::Failure;
-use feeler_contact::internal::revision;
+use feeler_contact::backend::revision;
 use feeler_contact::{DVec3, Pose};
 
 /// A pair that has moved by less than this share of its size since the last search is at rest. Carried along, its gaps

@@ -1,7 +1,7 @@
 //! Small convex cells that together cover the whole boundary of a shape: a mesh's triangles, or boxes of a hierarchy.
 
 use feeler_contact::Shape;
-use feeler_contact::internal::{Boundary, Scratch, bodies};
+use feeler_contact::backend::{Boundary, Scratch, bodies};
 use feeler_geom::{DVec3, Frame, Obb, Pose};
 use feeler_mesh::Mesh;
 use std::any::Any;

@@ -5,7 +5,7 @@ mod split;
 
 use cover::{Cover, TOLERANCES};
 use feeler_contact::Shape;
-use feeler_contact::internal::{Scratch, bodies};
+use feeler_contact::backend::{Scratch, bodies};
 use feeler_convex::{Convex, SupportMap, Vertices};
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_mesh::Mesh;

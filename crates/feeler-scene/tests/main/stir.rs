@@ -3,7 +3,7 @@
 use crate::at;
 use crate::shapes::{ball, block, grain};
 use feeler_brep::Solid;
-use feeler_contact::internal::{Wire, shape_of};
+use feeler_contact::backend::{Wire, shape_of};
 use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use feeler_scene::{BodyId, DQuat, DVec3, Groups, Pose, Query, Scene, Shape};

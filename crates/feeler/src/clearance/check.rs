@@ -7,7 +7,7 @@ use super::passage::Passage;
 use super::rule::Clearance;
 use super::scope::Scope;
 use crate::Part;
-use feeler_contact::internal::proved_box;
+use feeler_contact::backend::proved_box;
 use feeler_contact::{QueryError, Report, Tracker};
 use feeler_geom::Aabb;
 use feeler_scene::internal::near_pairs_up_to;

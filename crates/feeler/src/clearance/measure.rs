@@ -3,7 +3,7 @@
 use super::finding::Finding;
 use super::rule::Clearance;
 use crate::Part;
-use feeler_contact::internal::revision;
+use feeler_contact::backend::revision;
 use feeler_contact::{Overlap, QueryError, State, Tracker};
 use feeler_geom::Pose;
 use rayon::prelude::*;

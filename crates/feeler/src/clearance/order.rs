@@ -4,7 +4,7 @@ use super::finding::Finding;
 use super::pattern::without_numbers;
 use crate::Part;
 use feeler_contact::State;
-use feeler_contact::internal::revision;
+use feeler_contact::backend::revision;
 use std::cmp::Reverse;
 use std::collections::HashMap;
 

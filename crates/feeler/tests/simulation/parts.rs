@@ -1,7 +1,7 @@
 //! Shapes and poses for all these tests.
 
 use feeler_brep::Solid;
-use feeler_contact::internal::{Wire, shape_of};
+use feeler_contact::backend::{Wire, shape_of};
 use feeler_contact::{Contact, DQuat, DVec2, DVec3, Pose, Query, Shape, Tracker, Twist};
 use feeler_geom::Rng;
 use feeler_mesh::Mesh;

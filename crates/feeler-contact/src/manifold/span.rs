@@ -7,17 +7,9 @@
 use super::Placed;
 use crate::ContactKind;
 use crate::body::Minimum;
+use crate::thresholds::merging::{MAX_BIAS, NO_SUPPORT, OPEN, ROUND, SAME_PLACE};
 use feeler_convex::Vertices;
 use feeler_geom::{DVec3, Pose};
-
-/// A point that is outside the hull by less than this share of the region's width adds no support.
-const NO_SUPPORT: f64 = 1e-4;
-/// A region is round if the cosine between two of its normals is under this. No angle that a plane rocks by comes near.
-const ROUND: f64 = 0.7;
-/// A round seat is open if the mean of its normals is longer than this.
-const OPEN: f64 = 0.05;
-/// While there is room for more points, a true minimum only replaces one within this share of the region's width.
-const SAME_PLACE: f64 = 1e-2;
 
 #[derive(Default)]
 pub(super) struct Span {
@@ -36,7 +28,7 @@ fn place(minimum: &Minimum) -> DVec3 {
 fn bias(minimum: &Minimum) -> f64 {
     let [a, b] = minimum.leaves.map(u64::from);
     let mixed = (a << 40 ^ b << 8 ^ u64::from(minimum.sample)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    1.0 + 0.05 * (mixed >> 40) as f64 / f64::from(1 << 24)
+    1.0 + MAX_BIAS * (mixed >> 40) as f64 / f64::from(1 << 24)
 }
 
 impl Span {
@@ -55,13 +47,16 @@ impl Span {
         let apart = |a: usize, b: usize| {
             place(at(a)).distance(place(at(b))).hypot(radius * at(a).normal.distance(at(b).normal))
         };
-        // A seat that is open on one side needs a point at its bottom.
+
+        // The first point is the outermost. But a seat that is open on one side needs a point at its bottom.
         let mean = slots.clone().map(|slot| at(slot).normal).sum::<DVec3>() / members.len() as f64;
         let first = |&slot: &usize| {
             let open = round && mean.length() > OPEN;
             bias(at(slot)) * if open { at(slot).normal.dot(mean) } else { place(at(slot)).distance(center) }
         };
         let mut next = slots.clone().max_by(|a, b| first(a).total_cmp(&first(b)));
+
+        // Each next point is the farthest from those before, until none adds support.
         self.chosen.clear();
         self.corners.clear();
         self.outside.clear();
@@ -83,6 +78,8 @@ impl Span {
                 }
             }
         }
+
+        // The nearest and the true minima must be among them, unless one that is as near already is.
         for slot in slots.filter(|&slot| slot == 0 || at(slot).kind == ContactKind::Isolated) {
             let nearest =
                 self.chosen.iter().copied().enumerate().min_by(|a, b| apart(a.1, slot).total_cmp(&apart(b.1, slot)));

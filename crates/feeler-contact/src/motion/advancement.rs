@@ -11,17 +11,14 @@
 //!
 //! Everything is in the world frame at the start of the step.
 
-use super::{Flight, WORTH_A_LEAP};
-use crate::boundary::{Boundary, Node, Piece, Scratch};
+use super::Flight;
+use crate::boundary::{Boundary, BoundaryNode, Piece, Scratch};
+use crate::thresholds::motion::{GROWTH, MAX_WAIT, PARALLEL_EDGES, WORTH_A_PROOF};
+use crate::thresholds::round_off::SLOPPY_NORMALS;
 use crate::{Shape, Twist};
-use feeler_bvh::internal::{Bounds, box_gap};
+use feeler_bvh::{Bounds, PairStep, Side, box_gap, descend_pair};
 use feeler_geom::{DVec3, Form, Frame, Obb, Pose, angle};
 use feeler_lmd::pieces::Geometry;
-
-/// The angle by which the normals at the nearest points of a sloppy model may miss each other.
-const SLOPPY_NORMALS: f64 = 0.02;
-/// Edges that cross at less than this sine have no one common normal.
-const PARALLEL_EDGES: f64 = 1e-4;
 
 pub(super) struct Aim {
     pub time: f64,
@@ -41,7 +38,7 @@ pub(super) struct Aim {
 
 /// The [`Aim::steps`] for a plain step, given the step before and the time that is left.
 pub(super) fn worthwhile(plain: f64, last_step: f64, left: f64) -> [f64; 2] {
-    [WORTH_A_LEAP * plain, left.min(4.0 * last_step.max(4.0 * WORTH_A_LEAP * plain))]
+    [WORTH_A_PROOF * plain, left.min(GROWTH * last_step.max(GROWTH * WORTH_A_PROOF * plain))]
 }
 
 /// Spaces the attempts out while they fail.
@@ -59,7 +56,7 @@ impl Patience {
 
     pub fn note(&mut self, success: bool) {
         self.failures = if success { 0 } else { self.failures + 1 };
-        self.wait = self.failures.min(32);
+        self.wait = self.failures.min(MAX_WAIT);
     }
 }
 
@@ -94,9 +91,9 @@ impl Field {
     /// The greatest speed at which the other body comes in along an outward normal of the node, which stands in `frame`.
     fn inflow(&self, bounds: &Bounds, geometry: Option<&Geometry>, frame: &Frame) -> f64 {
         let (center, radius, turn) = (bounds.obb.frame.origin, bounds.radius(), self.twist.angular);
-        let (inward, zone) = (-self.at(center), &bounds.normals);
-        let off = angle(zone.axis, inward.normalize_or(zone.axis));
-        let any = inward.length() * (zone.low - off).max(off - zone.high).max(0.0).cos() + turn.length() * radius;
+        let (inward, cone) = (-self.at(center), &bounds.normals);
+        let off = angle(cone.axis, inward.normalize_or(cone.axis));
+        let any = inward.length() * (cone.low - off).max(off - cone.high).max(0.0).cos() + turn.length() * radius;
         // A piece is not moved by a turn about its axis, nor a straight one by a shift along it.
         let about = |origin: DVec3, axis: DVec3, straight: bool| {
             let (origin, axis) = (frame.point(origin), frame.vector(axis));
@@ -121,7 +118,7 @@ impl Field {
     }
 }
 
-struct Proof<'a> {
+struct StepProof<'a> {
     flight: &'a Flight,
     aim: &'a Aim,
     /// For each body, at both ends of the longest step.
@@ -139,8 +136,16 @@ struct Proof<'a> {
 }
 
 /// The longest step that can be proved safe, unless that is too short to be worth having.
-pub(super) fn longest(shapes: &[Shape; 2], flight: &Flight, aim: &Aim, budget: u64, spent: &mut u64) -> Option<f64> {
+pub(super) fn longest_step(
+    shapes: &[Shape; 2],
+    flight: &Flight,
+    aim: &Aim,
+    budget: u64,
+    spent: &mut u64,
+) -> Option<f64> {
     let step = aim.steps[1];
+
+    // Over the step, a field strays from the blend of its ends by an eighth of its second derivative times the step squared.
     let seen = |flight: &Flight, body: usize| {
         let fields = [aim.time, aim.time + step].map(|time| Field::new(flight, body, aim.time, time));
         (fields, 0.125 * flight.jerks[body] * step * step)
@@ -152,15 +157,17 @@ pub(super) fn longest(shapes: &[Shape; 2], flight: &Flight, aim: &Aim, budget: u
         seen(&Flight::new(shapes, motions), body)
     });
     let (fields, errors) = ([fields_a, fields_b], [error_a, error_b]);
-    let mut proof = Proof { flight, aim, fields, errors, calm, by_faces: aim.in_touch, step, tests: 0, budget };
-    let mut attempt = |proof: &mut Proof<'_>| {
-        proof.parts(shapes, shapes.each_ref().map(Shape::root), flight.motions.map(|motion| motion.pose_at(aim.time)));
+
+    // Bodies that touch are argued for by their faces, and failing that as if they were apart.
+    let mut proof = StepProof { flight, aim, fields, errors, calm, by_faces: aim.in_touch, step, tests: 0, budget };
+    let mut attempt = |proof: &mut StepProof<'_>| {
+        proof.parts(shapes, flight.motions.map(|motion| motion.pose_at(aim.time)));
         *spent += proof.tests;
         proof.step
     };
     let mut proved = attempt(&mut proof);
     if aim.in_touch && proved < step {
-        proved = proved.max(attempt(&mut Proof { by_faces: false, step, tests: 0, ..proof }));
+        proved = proved.max(attempt(&mut StepProof { by_faces: false, step, tests: 0, ..proof }));
     }
     (proved > 0.0).then_some(proved)
 }
@@ -169,7 +176,7 @@ fn longest_axis(obb: &Obb) -> DVec3 {
     [obb.frame.x, obb.frame.y, obb.frame.z][obb.half.max_position()]
 }
 
-impl Proof<'_> {
+impl StepProof<'_> {
     /// Counts a test, and says whether the proof is still on.
     fn goes_on(&mut self) -> bool {
         self.tests += 1;
@@ -211,33 +218,42 @@ impl Proof<'_> {
         time
     }
 
-    fn parts(&mut self, shapes: &[Shape; 2], nodes: [u32; 2], poses: [Pose; 2]) {
-        let trees = shapes.each_ref().map(Shape::tree);
-        let boxes = [0, 1].map(|k| trees[k].bounds(nodes[k]).obb.placed(&poses[k].into()));
+    /// Shortens the step to what is safe for every pair of parts.
+    fn parts(&mut self, shapes: &[Shape; 2], poses: [Pose; 2]) {
+        let (trees, frames) = (shapes.each_ref().map(Shape::tree), poses.map(Frame::from));
         let level = if self.aim.in_touch { self.aim.room } else { self.aim.level };
-        if !self.goes_on() || self.stay_apart(boxes.each_ref(), level, false) >= self.step {
-            return;
-        }
-        let radius = |k: usize| if trees[k].is_leaf(nodes[k]) { -1.0 } else { boxes[k].half.length() };
-        let side = usize::from(radius(1) > radius(0));
-        if radius(side) < 0.0 {
+        descend_pair(trees, shapes.each_ref().map(Shape::root), &mut |nodes: [u32; 2]| {
+            if !self.goes_on() {
+                return PairStep::Stop;
+            }
+            let boxes = [0, 1].map(|k| trees[k].bounds(nodes[k]).obb.placed(&frames[k]));
+            if self.stay_apart(boxes.each_ref(), level, false) >= self.step {
+                return PairStep::Skip;
+            }
+            if let Some(side) = Side::larger([0, 1].map(|k| trees[k].size(nodes[k]))) {
+                return PairStep::Open(side);
+            }
+
             let parts = [0, 1].map(|k| &shapes[k].parts()[nodes[k] as usize]);
             let bodies = parts.map(|part| part.body.boundary());
             let frames = [0, 1].map(|k| Frame::from(parts[k].at(poses[k])));
-            self.pieces(bodies, &frames, bodies.map(|body| body.root()), &mut Default::default());
-        }
-        for &child in trees[side].children(nodes[side]).iter() {
-            self.parts(shapes, [0, 1].map(|k| if k == side { child } else { nodes[k] }), poses);
-        }
+            let [mut first, mut second]: [Scratch; 2] = Default::default();
+            descend_pair(bodies, bodies.map(|body| body.root()), &mut |[a, b]: [u32; 2]| {
+                self.pieces(bodies, &frames, [bodies[0].node(a, &mut first), bodies[1].node(b, &mut second)])
+            });
+            PairStep::Skip
+        });
     }
 
-    fn pieces(&mut self, bodies: [&dyn Boundary; 2], frames: &[Frame; 2], ids: [u32; 2], scratch: &mut [Scratch; 2]) {
-        let [first, second] = scratch;
-        let nodes = [bodies[0].node(ids[0], first), bodies[1].node(ids[1], second)];
+    /// Passes over two nodes of the bodies if the step is safe for them. Otherwise it opens one, or shortens the step.
+    fn pieces(&mut self, bodies: [&dyn Boundary; 2], frames: &[Frame; 2], nodes: [BoundaryNode<'_>; 2]) -> PairStep {
+        if !self.goes_on() {
+            return PairStep::Stop;
+        }
 
         // The cores of rounded bodies are still apart when their skins touch.
-        let rounding = bodies[0].skin_radius() + bodies[1].skin_radius();
-        let cores_touch = self.aim.in_touch && rounding <= self.aim.room;
+        let skin = bodies[0].skin_radius() + bodies[1].skin_radius();
+        let cores_touch = self.aim.in_touch && skin <= self.aim.room;
         let by_faces = cores_touch && self.by_faces;
         let matters = if by_faces {
             // A sheet or a wire can also come in edge first.
@@ -247,31 +263,29 @@ impl Proof<'_> {
         } else {
             nodes[0].bounds.mask.may_hold_minimum(nodes[1].bounds.mask)
         };
-        if !self.goes_on() || !matters {
-            return;
+        if !matters {
+            return PairStep::Skip;
         }
+
         let safe = if by_faces {
             self.safe_slide(nodes, frames)
         } else if cores_touch {
             self.safe_step(nodes, frames, self.aim.room).max(self.safe_crossing(nodes, frames))
         } else {
-            self.safe_step(nodes, frames, self.aim.level + rounding)
+            self.safe_step(nodes, frames, self.aim.level + skin)
         };
         if safe >= self.step {
-            return;
+            return PairStep::Skip;
         }
-        let radii = nodes.map(|node| if node.piece.is_some() { -1.0 } else { node.bounds.radius() });
-        let side = usize::from(radii[1] > radii[0]);
-        if radii[side] < 0.0 {
-            self.step = if safe >= self.aim.steps[0] { safe } else { 0.0 };
-            return;
+        if let Some(side) = Side::larger(nodes.map(|node| node.size())) {
+            return PairStep::Open(side);
         }
-        for &child in bodies[side].children(ids[side]).iter() {
-            self.pieces(bodies, frames, [0, 1].map(|k| if k == side { child } else { ids[k] }), scratch);
-        }
+        self.step = if safe >= self.aim.steps[0] { safe } else { 0.0 };
+        PairStep::Skip
     }
 
-    fn safe_step(&self, nodes: [Node<'_>; 2], frames: &[Frame; 2], level: f64) -> f64 {
+    /// For how long two nodes cannot take the distance from `level` down by more than the room.
+    fn safe_step(&self, nodes: [BoundaryNode<'_>; 2], frames: &[Frame; 2], level: f64) -> f64 {
         let bounds = [0, 1].map(|k| nodes[k].bounds.placed(&frames[k]));
         let geometries = nodes.map(|node| node.piece.map(|piece| &piece.geometry));
         let mut safe = self.stay_apart([&bounds[0].obb, &bounds[1].obb], level, geometries.iter().all(Option::is_some));
@@ -285,10 +299,10 @@ impl Proof<'_> {
             }
         }
         // Nor can they be nearest before their normals have turned to face each other.
-        let averted = bounds[0].normals.antipodal_slack(&bounds[1].normals, &Frame::IDENTITY) - SLOPPY_NORMALS;
-        if averted > 0.0 {
-            safe =
-                safe.max(averted / self.flight.motions[0].twist.angular.distance(self.flight.motions[1].twist.angular));
+        let cone_culled = bounds[0].normals.antipodal_slack(&bounds[1].normals, &Frame::IDENTITY) - SLOPPY_NORMALS;
+        if cone_culled > 0.0 {
+            safe = safe
+                .max(cone_culled / self.flight.motions[0].twist.angular.distance(self.flight.motions[1].twist.angular));
         }
         self.or_slow(safe, &bounds, geometries, frames)
     }
@@ -302,7 +316,7 @@ impl Proof<'_> {
     }
 
     /// For how long two straight edges may slide across each other. They can only close along their common normal.
-    fn safe_crossing(&self, nodes: [Node<'_>; 2], frames: &[Frame; 2]) -> f64 {
+    fn safe_crossing(&self, nodes: [BoundaryNode<'_>; 2], frames: &[Frame; 2]) -> f64 {
         let geometries = nodes.map(|node| node.piece.map(|piece| &piece.geometry));
         let [Some(Geometry::Segment(a, _)), Some(Geometry::Segment(b, _))] = geometries else { return 0.0 };
         let (a, b, guest) = (a.placed(&frames[0]), b.placed(&frames[1]), 1 - self.flight.host);
@@ -315,7 +329,7 @@ impl Proof<'_> {
     }
 
     /// For how long no overlap deeper than the room can begin between two nodes.
-    fn safe_slide(&self, nodes: [Node<'_>; 2], frames: &[Frame; 2]) -> f64 {
+    fn safe_slide(&self, nodes: [BoundaryNode<'_>; 2], frames: &[Frame; 2]) -> f64 {
         let (room, host) = (self.aim.room, self.flight.host);
         let bounds = [0, 1].map(|k| nodes[k].bounds.placed(&frames[k]));
         let geometries = nodes.map(|node| node.piece.map(|piece| &piece.geometry));
@@ -331,20 +345,20 @@ impl Proof<'_> {
         }
 
         // The box of a round face holds much that is far from it.
-        let mut far = 0.0f64;
+        let mut lower_bound = 0.0f64;
         if let [Some(first), Some(second)] =
             nodes.map(|node| node.piece.and_then(|piece| piece.revolved_bound.as_ref()))
         {
-            far = first.gap(second, &frames[0].inverse().frame(&frames[1]));
+            lower_bound = first.gap(second, &frames[0].inverse().frame(&frames[1]));
         }
         for k in 0..2 {
             if let Some(Geometry::Face(face)) = geometries[k]
                 && let Some(view) = face.view(&bounds[1 - k].obb.placed(&frames[k].inverse()))
             {
-                far = far.max(view.gaps[0]).max(-view.gaps[1]);
+                lower_bound = lower_bound.max(view.gaps[0]).max(-view.gaps[1]);
             }
         }
-        self.or_slow(safe.max((far - room) / self.flight.speed), &bounds, geometries, frames)
+        self.or_slow(safe.max((lower_bound - room) / self.flight.speed), &bounds, geometries, frames)
     }
 
     /// Lengthens a safe step to the time in which no more than the room comes in through one of the two nodes.

@@ -4,67 +4,66 @@
 //! one thread walks, and only the leaves are shared. Findings are joined in the order that one thread would make them,
 //! and if the bodies turn out to meet or the budget runs short, the leaves are solved again in that order.
 
-use super::Scene;
-use super::collect::Collector;
 use super::search::{Job, Pass, solve_jobs};
-use feeler_bvh::internal::Front;
+use crate::manifold::collector::Collector;
+use crate::setup::Setup;
+use crate::thresholds::candidates::{AMPLE, SHARES_PER_THREAD, WORTH_A_THREAD};
+use feeler_bvh::Front;
 use std::sync::Mutex;
 
-/// Waking another thread costs about as much as this many steps, at some 300 ns each.
-const WORTH_A_THREAD: u64 = 400;
-/// Shares of the work for each thread, so that uneven ones even out.
-const SHARES_PER_THREAD: usize = 8;
-/// A walk cannot be made again, and where it gives up depends on the cut. So it is only shared with a budget of this
-/// many times the last frame's steps.
-const AMPLE: u64 = 100;
-
 #[derive(Default)]
-pub(super) struct Crew {
+pub(super) struct ParallelTraversal {
     jobs: Vec<Job>,
-    shares: Vec<Findings>,
+    shares: Vec<ShareFindings>,
     /// The steps that the last frame took, if it could have been shared and is a guide to this one.
     pub load: u64,
 }
 
 /// What one share of the work has found.
 #[derive(Default)]
-struct Findings {
+struct ShareFindings {
     walking: Collector,
     jobs: Vec<Job>,
     solving: Collector,
 }
 
-impl Crew {
+impl ParallelTraversal {
     /// Searches all that is awake.
-    pub fn search(&mut self, front: &mut Front, scene: &Scene<'_>, collector: &mut Collector) {
-        let divisible = |collector: &Collector| collector.is_at_cutoff(scene) && collector.is_apart();
+    pub fn search(&mut self, front: &mut Front, setup: &Setup<'_>, collector: &mut Collector) {
+        let divisible = |collector: &Collector| collector.is_at_cutoff(setup) && collector.is_apart();
         // Asking for the count starts rayon's threads, which light frames never need.
         let threads = |load: u64| {
-            if scene.request.parallel && load > WORTH_A_THREAD { rayon::current_num_threads() } else { 1 }
+            if setup.request.parallel && load > WORTH_A_THREAD { rayon::current_num_threads() } else { 1 }
         };
+
+        // Branches of a heavy front are walked ahead. The calling thread then walks the trunk, or else all of it.
         let ample = self.load <= collector.steps_left() / AMPLE;
         let walkers = if divisible(collector) && ample { threads(self.load) } else { 1 };
-        let walked = if walkers > 1 { self.walk_shares(front, scene, collector, walkers) } else { 0 };
+        let walked = if walkers > 1 { self.walk_shares(front, setup, collector, walkers) } else { 0 };
         front.traverse(
-            &mut Pass::new(scene, collector, &mut self.jobs),
-            scene.bodies[0].root(),
-            scene.bodies[1].root(),
+            &mut Pass::new(setup, collector, &mut self.jobs),
+            setup.bodies[0].root(),
+            setup.bodies[1].root(),
         );
         for share in &mut self.shares[..walked] {
             collector.join(&mut share.walking);
             self.jobs.append(&mut share.jobs);
         }
+
+        // The pairs that were put off are solved in shares. Those count only if the order cannot have mattered.
         let solvers = if collector.is_apart() { threads(self.load.max(2 * self.jobs.len() as u64)) } else { 1 };
-        let solved = if walked == 0 && solvers > 1 { self.solve_shares(scene, collector, solvers) } else { walked };
+        let solved = if walked == 0 && solvers > 1 { self.solve_shares(setup, collector, solvers) } else { walked };
         let shares = &mut self.shares[..solved];
         let whole = shares.iter().all(|share| share.solving.is_apart() && share.solving.steps_left() > 0);
         let spent = shares.iter().map(|share| share.solving.work.steps()).sum::<u64>();
         if solved > 0 && whole && spent < collector.steps_left() {
             shares.iter_mut().for_each(|share| collector.join(&mut share.solving));
         } else {
-            solve_jobs(scene, collector, &mut self.jobs);
+            solve_jobs(setup, collector, &mut self.jobs);
         }
-        front.settle(self.jobs.iter().map(|job| job.verdict), collector.threshold(scene));
+
+        // The front takes what the solvers have proved, and its cut follows the load.
+        front.settle(self.jobs.iter().map(|job| job.separation), collector.threshold(setup));
         self.load = if divisible(collector) { collector.work.steps() } else { 0 };
         if walkers > 1 {
             front.recut((walkers * SHARES_PER_THREAD) as u32);
@@ -72,28 +71,28 @@ impl Crew {
     }
 
     /// Walks and solves the branches that are awake, and gives their count.
-    fn walk_shares(&mut self, front: &mut Front, scene: &Scene<'_>, main: &Collector, threads: usize) -> usize {
-        let branches = front.shares(main.threshold(scene));
+    fn walk_shares(&mut self, front: &mut Front, setup: &Setup<'_>, main: &Collector, threads: usize) -> usize {
+        let branches = front.shares(main.threshold(setup));
         let count = branches.len();
         self.shares.resize_with(self.shares.len().max(count), Default::default);
         share_out(branches.into_iter().zip(&mut self.shares[..count]), threads, |(mut branch, share)| {
             share.walking.branch_from(main, 1);
-            branch.traverse(&mut Pass::new(scene, &mut share.walking, &mut share.jobs));
+            branch.traverse(&mut Pass::new(setup, &mut share.walking, &mut share.jobs));
             share.solving.branch_from(main, count);
-            solve_jobs(scene, &mut share.solving, &mut share.jobs);
+            solve_jobs(setup, &mut share.solving, &mut share.jobs);
         });
         count
     }
 
     /// Solves the jobs in runs, and gives the count of runs.
-    fn solve_shares(&mut self, scene: &Scene<'_>, main: &Collector, threads: usize) -> usize {
+    fn solve_shares(&mut self, setup: &Setup<'_>, main: &Collector, threads: usize) -> usize {
         let length = self.jobs.len().div_ceil(threads * SHARES_PER_THREAD).max(1);
         let runs = self.jobs.chunks_mut(length);
         let count = runs.len();
         self.shares.resize_with(self.shares.len().max(count), Default::default);
         share_out(runs.zip(&mut self.shares[..count]), threads, |(jobs, share)| {
             share.solving.branch_from(main, count);
-            solve_jobs(scene, &mut share.solving, jobs);
+            solve_jobs(setup, &mut share.solving, jobs);
         });
         count
     }

@@ -8,25 +8,11 @@
 use super::Placed;
 use super::ids::Ids;
 use crate::body::Minimum;
+use crate::thresholds::reduction::{
+    ALIGNED, COVER, CROWDED, FARTHER_COVER, HALF_WEIGHT, LEAST_LEVER, RIPPLE, SENIORITY,
+};
 use crate::{ContactKind, Curvature, Query};
 use feeler_geom::{DVec3, Pose};
-
-/// A contact speaks for level ones whose wrenches are within this distance, with moments in units of the radius of all.
-const COVER: f64 = 0.55;
-/// Contacts that are not level with the nearest matter less, and are covered from this many times as far.
-const FARTHER_COVER: f64 = 1.6;
-/// One that carries on from the last frame stays until it is this share of that distance from another.
-const CROWDED: f64 = 0.5;
-/// A minimum is a ripple if its gap stays level along this share of the smaller shape's radius.
-const RIPPLE: f64 = 0.04;
-/// However close together the ripples lie, their moments are in units of at least this share of that radius.
-const LEAST_LEVER: f64 = 0.25;
-/// Under a limit, a contact counts half once its gap is above the least by this share of the range of gaps.
-const HALF_WEIGHT: f64 = 0.1;
-/// And one that carries on from the last frame counts this much more, so that ties do not flicker.
-const SENIORITY: f64 = 1.25;
-/// Directions that differ by less than this sine are the same, for a curvature that is infinite beside one of them.
-const ALIGNED: f64 = 1e-6;
 
 #[derive(Clone, Copy)]
 struct Candidate {
@@ -67,23 +53,26 @@ pub(super) struct Reduction {
 }
 
 /// The curvature of a shape along a unit direction of the plane of contact.
-fn curvature_along(bend: &Curvature, direction: DVec3) -> f64 {
-    let sin_sq = bend.direction.cross(direction).length_squared();
+fn curvature_along(curvature: &Curvature, direction: DVec3) -> f64 {
+    let sin_sq = curvature.direction.cross(direction).length_squared();
     if sin_sq <= ALIGNED * ALIGNED {
-        bend.along
+        curvature.along
     } else {
-        bend.along * (1.0 - sin_sq).max(f64::MIN_POSITIVE) + bend.across * sin_sq
+        curvature.along * (1.0 - sin_sq).max(f64::MIN_POSITIVE) + curvature.across * sin_sq
     }
 }
 
 /// About the least second derivative of the gap: the least along the principal directions of both shapes.
-fn least_bend(minimum: &Minimum) -> f64 {
-    let principal = minimum.curvatures.iter().flat_map(|bend| [bend.direction, minimum.normal.cross(bend.direction)]);
+fn least_second_derivative(minimum: &Minimum) -> f64 {
+    let principal = minimum
+        .curvatures
+        .iter()
+        .flat_map(|curvature| [curvature.direction, minimum.normal.cross(curvature.direction)]);
     let relative = |direction: DVec3| {
-        let [a, b] = minimum.curvatures.each_ref().map(|bend| curvature_along(bend, direction));
+        let [a, b] = minimum.curvatures.each_ref().map(|curvature| curvature_along(curvature, direction));
         a + b + minimum.gap * a * b
     };
-    principal.map(relative).filter(|bend| bend.is_finite()).fold(f64::INFINITY, f64::min)
+    principal.map(relative).filter(|curvature| curvature.is_finite()).fold(f64::INFINITY, f64::min)
 }
 
 impl Reduction {
@@ -99,7 +88,7 @@ impl Reduction {
         self.candidates.clear();
         self.candidates.extend(order.iter().map(|&index| {
             let minimum = &minima[index as usize].minimum;
-            let rise = || 0.5 * least_bend(minimum) * (RIPPLE * radius).powi(2);
+            let rise = || 0.5 * least_second_derivative(minimum) * (RIPPLE * radius).powi(2);
             let is_ripple = accuracy > 0.0 && (minimum.kind == ContactKind::Conformal || rise() <= accuracy);
             Candidate {
                 gap: minimum.gap,

@@ -6,37 +6,24 @@
 
 use crate::contact::{ContactKind, Curvature};
 use crate::star::{Fan, Star};
+use crate::thresholds::verification::{FLAT_FACTOR, KEPT, MAX_FORGIVEN, MAX_SLIDE, NEAR_FOCUS, REGION_FACTOR};
+use crate::tolerances::Tolerances;
 use feeler_geom::symmetric::{eigenvalues, least_direction};
 use feeler_geom::{DVec2, DVec3, Frame};
 use smallvec::SmallVec;
 
-/// What is forgiven.
-#[derive(Clone, Copy, Debug)]
-pub struct Leeway {
-    /// The slope that rounding alone can make.
-    pub flat_slope: f64,
-    /// The sine of the query's angle.
-    pub quasi_slope: f64,
-    /// The size of the smaller body, which gives flat things a scale of curvature.
-    pub size: f64,
-}
-
+/// What kind of minimum a pair of points is.
 #[derive(Clone, Copy, Debug)]
 pub struct Judgement {
+    /// Whether it stands alone.
     pub kind: ContactKind,
+    /// See [`Minimum::region`](crate::body::Minimum::region).
     pub region: Option<[u64; 2]>,
     /// In A's frame.
     pub curvatures: [Curvature; 2],
     /// How far the minimum may slide for the angles that were forgiven.
     pub slide: f64,
 }
-
-/// A slope of ε all round a circle goes with a relative curvature of up to 4 ε times its own; this leaves room.
-const FLAT_FACTOR: f64 = 16.0;
-/// The sloppiest edge has directions that are off by 0.02, which changes a curvature by twice that share of the largest.
-const MAX_FORGIVEN: f64 = 0.04;
-/// No minimum is taken to slide farther than this share of the size.
-const MAX_SLIDE: f64 = 1e-3;
 
 /// A ray or fan that lies in the plane of contact, in that plane's coordinates.
 #[derive(Clone, Copy)]
@@ -50,10 +37,6 @@ struct Tangent<'a> {
     strict: bool,
     key: u64,
 }
-
-/// So many tangents are kept. A mesh's vertex may have any number, and a servo must not allocate, so the rest are worked
-/// out each time.
-const KEPT: usize = 6;
 
 struct Side<'a> {
     star: &'a Star,
@@ -77,9 +60,9 @@ fn offset([xx, xy, yy]: [f64; 3], gap: f64) -> [f64; 3] {
 
 impl<'a> Side<'a> {
     #[inline]
-    fn new(star: &'a Star, normal: DVec3, axes: [DVec3; 2], leeway: &Leeway) -> Self {
-        let strict = star.slack + 2.0 * leeway.flat_slope;
-        let (slack, end) = (strict + leeway.quasi_slope, star.rays.len() + star.fans.len());
+    fn new(star: &'a Star, normal: DVec3, axes: [DVec3; 2], tolerances: &Tolerances) -> Self {
+        let strict = star.slack + 2.0 * tolerances.flat_slope;
+        let (slack, end) = (strict + tolerances.quasi_slope, star.rays.len() + star.fans.len());
         let mut side = Self { star, normal, axes, strict, slack, first: SmallVec::new(), rest: 0..end };
         while side.first.len() < KEPT
             && let Some(index) = side.rest.next()
@@ -185,45 +168,50 @@ fn relative(sides: &[Side<'_>; 2], a: &Tangent<'_>, b: &Tangent<'_>, gap: f64) -
 
 /// Whether a negative gap along a normal that misses a cone is a real one. The miss puts one point `beside` the other's
 /// material. A face reaches over that, and so do edges that soon cross; nearly parallel ones may just be passing each other.
-fn has_sunk(stars: [&Star; 2], b_in_a: &Frame, beside: f64, leeway: &Leeway) -> bool {
+fn has_sunk(stars: [&Star; 2], b_in_a: &Frame, beside: f64, tolerances: &Tolerances) -> bool {
     let crossing = match stars.map(|star| &star.rays[..]) {
         [[], _] | [_, []] => return true,
         [[a, _], [b, _]] => a.direction.cross(b_in_a.vector(b.direction)).length(),
         _ => 1.0,
     };
-    beside <= MAX_SLIDE * leeway.size * crossing
+    beside <= MAX_SLIDE * tolerances.size * crossing
 }
 
 /// Judges the pair whose stars are `stars`, each in its own body's frame. `normal` leads from A to B, in A's frame.
+/// There is no judgement unless the pair is a local minimum of the distance.
 #[inline]
-pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway: &Leeway) -> Option<Judgement> {
+pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, tolerances: &Tolerances) -> Option<Judgement> {
+    // To first order, the normal lies in both cones. If it needs the query's angle for that, the minimum is a quasi one.
     let normals = [normal, -b_in_a.local_vector(normal)];
-    let slack = stars[0].slack + stars[1].slack + leeway.flat_slope;
+    let slack = stars[0].slack + stars[1].slack + tolerances.flat_slope;
     let (mut quasi, mut most_missed) = (false, 0.0f64);
     for (star, normal) in stars.iter().zip(normals) {
         // Inside a face the solver has taken the normal from the surface, and only its side can be wrong.
         let miss = if star.is_smooth() && star.outward.dot(normal) >= 0.0 { 0.0 } else { star.miss(normal) };
-        if miss > slack + leeway.quasi_slope {
+        if miss > slack + tolerances.quasi_slope {
             return None;
         }
         quasi |= miss > slack;
         most_missed = most_missed.max(miss);
     }
-    if quasi && gap < 0.0 && !has_sunk(stars, b_in_a, -gap * most_missed, leeway) {
+    if quasi && gap < 0.0 && !has_sunk(stars, b_in_a, -gap * most_missed, tolerances) {
         return None;
     }
+
+    // What is tangent to the plane of contact may still lead downhill. Each such way is weighed by its curvature: a
+    // negative one refutes the minimum, and a level one makes it part of a region.
     let axes: [DVec3; 2] = normal.any_orthonormal_pair().into();
     let sides = [
-        Side::new(stars[0], normals[0], axes, leeway),
-        Side::new(stars[1], normals[1], axes.map(|axis| b_in_a.local_vector(axis)), leeway),
+        Side::new(stars[0], normals[0], axes, tolerances),
+        Side::new(stars[1], normals[1], axes.map(|axis| b_in_a.local_vector(axis)), tolerances),
     ];
     let (mut conformal, mut least, mut region) = (false, f64::INFINITY, None::<(usize, [u64; 2])>);
-    let flat = FLAT_FACTOR * leeway.flat_slope;
+    let flat = FLAT_FACTOR * tolerances.flat_slope;
     // `value` is a relative curvature, and `scale` the size of those that it came from.
     let mut weigh = |value: f64, scale: f64, pair: [Option<&Tangent<'_>>; 2]| {
         let strict = !quasi && pair.iter().flatten().all(|tangent| tangent.strict);
-        let forgiven = FLAT_FACTOR * if strict { slack } else { slack + leeway.quasi_slope };
-        let forgiven = forgiven.min(MAX_FORGIVEN + FLAT_FACTOR * leeway.quasi_slope);
+        let forgiven = FLAT_FACTOR * if strict { slack } else { slack + tolerances.quasi_slope };
+        let forgiven = forgiven.min(MAX_FORGIVEN + FLAT_FACTOR * tolerances.quasi_slope);
         if value < -forgiven * scale {
             // What is only nearly tangent falls away before it turns down, unless it is an edge that the point is in.
             return (!strict && pair.iter().flatten().any(|tangent| !tangent.strict)).then_some(());
@@ -232,11 +220,14 @@ pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway:
         least = if strict { least.min(value.abs()) } else { least };
         let rank = pair.iter().flatten().map(|tangent| if tangent.fan.is_some() { 3 } else { 1 }).sum();
         let keys = pair.map(|tangent| tangent.map_or(u64::MAX, |tangent| tangent.key));
-        if value <= (flat + 4.0 * leeway.quasi_slope) * scale && region.is_none_or(|best| (rank, keys) > best) {
+        if value <= (flat + REGION_FACTOR * tolerances.quasi_slope) * scale
+            && region.is_none_or(|best| (rank, keys) > best)
+        {
             region = Some((rank, keys));
         }
         Some(())
     };
+
     // Only principal curvatures are the same whichever axes the plane of contact was given.
     let principal = |tangent: &Tangent<'_>| {
         if tangent.fan.is_some() { eigenvalues(tangent.curvature) } else { [tangent.curvature[0]; 2] }
@@ -249,28 +240,33 @@ pub fn judge(stars: [&Star; 2], b_in_a: &Frame, normal: DVec3, gap: f64, leeway:
         let [low, high] = principal(tangent);
         1.0 + (gap * low).min(gap * high)
     };
+
+    // One point moves alone: beyond a centre of curvature of its body, it comes nearer.
     for (index, side) in sides.iter().enumerate() {
-        for tangent in side.tangents().filter(|tangent| focus(tangent) < 0.5) {
+        for tangent in side.tangents().filter(|tangent| focus(tangent) < NEAR_FOCUS) {
             let tangent = &tangent;
             let alone = [0, 1].map(|k| (k == index).then_some(tangent));
             weigh(focus(tangent) / gap.abs(), 1.0 / gap.abs(), alone)?;
         }
     }
+
+    // Both points move together, along each pair of tangents.
     let regular = |tangent: &Tangent<'_>| focus(tangent) > flat;
     for a in sides[0].tangents().filter(regular) {
         for b in sides[1].tangents().filter(regular) {
             let (a, b) = (&a, &b);
             if let Some(value) = relative(&sides, a, b, gap) {
-                weigh(value, magnitude(a) + magnitude(b) + 1.0 / leeway.size, [Some(a), Some(b)])?;
+                weigh(value, magnitude(a) + magnitude(b) + 1.0 / tolerances.size, [Some(a), Some(b)])?;
             }
         }
     }
+
     let kind = match (quasi, conformal) {
         (true, _) => ContactKind::Quasi,
         (false, true) => ContactKind::Conformal,
         (false, false) => ContactKind::Isolated,
     };
-    let slide = if conformal { 0.0 } else { (2.0 * slack / least).min(MAX_SLIDE * leeway.size) };
+    let slide = if conformal { 0.0 } else { (2.0 * slack / least).min(MAX_SLIDE * tolerances.size) };
     let curvatures = [0, 1].map(|k| sides[k].curvature(stars[k], axes));
     Some(Judgement { kind, region: region.map(|best| best.1), curvatures, slide })
 }

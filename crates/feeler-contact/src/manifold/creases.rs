@@ -4,22 +4,23 @@
 //! body. Both contacts would end just when they are needed. So when penetration is wanted, a canonical face carries on
 //! under its concave borders, for as far as the maximum depth.
 
-use super::collect::Receiver;
+use super::judge::{Judgement, judge};
+use super::verify::Verification;
 use crate::body::Minimum;
 use crate::boundary::{Located, Scratch};
 use crate::projection::project;
 use crate::star::Fan;
-use crate::verdict::{Judgement, judge};
+use crate::thresholds::verification::{CONCAVE, MAX_WIDENING};
 use feeler_geom::{DVec2, DVec3, Form};
 use feeler_lmd::pieces::{Critical, Face, Geometry};
 use std::f64::consts::TAU;
 
 /// A canonical face with its parameters widened by about `depth` all round.
 #[inline]
-pub(super) fn widened(geometry: &Geometry, depth: f64) -> Option<Geometry> {
+pub(crate) fn widened(geometry: &Geometry, depth: f64) -> Option<Geometry> {
     let (Geometry::Face(face), true) = (geometry, depth > 0.0) else { return None };
     let angle = |radius: f64, axis: usize| {
-        (depth / radius.abs()).min(0.5).min(0.5 * (TAU - face.high[axis] + face.low[axis])).max(0.0)
+        (depth / radius.abs()).min(MAX_WIDENING).min(0.5 * (TAU - face.high[axis] + face.low[axis])).max(0.0)
     };
     let more = match face.surface.form {
         Form::Plane => DVec2::splat(depth),
@@ -31,37 +32,40 @@ pub(super) fn widened(geometry: &Geometry, depth: f64) -> Option<Geometry> {
     Some(Geometry::Face(Face { low: face.low - more, high: face.high + more, ..*face }))
 }
 
-impl Receiver<'_> {
+impl Verification<'_> {
     /// Takes a critical pair that the trims have refused.
     #[inline]
     pub(super) fn under_crease(&mut self, found: &Critical) {
-        let (scene, dimensions) = (self.scene, self.dimensions);
-        let wanted = found.normal != DVec3::ZERO && (scene.gaps[0]..=scene.gaps[1]).contains(&found.gap);
+        let (setup, dimensions) = (self.setup, self.dimensions);
+        let wanted = found.normal != DVec3::ZERO && (setup.gaps[0]..=setup.gaps[1]).contains(&found.gap);
         // A curved face that reached a crease would have met both its walls first.
         let host = usize::from(dimensions[1] == 2);
-        if scene.gaps[0] < 0.0 && wanted && dimensions[host] == 2 && dimensions[1 - host] < 2 && !self.sheets[host] {
+        if setup.gaps[0] < 0.0 && wanted && dimensions[host] == 2 && dimensions[1 - host] < 2 && !self.sheets[host] {
             self.carry_on(found, host);
         }
     }
 
     fn carry_on(&mut self, found: &Critical, host: usize) -> Option<()> {
-        let (scene, guest, leaves) = (self.scene, 1 - host, self.leaves);
-        let (tip, normals) =
-            (scene.seen_by(guest, found.points[guest]), [found.normal, -scene.frames[1].vector(found.normal)]);
-        let on_guest = scene.bodies[guest].locate(leaves[guest], tip, found.parameters[guest])?;
+        let (setup, guest, leaves) = (self.setup, 1 - host, self.leaves);
+        let (tip, normals) = (setup.seen_by(guest, found.points[guest]), setup.outward_normals(found.normal));
+
+        // The tip must be a true point of the guest, with the normal in its cone.
+        let on_guest = setup.bodies[guest].locate(leaves[guest], tip, found.parameters[guest])?;
         let star = &mut self.found.stars[guest];
         star.clear();
-        scene.bodies[guest].star(leaves[guest], tip, &on_guest, normals[guest], star);
-        if star.miss(normals[guest]) > 0.02 + star.slack + scene.leeway.quasi_slope {
+        setup.bodies[guest].star(leaves[guest], tip, &on_guest, normals[guest], star);
+        if star.clearly_misses(normals[guest], &setup.tolerances) {
             return None;
         }
+
+        // The host's face is then judged as if it had no border.
         let on_host = self.at_crease(host, found.points[if found.gap < 0.0 { guest } else { host }], normals[host])?;
         let stars = [&self.found.stars[0], &self.found.stars[1]];
         let Judgement { kind, region, curvatures, slide } =
-            judge(stars, &scene.frames[0], found.normal, found.gap, &scene.leeway)?;
+            judge(stars, &setup.frames[0], found.normal, found.gap, &setup.tolerances)?;
         let Critical { gap, normal, points, sample, .. } = *found;
         let sites = [0, 1].map(|k| if k == host { on_host.site } else { on_guest.site });
-        let slop = slide + 2.0 * (on_host.tolerance + on_guest.tolerance + scene.noise);
+        let slop = slide + 2.0 * (on_host.tolerance + on_guest.tolerance + setup.tolerances.round_off);
         self.found.minima.push(Minimum { gap, kind, normal, points, sites, curvatures, slop, region, sample, leaves });
         Some(())
     }
@@ -69,25 +73,29 @@ impl Receiver<'_> {
     /// If a point, in A's frame, is inside the host and nearest to the border of its face, gives that place, and leaves
     /// the star of the face alone.
     fn at_crease(&mut self, host: usize, point: DVec3, normal: DVec3) -> Option<Located> {
-        let (scene, leaf, mut scratch) = (self.scene, self.leaves[host], Scratch::default());
-        let (boundary, point) = (scene.bodies[host], scene.seen_by(host, point));
+        let (setup, leaf, mut scratch) = (self.setup, self.leaves[host], Scratch::default());
+        let (boundary, point) = (setup.bodies[host], setup.seen_by(host, point));
         let Geometry::Face(Face { surface, .. }) = boundary.node(leaf, &mut scratch).piece?.geometry else {
             return None;
         };
-        let nearest = project(boundary, point, -scene.gaps[0], &mut self.found.work);
+
+        // The nearest point of the host must lie on this face's carrier, and within its trims.
+        let nearest = project(boundary, point, -setup.gaps[0], &mut self.found.work);
         let nearest = nearest.inspect_err(|_| self.found.leave(0.0)).ok()??;
         let star = &mut self.found.stars[host];
-        if surface.signed_distance(nearest.point).abs() > nearest.located.tolerance + scene.noise {
+        if surface.signed_distance(nearest.point).abs() > nearest.located.tolerance + setup.tolerances.round_off {
             return None;
         }
         let located = boundary.locate(leaf, nearest.point, surface.parameters(nearest.point))?;
+
+        // Beyond a convex border the point is outside; and beside a smooth one, another face has the contact.
         star.clear();
         boundary.star(nearest.leaf, nearest.point, &nearest.located, DVec3::ZERO, star);
-        // Beyond a convex border the point is outside; and beside a smooth one, another face has the contact.
         let beyond = (point - nearest.point).reject_from_normalized(normal);
-        if star.outward.normalize_or_zero().dot(beyond) >= -1e-3 * beyond.length() {
+        if star.outward.normalize_or_zero().dot(beyond) >= -CONCAVE * beyond.length() {
             return None;
         }
+
         star.clear();
         boundary.star(leaf, nearest.point, &located, DVec3::ZERO, star);
         let own = *star.fans.iter().max_by(|a, b| a.normal.dot(normal).total_cmp(&b.normal.dot(normal)))?;

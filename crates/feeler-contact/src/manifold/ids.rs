@@ -6,17 +6,9 @@
 //! goes to one contact at most, nearest first: where a contact splits, the nearer half keeps the id, and where two merge,
 //! the nearer one's id lives on.
 
+use crate::thresholds::numbering::{DEFORMATION, MAX_RADIUS, OUTRUN, ROLL, SIMILAR_NORMAL, STANDSTILL};
 use crate::{Contact, FeatureKind, Shape};
 use feeler_geom::{DVec3, Pose};
-
-/// The cosine of the largest turn of the normal with which a contact may cross to another feature.
-const SIMILAR_NORMAL: f64 = 0.85;
-/// A contact may outrun what its kinematics predict by this factor, since its curvatures change at a border.
-const OUTRUN: f64 = 4.0;
-/// It may also slide by the turn of its normal times the radius of curvature that it had, with this much to spare.
-const ROLL: f64 = 2.0;
-/// How far a deformation may move a contact is not known. It is taken as this share of the smaller shape's size.
-const DEFORMATION: f64 = 0.05;
 
 type Key = ([(usize, FeatureKind, u64); 2], u32);
 
@@ -34,7 +26,7 @@ struct Earlier {
 }
 
 #[derive(Default)]
-pub(super) struct Ids {
+pub(crate) struct Ids {
     /// Sorted by key.
     earlier: Vec<Earlier>,
     poses: [Pose; 2],
@@ -58,8 +50,8 @@ fn normals(contact: &Contact) -> [DVec3; 2] {
 }
 
 fn radii(contact: &Contact) -> [f64; 2] {
-    [contact.curvature_a, contact.curvature_b].map(|bend| {
-        [bend.along, bend.across]
+    [contact.curvature_a, contact.curvature_b].map(|curvature| {
+        [curvature.along, curvature.across]
             .iter()
             .map(|k| k.abs().recip())
             .filter(|radius| radius.is_finite())
@@ -92,6 +84,7 @@ impl Ids {
 
     /// `heirs` are positions of contacts with the earlier ids that they take, whatever else would match.
     pub fn assign(&mut self, contacts: &mut [Contact], heirs: &[(usize, u64)], poses: [Pose; 2], shapes: &[Shape; 2]) {
+        // Heirs go first, and then contacts on the same features.
         self.matches.clear();
         for &(index, id) in heirs {
             let earlier = self.earlier.iter().position(|earlier| earlier.id == id);
@@ -105,6 +98,8 @@ impl Ids {
             self.matches.extend(same.map(|(earlier, at)| (slid_sq(locals, earlier), index as u32, at)));
         }
         self.settle(contacts);
+
+        // Ids that are left over may have crossed to other features, or pass to another point of their region.
         let revisions = shapes.each_ref().map(Shape::revision);
         let deformed = std::mem::replace(&mut self.revisions, revisions) != revisions;
         if self.earlier.iter().any(|earlier| !earlier.taken) {
@@ -125,6 +120,8 @@ impl Ids {
             }
             self.settle(contacts);
         }
+
+        // All other contacts are new.
         for contact in contacts.iter_mut().filter(|contact| contact.id == UNSET) {
             (contact.id, self.next) = (self.next, self.next + 1);
         }
@@ -157,12 +154,12 @@ impl Ids {
     fn look_across(&mut self, contact: &Contact, index: u32, size: f64, deformed: bool) {
         let (locals, normals, radii) = ([contact.local_a, contact.local_b], normals(contact), radii(contact));
         let (_, drift) = contact.predicted(self.poses);
-        let reach = OUTRUN * drift + size * if deformed { DEFORMATION } else { 1e-8 };
+        let reach = OUTRUN * drift + size * if deformed { DEFORMATION } else { STANDSTILL };
         let bare_gap = contact.normal.dot(contact.point_b - contact.point_a).abs();
         let mut nearest: [(f64, u32); 3] = [(f64::INFINITY, 0); 3];
         for (at, earlier) in self.earlier.iter().enumerate().filter(|(_, earlier)| !earlier.taken) {
             let follows = |k: usize| {
-                let radius = radii[k].max(earlier.radii[k]).min(4.0 * size) + bare_gap;
+                let radius = radii[k].max(earlier.radii[k]).min(MAX_RADIUS * size) + bare_gap;
                 let limit = reach + ROLL * radius * normals[k].distance(earlier.normals[k]);
                 normals[k].dot(earlier.normals[k]) > SIMILAR_NORMAL && locals[k].distance(earlier.locals[k]) <= limit
             };

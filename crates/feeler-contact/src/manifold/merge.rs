@@ -2,17 +2,16 @@
 
 use super::Placed;
 use super::span::Span;
+use crate::thresholds::merging::{ABSORBED_ANGLES, ABSORBED_ARCS, SAME_NORMAL, TIED_GAPS};
 use crate::{ContactKind, Query};
 use feeler_geom::DVec3;
 use std::cmp::Ordering;
 
 /// A unit direction that no model is likely to be flat across.
 const SWEEP: DVec3 = DVec3::new(0.48, 0.6, 0.64);
-/// Minima at the same points are different contacts if their normals are farther apart than this cosine.
-const SAME_NORMAL: f64 = 0.9;
 
 #[derive(Default)]
-pub(super) struct Tidy {
+pub(super) struct Merging {
     order: Vec<u32>,
     dropped: Vec<bool>,
     span: Span,
@@ -27,7 +26,7 @@ fn by_gap(a: &Placed, b: &Placed) -> Ordering {
     a.minimum.gap.total_cmp(&b.minimum.gap).then_with(|| key(a).cmp(&key(b)))
 }
 
-impl Tidy {
+impl Merging {
     pub fn reserve(&mut self, minima: usize) {
         self.order.reserve(minima);
         self.dropped.reserve(minima);
@@ -56,7 +55,9 @@ impl Tidy {
         &self.order
     }
 
+    /// Drops duplicates. This is the one place where that is done, for every engine.
     fn merge(&mut self, minima: &mut [Placed]) {
+        // Sorted along one direction, each minimum need only be compared with those that its slop reaches.
         let start = |placed: &Placed| placed.minimum.points[0].dot(SWEEP) - placed.minimum.slop;
         self.order.sort_unstable_by(|&a, &b| {
             let (a, b) = (&minima[a as usize], &minima[b as usize]);
@@ -74,7 +75,8 @@ impl Tidy {
                 if self.dropped[second] || !(near(0) && near(1) && a.normal.dot(b.normal) > SAME_NORMAL) {
                     continue;
                 }
-                // A true minimum outranks a quasi one. Gaps that differ by rounding alone must not pick the features,
+
+                // A true minimum outranks a quasi one. Gaps that differ by round-off alone must not pick the features,
                 // or ids would flicker: there the smoother pair wins.
                 let rank = |placed: &Placed| {
                     (
@@ -84,9 +86,11 @@ impl Tidy {
                         placed.minimum.leaves,
                     )
                 };
-                let tied = (a.gap - b.gap).abs() <= 1e-13 * a.points[0].length().max(a.gap.abs());
+                let tied = (a.gap - b.gap).abs() <= TIED_GAPS * a.points[0].length().max(a.gap.abs());
                 let first_wins = if tied { rank(&minima[first]) <= rank(&minima[second]) } else { a.gap < b.gap };
                 let (kept, lost) = if first_wins { (first, second) } else { (second, first) };
+
+                // What the lost one knew of its region lives on.
                 let other = minima[lost].minimum;
                 let kept = &mut minima[kept].minimum;
                 kept.region = kept.region.or(other.region);
@@ -102,14 +106,14 @@ impl Tidy {
     fn absorb(&mut self, minima: &mut [Placed], angle: f64) {
         for &rolling in &self.order {
             let Placed { minimum: true_one, parts } = minima[rolling as usize];
-            let sharpest = true_one.curvatures.iter().map(|bend| bend.across).fold(0.0, f64::max);
+            let sharpest = true_one.curvatures.iter().map(|curvature| curvature.across).fold(0.0, f64::max);
             if true_one.kind != ContactKind::Isolated || !sharpest.is_normal() {
                 continue;
             }
             for &index in &self.order {
                 let Placed { minimum: other, parts: other_parts } = minima[index as usize];
-                let near = |k: usize| other.points[k].distance(true_one.points[k]) <= 1.5 * angle / sharpest;
-                let alike = other.normal.distance(true_one.normal) <= 2.0 * angle;
+                let near = |k: usize| other.points[k].distance(true_one.points[k]) <= ABSORBED_ARCS * angle / sharpest;
+                let alike = other.normal.distance(true_one.normal) <= ABSORBED_ANGLES * angle;
                 if other.kind == ContactKind::Quasi && other_parts == parts && near(0) && near(1) && alike {
                     self.dropped[index as usize] = true;
                     let region = &mut minima[rolling as usize].minimum.region;
