@@ -4,8 +4,7 @@ use crate::Race;
 use crate::johnson::Johnson;
 use crate::scenes::{Model, Placement, Scene, hulls};
 use fearless_simd::{Level, Simd, dispatch};
-use feeler_convex::internal::{Lanes, Simplex};
-use feeler_convex::{DVec3, Pose};
+use feeler_convex::{DVec3, Pose, SignedVolumes};
 use feeler_geom::DMat3;
 use std::hint::select_unpredictable;
 use std::ops::Range;
@@ -18,26 +17,20 @@ pub trait SubAlgorithm {
     fn nearest(&self) -> DVec3;
 }
 
-struct SignedVolumes<S: Simd>(S, Simplex<S>);
-
 impl<S: Simd> SubAlgorithm for SignedVolumes<S> {
     #[inline(always)]
     fn clear(&mut self) {
-        self.1 = Simplex::new(self.0);
+        self.clear();
     }
 
     #[inline(always)]
     fn add(&mut self, point: DVec3) -> Option<DVec3> {
-        let point = Lanes::new(self.0, point);
-        self.1.push(point);
-        let direction = self.1.reduce(point);
-        (self.1.count() < 4).then_some(direction.xyz())
+        self.add(point)
     }
 
     #[inline(always)]
     fn nearest(&self) -> DVec3 {
-        let ([a, b, c, d], simplex) = (self.1.weights(), &self.1);
-        (simplex.point(0) * a + simplex.point(1) * b + simplex.point(2) * c + simplex.point(3) * d).xyz()
+        self.nearest()
     }
 }
 
@@ -112,8 +105,7 @@ impl Work {
     fn race(self, name: String) -> Race {
         let work = Rc::new(self);
         let same = work.clone();
-        let volumes =
-            move |some| dispatch!(Level::new(), simd => work.answer(SignedVolumes(simd, Simplex::new(simd)), some));
+        let volumes = move |some| dispatch!(Level::new(), simd => work.answer(SignedVolumes::new(simd), some));
         let johnson = move |some| same.answer(Johnson::default(), some);
         Race { name, runners: vec![("volumes", Box::new(volumes)), ("johnson", Box::new(johnson))] }
     }

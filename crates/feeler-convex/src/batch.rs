@@ -5,11 +5,9 @@ use crate::error::{ConvexError, check_coordinates};
 use crate::query::{WarmStart, distance, proximity};
 use crate::shape::Convex;
 use crate::support::SupportMap;
+use crate::thresholds::RUN;
 use feeler_geom::{DVec3, Pose};
 use rayon::prelude::*;
-
-/// Queries in one task: some tens of microseconds, which repays handing it to a thread.
-const RUN: usize = 256;
 
 /// The [`distance`] of each pair.
 pub fn distances<A, B>(pairs: &[(A, Pose, B, Pose)]) -> Vec<Distance>

@@ -1,6 +1,6 @@
 //! Why numbers do not make a convex shape.
 
-use crate::thresholds::MAX_LENGTH;
+use crate::thresholds::{MAX_LENGTH, MAX_POINTS};
 use feeler_geom::DVec3;
 
 /// Why numbers do not make a convex shape.
@@ -35,9 +35,6 @@ pub enum ConvexError {
         value: f64,
     },
 }
-
-/// Indices are 32 bits wide, and a hull's builder makes several triangles for each point.
-const MAX_POINTS: usize = 100_000_000;
 
 pub(crate) fn check_dimension(name: &'static str, value: f64) -> Result<f64, ConvexError> {
     if (0.0..=MAX_LENGTH).contains(&value) { Ok(value.abs()) } else { Err(ConvexError::BadDimension { name, value }) }

@@ -13,13 +13,9 @@ use crate::lanes::Lanes;
 use crate::newton::{self, Outcome};
 use crate::pair::{Pair, Source, largest};
 use crate::simplex::Simplex;
-use crate::thresholds::{MAX_EXACT_STEPS, MAX_PLAIN_STEPS};
+use crate::thresholds::{BETWEEN_ATTEMPTS, FIRST_ATTEMPT, MAX_EXACT_STEPS, MAX_PLAIN_STEPS, STOP_SHARE};
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
-
-/// Steps before Newton's method is first tried on curved shapes, and between further attempts.
-const FIRST_ATTEMPT: u32 = 3;
-const BETWEEN_ATTEMPTS: u32 = 2;
 
 /// Points of the two cores, in A's frame, and what is proven about them.
 #[derive(Clone, Copy)]
@@ -68,7 +64,8 @@ enum End {
     Found(Nearest),
 }
 
-pub(crate) struct Search<S: Simd> {
+/// The state of GJK on one pair.
+pub(crate) struct Gjk<S: Simd> {
     pub simplex: Simplex<S>,
     /// By the simplex's slots.
     pub sources: [Source<S>; 4],
@@ -77,7 +74,7 @@ pub(crate) struct Search<S: Simd> {
     pub steps: u32,
 }
 
-impl<S: Simd> Search<S> {
+impl<S: Simd> Gjk<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         let zero = Lanes::new(simd, DVec3::ZERO);
@@ -125,7 +122,7 @@ impl<S: Simd> Search<S> {
         };
         let nearest = self.nearest(self.simplex.weights(), self.direction, height);
         let askew = largest(nearest.offset - nearest.axis * nearest.upper);
-        if nearest.upper <= pair.rounding || (pair.settled(nearest.lower, nearest.upper) && askew <= pair.accuracy) {
+        if nearest.upper <= pair.round_off || (pair.settled(nearest.lower, nearest.upper) && askew <= pair.accuracy) {
             return Some(nearest);
         }
         Some(self.run_exactly(pair))
@@ -145,7 +142,7 @@ impl<S: Simd> Search<S> {
     fn descend<D: Differences<S>>(&mut self, pair: &Pair<S>, set: D, mut direction: Lanes<S>, cutoff: Cutoff) -> End {
         let mut next_attempt = if pair.smooth { FIRST_ATTEMPT } else { u32::MAX };
         let mut newest = self.simplex.point(0);
-        let stop = 0.25 * pair.accuracy;
+        let stop = STOP_SHARE * pair.accuracy;
         let end = loop {
             if self.simplex.count() == 4 || self.steps >= MAX_PLAIN_STEPS {
                 break End::Level(f64::NEG_INFINITY);
@@ -251,7 +248,7 @@ impl<S: Simd> Search<S> {
         loop {
             let (direction, weights) = self.simplex.reduce_exactly();
             let upper = direction.length();
-            if upper <= pair.rounding || self.simplex.count() == 4 {
+            if upper <= pair.round_off || self.simplex.count() == 4 {
                 return Nearest { upper, ..self.mean(weights) };
             }
             let (difference, source) = pair.probe(direction);

@@ -27,7 +27,8 @@
 //! | the state, and the distance or the depth | [`proximity`], or [`penetration`] for overlaps alone |
 //! | the same, faster from frame to frame | [`WarmStart`] |
 //! | many answers on all cores | [`distances`], [`proximities`], [`point_distances`] |
-//! | the nearest point of a simplex | [`closest_on_simplex`] |
+//! | the nearest point of a simplex | [`closest_on_simplex`], or [`SignedVolumes`] within a GJK loop of your own |
+//! | the exact hull of some points | [`convex_hull`] |
 
 mod answer;
 mod batch;
@@ -53,16 +54,9 @@ pub use answer::{Distance, Proximity, State};
 pub use batch::{distances, point_distances, proximities};
 pub use error::ConvexError;
 pub use feeler_geom::{Aabb, DQuat, DVec3, Pose};
+pub use hull::{Polytope, convex_hull};
 pub use query::{WarmStart, distance, distance_within, is_within, penetration, proximity};
-pub use shape::Convex;
+pub use shape::{Convex, Kind};
 pub use signed_volumes::{SimplexPoint, closest_on_simplex};
+pub use simplex::SignedVolumes;
 pub use support::{SupportMap, Vertices};
-
-/// Plumbing for the sister crates. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::hull::{Polytope, convex_hull};
-    pub use crate::lanes::Lanes;
-    pub use crate::shape::{Kind, kind};
-    pub use crate::simplex::Simplex;
-}

@@ -17,17 +17,9 @@ use crate::body::{Core, ellipsoid, rim};
 use crate::gjk::Nearest;
 use crate::lanes::Matrix;
 use crate::pair::{Pair, largest};
+use crate::thresholds::{FACING, MAX_NEWTON_STEPS, MAX_TURN, SMALL_TURN};
 use fearless_simd::Simd;
 use feeler_geom::{DMat3, DVec3};
-
-/// Convergence is quadratic, so an attempt that needs more has the wrong features.
-const MAX_STEPS: u32 = 10;
-/// The tangent of the largest turn, beyond which the linear model means little.
-const MAX_TURN: f64 = 0.5;
-/// A turn after which the features are worth checking.
-const SMALL_TURN: f64 = 0.1;
-/// The cosine within which a direction is near enough to a flat end to try that first.
-const FACING: f64 = 0.8;
 
 pub(crate) enum Outcome {
     Proven(Nearest),
@@ -150,7 +142,7 @@ pub(crate) fn finish<S: Simd>(pair: &Pair<S>, features: [&[u32]; 2], direction: 
         }
     }
     let (mut size, mut checked) = (f64::INFINITY, false);
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_NEWTON_STEPS {
         if a.len + b.len > 4 || !n.is_finite() {
             break;
         }
@@ -192,7 +184,7 @@ pub(crate) fn finish<S: Simd>(pair: &Pair<S>, features: [&[u32]; 2], direction: 
             if a.least() <= b.least() { a.remove_least() } else { b.remove_least() }
         };
         size = largest(turn);
-        if n.dot(b.mean() - a.mean()) < -size * pair.scale - pair.rounding {
+        if n.dot(b.mean() - a.mean()) < -size * pair.scale - pair.round_off {
             return Outcome::Crossing;
         }
         n = (n + if size > MAX_TURN { turn * (MAX_TURN / size) } else { turn }).normalize();
@@ -257,7 +249,7 @@ fn on_flat_end<S: Simd>(pair: &Pair<S>, side: usize, n: DVec3, steps: &mut u32) 
     let (difference, source) = pair.probe(axis);
     let tip = if side == 0 { source.on_a.xyz() + difference } else { source.on_a.xyz() };
     let lower = axis.dot(difference);
-    let over = lower > pair.rounding && (tip - center).cross(axis).length_squared() <= radius * radius;
+    let over = lower > pair.round_off && (tip - center).cross(axis).length_squared() <= radius * radius;
     over.then(|| Nearest {
         on_a: if side == 0 { tip - axis * lower } else { tip },
         offset: axis * lower,

@@ -5,7 +5,7 @@
 
 use crate::body::{Body, Core};
 use crate::lanes::{Lanes, Matrix};
-use crate::thresholds::{CURVED_ACCURACY, MIN_LENGTH, ROUNDING};
+use crate::thresholds::{CURVED_ACCURACY, MIN_LENGTH, ROUND_OFF};
 use fearless_simd::Simd;
 use feeler_geom::{DVec3, Pose};
 
@@ -30,7 +30,7 @@ pub(crate) struct Pair<'a, S: Simd> {
     pub margin: f64,
     pub scale: f64,
     /// What the arithmetic in A's frame cannot resolve.
-    pub rounding: f64,
+    pub round_off: f64,
     /// What the poses cannot resolve either: a gap or depth within this is a touch.
     pub touch: f64,
     /// How far apart the bounds may stay.
@@ -47,7 +47,7 @@ impl<'a, S: Simd> Pair<'a, S> {
         let translation = to_world.transpose_times(Lanes::new(simd, pose_b.translation() - pose_a.translation()));
         let margin = a.margin + b.margin;
         let scale = a.reach + b.reach + largest(translation.xyz());
-        let rounding = ROUNDING * scale + MIN_LENGTH;
+        let round_off = ROUND_OFF * scale + MIN_LENGTH;
         let curved = a.core.is_curved() | b.core.is_curved();
         Self {
             a,
@@ -58,9 +58,9 @@ impl<'a, S: Simd> Pair<'a, S> {
             translation,
             margin,
             scale,
-            rounding,
-            touch: 2.0 * rounding + ROUNDING * (margin + largest(pose_a.translation())),
-            accuracy: if curved { CURVED_ACCURACY * scale + MIN_LENGTH } else { rounding },
+            round_off,
+            touch: 2.0 * round_off + ROUND_OFF * (margin + largest(pose_a.translation())),
+            accuracy: if curved { CURVED_ACCURACY * scale + MIN_LENGTH } else { round_off },
             curved,
             smooth: curved & !matches!(a.core, Core::Custom(..)) & !matches!(b.core, Core::Custom(..)),
         }
@@ -110,7 +110,7 @@ impl<'a, S: Simd> Pair<'a, S> {
     pub fn settled(&self, lower: f64, upper: f64) -> bool {
         let (low, high) = (lower - self.margin, upper - self.margin);
         let decided = || low > self.touch || high < -self.touch || (low >= -self.touch && high <= self.touch);
-        upper - lower <= 2.0 * self.rounding || (upper - lower <= self.accuracy && decided())
+        upper - lower <= 2.0 * self.round_off || (upper - lower <= self.accuracy && decided())
     }
 }
 

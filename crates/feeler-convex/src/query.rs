@@ -3,17 +3,18 @@
 use crate::answer::{Distance, Proximity, State};
 use crate::body::Body;
 use crate::depth::{Deepest, deepest};
-use crate::gjk::{Cutoff, Nearest, Search, Seed};
+use crate::gjk::{Cutoff, Gjk, Nearest, Seed};
 use crate::lanes::Lanes;
 use crate::pair::Pair;
 use crate::support::SupportMap;
-use crate::thresholds::RING_ACCURACY;
+use crate::thresholds::{BOUND_ROUND_OFFS, RING_ACCURACY};
 use fearless_simd::{Level, Simd, dispatch};
 use feeler_geom::{DVec3, Pose};
 use std::cell::Cell;
 
 /// The distance between two shapes, with the nearest points. It does not allocate.
 #[inline]
+#[doc(alias = "GJK", alias = "closest points")]
 pub fn distance(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Distance {
     ask(a, &pose_a, b, &pose_b, |q| q.distance(None))
 }
@@ -39,12 +40,14 @@ pub fn is_within(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b:
 
 /// Whether two shapes are separated, touch or overlap, with the distance or the depth, the normal and the points.
 #[inline]
+#[doc(alias = "EPA", alias = "signed distance")]
 pub fn proximity(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Proximity {
     ask(a, &pose_a, b, &pose_b, |q| q.proximity(None, f64::INFINITY)).expect(NO_CUTOFF)
 }
 
 /// The same for shapes that touch or overlap, and `None` as soon as they are proven separated.
 #[inline]
+#[doc(alias = "EPA", alias = "penetration depth", alias = "MTV")]
 pub fn penetration(a: &impl SupportMap, pose_a: Pose, b: &impl SupportMap, pose_b: Pose) -> Option<Proximity> {
     ask(a, &pose_a, b, &pose_b, |q| q.proximity(None, 0.0))
 }
@@ -172,7 +175,7 @@ impl Question<'_> {
     fn measure(&self, seed: Option<&mut Seed>, cutoff: f64, any: bool, answer: &mut Distance) -> bool {
         dispatch!(self.level, simd => {
             let pair = Pair::new(simd, &self.a, self.pose_a, &self.b, self.pose_b);
-            let mut search = Search::new(simd);
+            let mut search = Gjk::new(simd);
             let Some(nearest) = self.nearest::<_, true>(&pair, &mut search, seed, cutoff, any) else { return false };
             *answer = self.distance_answer(&pair, &nearest, search.steps);
             true
@@ -182,9 +185,9 @@ impl Question<'_> {
     fn proximity(&self, seed: Option<&mut Seed>, cutoff: f64) -> Option<Proximity> {
         dispatch!(self.level, simd => {
             let pair = Pair::new(simd, &self.a, self.pose_a, &self.b, self.pose_b);
-            let mut search = Search::new(pair.simd);
+            let mut search = Gjk::new(pair.simd);
             let nearest = self.nearest::<_, false>(&pair, &mut search, seed, cutoff, false)?;
-            let inside = nearest.upper <= pair.rounding && nearest.lower < -pair.rounding;
+            let inside = nearest.upper <= pair.round_off && nearest.lower < -pair.round_off;
             let deepest = if inside { Some(deepest(&pair, &mut search)) } else { None };
             Some(self.proximity_answer(&pair, &nearest, deepest, search.steps))
         })
@@ -195,7 +198,7 @@ impl Question<'_> {
     fn nearest<S: Simd, const INLINE: bool>(
         &self,
         pair: &Pair<S>,
-        search: &mut Search<S>,
+        search: &mut Gjk<S>,
         seed: Option<&mut Seed>,
         cutoff: f64,
         any: bool,
@@ -261,7 +264,7 @@ impl Question<'_> {
             point_a: (pair.to_world.times(on_a) + origin).xyz(),
             point_b: (pair.to_world.times(on_b) + origin).xyz(),
             axis: proven.then_some(pair.to_world.times(nearest.axis).xyz()),
-            complete: sound & (!apart | (nearest.upper - nearest.lower <= pair.accuracy + pair.rounding)),
+            complete: sound & (!apart | (nearest.upper - nearest.lower <= pair.accuracy + pair.round_off)),
             steps,
             indices: [self.a.core.indices(nearest.features[0]), self.b.core.indices(nearest.features[1])],
             weights: nearest.weights,
@@ -285,7 +288,7 @@ impl Question<'_> {
         };
         let slack = if pair.curved && deepest.is_some() { RING_ACCURACY * pair.scale } else { pair.accuracy };
         let sound = !self.faulty.get();
-        let complete = sound && high - low <= slack + 4.0 * pair.rounding;
+        let complete = sound && high - low <= slack + BOUND_ROUND_OFFS * pair.round_off;
         let (low, high) = (low - pair.margin, high - pair.margin);
         let (state, distance, depth, lower_bound) = if high > pair.touch {
             (State::Separated, high, 0.0, low.max(0.0).min(high))

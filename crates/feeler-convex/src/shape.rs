@@ -160,26 +160,50 @@ impl SupportMap for Convex {
 
 /// The core of a [`Convex`], which [`SupportMap::margin`] rounds. A sphere is a point, and a capsule a segment.
 #[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
 pub enum Kind<'a> {
+    /// A single point.
     Point(DVec3),
+    /// The segment between two points.
     Segment([DVec3; 2]),
-    Cuboid { half_extents: DVec3 },
-    Cylinder { half_height: f64, radius: f64 },
-    Cone { half_height: f64, radius: f64 },
-    Ellipsoid { radii: DVec3 },
+    /// A box about the origin.
+    Cuboid {
+        /// Half its size along each axis.
+        half_extents: DVec3,
+    },
+    /// A cylinder about the z axis.
+    Cylinder {
+        /// Half its length.
+        half_height: f64,
+        /// Its radius.
+        radius: f64,
+    },
+    /// A cone about the z axis.
+    Cone {
+        /// Half the way from its base to its tip.
+        half_height: f64,
+        /// The radius of its base.
+        radius: f64,
+    },
+    /// An ellipsoid about the origin.
+    Ellipsoid {
+        /// Its half-axes.
+        radii: DVec3,
+    },
+    /// The hull of some points.
     Hull(&'a Polytope),
 }
 
-/// What the shape's core is.
-pub fn kind(shape: &Convex) -> Kind<'_> {
-    match shape.form {
-        Form::Point(point) => Kind::Point(point),
-        Form::Segment(ends) => Kind::Segment(ends),
-        Form::Cuboid(half_extents) => Kind::Cuboid { half_extents },
-        Form::Cylinder { half_height, radius } => Kind::Cylinder { half_height, radius },
-        Form::Cone { half_height, radius } => Kind::Cone { half_height, radius },
-        Form::Ellipsoid(radii) => Kind::Ellipsoid { radii },
-        Form::Hull(ref hull) => Kind::Hull(&hull.polytope),
+impl Convex {
+    /// What its core is.
+    pub fn kind(&self) -> Kind<'_> {
+        match self.form {
+            Form::Point(point) => Kind::Point(point),
+            Form::Segment(ends) => Kind::Segment(ends),
+            Form::Cuboid(half_extents) => Kind::Cuboid { half_extents },
+            Form::Cylinder { half_height, radius } => Kind::Cylinder { half_height, radius },
+            Form::Cone { half_height, radius } => Kind::Cone { half_height, radius },
+            Form::Ellipsoid(radii) => Kind::Ellipsoid { radii },
+            Form::Hull(ref hull) => Kind::Hull(&hull.polytope),
+        }
     }
 }

@@ -8,6 +8,7 @@
 
 use crate::error::{ConvexError, check_points};
 use crate::exact::{self, Sum};
+use crate::thresholds::{MAX_CANCELLATION, SIGN_ERROR};
 use feeler_geom::DVec3;
 
 /// The point of a simplex that is nearest a given point.
@@ -59,11 +60,11 @@ pub fn closest_on_simplex(point: DVec3, vertices: &[DVec3]) -> Result<SimplexPoi
 
 /// The point nearest the origin, whose direction is right to rounding however short it is, and its weights.
 pub(crate) fn nearest_origin(points: &[DVec3]) -> (DVec3, [f64; 4]) {
-    let mut search = Search { points, known: [None; 16] };
+    let mut search = FaceSearch { points, known: [None; 16] };
     let face = search.descend((1 << points.len()) - 1);
     let mut volumes = search.volumes(face);
     // Weights that are right in sign can still be too rough to place the point.
-    if volumes.size > 8.0 * volumes.values.iter().sum::<f64>() {
+    if volumes.size > MAX_CANCELLATION * volumes.values.iter().sum::<f64>() {
         volumes = search.measure(face, f64::INFINITY);
     }
     let total: f64 = volumes.values.iter().sum();
@@ -103,15 +104,13 @@ struct Volumes {
     size: f64,
 }
 
-/// A plain sum whose terms are each within a few units in the last place has the right sign above this share of them.
-const DOUBT: f64 = 8.0 * f64::EPSILON;
-
-struct Search<'a> {
+/// The search among the faces of a simplex, which are sets of bits, for the one that holds its nearest point.
+struct FaceSearch<'a> {
     points: &'a [DVec3],
     known: [Option<Volumes>; 16],
 }
 
-impl Search<'_> {
+impl FaceSearch<'_> {
     /// The smallest face of `face` that holds its point nearest the origin.
     fn descend(&mut self, face: usize) -> usize {
         let volumes = self.volumes(face);
@@ -127,7 +126,7 @@ impl Search<'_> {
     }
 
     fn volumes(&mut self, face: usize) -> Volumes {
-        let volumes = self.known[face].unwrap_or_else(|| self.measure(face, DOUBT));
+        let volumes = self.known[face].unwrap_or_else(|| self.measure(face, SIGN_ERROR));
         self.known[face] = Some(volumes);
         volumes
     }

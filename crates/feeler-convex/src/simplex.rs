@@ -9,6 +9,49 @@ use crate::signed_volumes::nearest_origin;
 use fearless_simd::{f64x4, prelude::*};
 use feeler_geom::DVec3;
 
+/// The sub-algorithm of GJK: a simplex that takes one point after another, and keeps the face that is nearest the origin.
+///
+/// It works in plain arithmetic, so near a degenerate simplex a sign may come out wrong. The queries of this crate check
+/// what it gives, and so should any other. `S` is an instruction set of the crate `fearless_simd`.
+#[derive(Clone, Copy)]
+#[doc(alias = "Johnson")]
+pub struct SignedVolumes<S: Simd> {
+    simd: S,
+    simplex: Simplex<S>,
+}
+
+impl<S: Simd> SignedVolumes<S> {
+    /// No points.
+    #[inline(always)]
+    pub fn new(simd: S) -> Self {
+        Self { simd, simplex: Simplex::new(simd) }
+    }
+
+    /// Forgets all points.
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.simplex = Simplex::new(self.simd);
+    }
+
+    /// Adds a point that lies beyond the face so far, as a support point of GJK does, and shrinks to the nearest face that
+    /// holds it. The result leads from the origin to that face, and has any length. There is none once the simplex holds
+    /// the origin; it must then be cleared.
+    #[inline(always)]
+    pub fn add(&mut self, point: DVec3) -> Option<DVec3> {
+        let point = Lanes::new(self.simd, point);
+        self.simplex.push(point);
+        let direction = self.simplex.reduce(point);
+        (self.simplex.count() < 4).then_some(direction.xyz())
+    }
+
+    /// The point of the face that is nearest the origin.
+    #[inline(always)]
+    pub fn nearest(&self) -> DVec3 {
+        let ([a, b, c, d], simplex) = (self.simplex.weights(), &self.simplex);
+        (simplex.point(0) * a + simplex.point(1) * b + simplex.point(2) * c + simplex.point(3) * d).xyz()
+    }
+}
+
 /// Up to four points. They stay in their slots, and only the order of the slots changes.
 #[derive(Clone, Copy)]
 pub struct Simplex<S: Simd> {

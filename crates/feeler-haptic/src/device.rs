@@ -1,6 +1,7 @@
 //! Where poses come from and wrenches go.
 
 use crate::error::positive;
+use crate::thresholds::{LONGEST_SCRIPT, RATES, RELAXATION};
 use crate::{HapticError, Wrench};
 use feeler_contact::{DQuat, Motion, Pose, Twist};
 use std::convert::Infallible;
@@ -49,16 +50,11 @@ pub struct ScriptedHand {
     state: Reading,
 }
 
-/// The seconds in which the grip relaxes to 1/e. A hand is that heavily damped that its mass can be left out.
-const RELAXATION: f64 = 0.05;
-/// A day, in seconds.
-const LONGEST_SCRIPT: f64 = 86_400.0;
-
 impl ScriptedHand {
     /// A hand that starts in a pose, and ticks `rate` times a second, from 100 to a million. Its grip has `stiffness`
     /// as force per length and `turning_stiffness` as torque per radian.
     pub fn new(start: Pose, rate: f64, stiffness: f64, turning_stiffness: f64) -> Result<Self, HapticError> {
-        if !(100.0..=1e6).contains(&rate) {
+        if !RATES.contains(&rate) {
             return Err(HapticError::BadOption { option: "the rate", value: rate, expected: "from 100 to a million" });
         }
         Ok(Self {

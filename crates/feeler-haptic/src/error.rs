@@ -1,5 +1,6 @@
 //! What can go wrong.
 
+use crate::thresholds::LARGEST;
 use feeler_contact::QueryError;
 
 /// Why something cannot be set up or go on.
@@ -41,9 +42,6 @@ pub enum HapticError {
     #[error("cannot start the search thread: {0}")]
     Thread(#[source] std::io::Error),
 }
-
-/// Products of three settings must not overflow.
-const LARGEST: f64 = 1e50;
 
 pub(crate) fn positive(option: &'static str, value: f64) -> Result<f64, HapticError> {
     let valid = value > 0.0 && value <= LARGEST;

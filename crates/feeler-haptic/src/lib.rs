@@ -26,6 +26,7 @@ mod recorder;
 mod search;
 mod servo;
 mod springs;
+mod thresholds;
 
 pub use device::{Device, Reading, ScriptedHand};
 pub use error::HapticError;

@@ -6,18 +6,9 @@
 
 use crate::HapticError;
 use crate::error::positive;
+use crate::thresholds::{LARGEST, LEAST_FOCUS, MAX_ROUNDS, MAX_TURN, MAX_WALLS, OVERSHOOT, REACH, SETTLED, SKIN};
+use feeler_contact::backend::{HalfSpace, shortest};
 use feeler_contact::{Contact, DVec3, Feature, Pose, Query, Shape, Tracker};
-
-/// The proxy keeps this share of the shape's size away. It can then slide along a bore by about a hundredth of the
-/// size in one round. The answers are on the surface itself.
-const SKIN: f64 = 2e-5;
-/// Contacts within this many skins hold the proxy.
-const REACH: f64 = 4.0;
-const MAX_ROUNDS: usize = 48;
-/// A move under this share of the skin ends the descent.
-const SETTLED: f64 = 1e-4;
-/// Three walls fix a point; the others are for where the nearest three are alike.
-const MAX_WALLS: usize = 8;
 
 /// Where a [`Probe`] rests on the surface.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,6 +29,7 @@ pub struct Touch {
 /// Feels a shape with one point, in the shape's own frame. It does not pop through thin walls or sheets, however deep
 /// or fast the hand goes.
 #[derive(Debug)]
+#[doc(alias = "god object", alias = "proxy")]
 pub struct Probe {
     shape: Shape,
     tracker: Tracker,
@@ -49,33 +41,11 @@ pub struct Probe {
 
 /// The point nearest to `target` that is at least `lift` above each wall.
 fn nearest_allowed(target: DVec3, walls: &[Contact], lift: f64) -> Option<DVec3> {
-    let lack = |wall: &Contact, point: DVec3| lift - wall.normal.dot(point - wall.point_a);
-    let mut best: Option<DVec3> = None;
-    let mut offer = |point: DVec3| {
-        let noise = 1e-12 * (point.length() + target.length());
-        let nearer = best.is_none_or(|best| point.distance_squared(target) < best.distance_squared(target));
-        if nearer && walls.iter().all(|wall| lack(wall, point) <= noise) {
-            best = Some(point);
-        }
-    };
-    // Moves on to a further wall along a direction that lies in all those before.
-    let onto = |point: DVec3, wall: &Contact, way: DVec3| {
-        (way.dot(wall.normal).abs() > 1e-8).then(|| point + way * (lack(wall, point) / way.dot(wall.normal)))
-    };
-    offer(target);
-    for (i, first) in walls.iter().enumerate() {
-        let on_one = target + first.normal * lack(first, target);
-        offer(on_one);
-        for (j, second) in walls[..i].iter().enumerate() {
-            let Some(on_two) = onto(on_one, second, second.normal.reject_from_normalized(first.normal)) else {
-                continue;
-            };
-            offer(on_two);
-            let crease = first.normal.cross(second.normal);
-            walls[..j].iter().filter_map(|third| onto(on_two, third, crease)).for_each(&mut offer);
-        }
+    let mut spaces = [HalfSpace { normal: DVec3::Z, offset: 0.0 }; MAX_WALLS];
+    for (space, wall) in spaces.iter_mut().zip(walls) {
+        *space = HalfSpace { normal: wall.normal, offset: lift - wall.normal.dot(target - wall.point_a) };
     }
-    best
+    shortest(&mut spaces[..walls.len()]).map(|step| target + step)
 }
 
 impl Probe {
@@ -106,13 +76,14 @@ impl Probe {
     /// Moves the hand to `hand`, and gives the touch unless it is free. The work is bounded: after a long jump, the point
     /// may take several calls to slide to its rest.
     pub fn update(&mut self, hand: DVec3) -> Result<Option<Touch>, HapticError> {
-        let bad = hand.to_array().into_iter().find(|value| !(-1e50..=1e50).contains(value));
+        let bad = hand.to_array().into_iter().find(|value| !(-LARGEST..=LARGEST).contains(value));
         if let Some(value) = bad {
             return Err(HapticError::BadOption { option: "a coordinate of the hand", value, expected: "finite" });
         }
         let mut proxy = self.proxy.map_or_else(|| self.start(hand), Ok)?;
         let mut rest = None;
         for _ in 0..MAX_ROUNDS {
+            // The walls round the proxy say where the hand would rest.
             self.proxy = Some(proxy);
             let Ok(pose) = Pose::from_translation(proxy) else { break };
             let walls = self.tracker.contacts(Pose::IDENTITY, pose)?;
@@ -120,7 +91,8 @@ impl Probe {
             if let Some(wall) = walls.first() {
                 rest = Some((nearest_allowed(hand, walls, 0.0).unwrap_or(wall.point_a), wall.feature_a.clone()));
             }
-            // A slot narrower than two skins leaves no room for the lift.
+
+            // The proxy aims a skin above that. A slot narrower than two skins leaves no room for the lift.
             let aim =
                 nearest_allowed(hand, walls, self.skin).or_else(|| nearest_allowed(hand, walls, 0.5 * walls[0].gap));
             let mut step = aim.unwrap_or(proxy) - proxy;
@@ -132,8 +104,10 @@ impl Probe {
                 rest = rest.filter(|_| !walls.is_empty());
                 break;
             }
+
+            // A wall that is in the way cuts the step short.
             let way = step / length;
-            match self.shape.cast_ray(Pose::IDENTITY, proxy, way, length + 0.25 * self.skin)? {
+            match self.shape.cast_ray(Pose::IDENTITY, proxy, way, length + OVERSHOOT * self.skin)? {
                 Some(hit) => {
                     let back = (self.skin / hit.normal.dot(way).abs()).min(0.5 * hit.distance);
                     proxy += way * (hit.distance - back).min(length);
@@ -157,8 +131,8 @@ impl Probe {
             return step;
         }
         for (way, curvature) in [(bend.direction, bend.along), (wall.normal.cross(bend.direction), bend.across)] {
-            let limit = 0.5 / curvature.abs();
-            let slide = (way.dot(step) / (1.0 - depth * curvature).max(0.1)).clamp(-limit, limit);
+            let limit = MAX_TURN / curvature.abs();
+            let slide = (way.dot(step) / (1.0 - depth * curvature).max(LEAST_FOCUS)).clamp(-limit, limit);
             bent += way * slide - wall.normal * (0.5 * curvature.min(0.0) * slide * slide);
         }
         bent

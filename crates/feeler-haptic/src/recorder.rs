@@ -2,12 +2,10 @@
 
 use crate::HapticError;
 use crate::error::not_negative;
+use crate::thresholds::ROLL_BACK;
 use feeler_contact::{Impact, Motion, Pose, Query, Shape, Tracker, Twist};
 use std::io::{self, Write};
 use std::path::Path;
-
-/// The default for [`Recorder::roll_back_length`], as a share of the held shape's size.
-const ROLL_BACK: f64 = 0.02;
 
 /// What a [`Recorder`] did with a pose.
 #[derive(Clone, Debug, PartialEq)]

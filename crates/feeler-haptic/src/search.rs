@@ -1,16 +1,11 @@
 //! The slow side of the two-rate loop: the global search, and how it hands its contacts over.
 
 use crate::HapticError;
+use crate::thresholds::{IDLE, ROOM};
 use feeler_contact::{Contact, Pose, Tracker};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, TryLockError};
 use std::thread::{self, JoinHandle};
-use std::time::Duration;
-
-/// The most contacts that a servo follows at once. Any number may sleep.
-pub(crate) const ROOM: usize = 1024;
-/// How long a search thread sleeps when the servo has no new pose for it.
-const IDLE: Duration = Duration::from_micros(200);
 
 /// Both sides only ever try these locks. So nobody sleeps on one, and letting go of it needs no system call.
 #[derive(Debug)]

@@ -5,17 +5,12 @@
 //! time to solve for each in every step. Then those of the latest search are extrapolated by their curvatures instead.
 
 use crate::error::not_negative;
-use crate::search::{Exchange, ROOM, Search};
+use crate::search::{Exchange, Search};
+use crate::thresholds::{CROWD, KEEP, ROOM, WAKE};
 use crate::{Device, HapticError, Springs, Wrench};
 use feeler_contact::{Contact, ContactKind, DVec3, Pose, Shape, Tracker, Twist};
 use std::sync::Arc;
 
-/// A contact wakes this share of the look-ahead before the cut-off, and is dropped again beyond the second share.
-const WAKE: f64 = 0.05;
-const KEEP: f64 = 0.15;
-/// Contacts are extrapolated once more than the first count are awake, and followed again when there are no more than the
-/// second. Following one takes about 5 µs.
-const CROWD: [usize; 2] = [80, 56];
 /// Extrapolated contacts have the search's ids with this bit set, which keeps them apart from the servo's own.
 const EXTRAPOLATED: u64 = 1 << 63;
 

@@ -7,11 +7,8 @@
 
 use crate::HapticError;
 use crate::error::{not_negative, positive};
-use crate::search::ROOM;
+use crate::thresholds::{DAMPING_RAMP, ROOM};
 use feeler_contact::{Contact, DVec3, Query, Twist};
-
-/// Damping sets in over this share of the cut-off, since at once it would be felt as a click.
-const DAMPING_RAMP: f64 = 0.25;
 
 /// So many pushes are weighed at once, in vector instructions.
 const LANES: usize = 8;

@@ -6,7 +6,7 @@
 use feeler_brep::Solid;
 use feeler_contact::backend::{bodies, part_shape};
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Shape};
-use feeler_convex::internal::convex_hull;
+use feeler_convex::convex_hull;
 use feeler_mesh::Mesh;
 use std::any::Any;
 use std::f64::consts::TAU;

@@ -2,7 +2,7 @@
 
 use crate::bits::Bits;
 use crate::grid::{Extent, Grid, cell_for, corners, middle};
-use feeler_convex::internal::convex_hull;
+use feeler_convex::convex_hull;
 use feeler_geom::{Aabb, DVec3};
 use feeler_mesh::Mesh;
 use rayon::prelude::*;

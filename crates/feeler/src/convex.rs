@@ -8,8 +8,7 @@ use feeler_contact::backend::{
     ShellPoints, Site, Star, Traversal, Wire, bodies, shape_of,
 };
 use feeler_contact::{FeatureKind, Shape, State};
-use feeler_convex::internal::{Kind, Polytope, convex_hull, kind};
-use feeler_convex::{Convex, SupportMap, WarmStart};
+use feeler_convex::{Convex, Kind, Polytope, SupportMap, WarmStart, convex_hull};
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Obb, Pose};
 use feeler_mesh::Mesh;
 use feeler_nurbs::NurbsSurface;
@@ -66,7 +65,7 @@ fn round(solid: Result<Solid, feeler_brep::SolidError>, half_height: f64, radius
 }
 
 fn core(convex: &Convex) -> Shape {
-    match kind(convex) {
+    match convex.kind() {
         Kind::Point(point) => wire(point, point),
         Kind::Segment([start, end]) => wire(start, end),
         Kind::Hull(hull) => polytope(hull),
@@ -127,7 +126,7 @@ impl Body for ConvexBody {
     }
 
     fn memory(&self) -> usize {
-        let hull = if let Kind::Hull(hull) = kind(&self.convex) { 100 * hull.vertices.len() } else { 0 };
+        let hull = if let Kind::Hull(hull) = self.convex.kind() { 100 * hull.vertices.len() } else { 0 };
         size_of::<Self>() + hull + self.core.get().map_or(0, Shape::memory)
     }
 }

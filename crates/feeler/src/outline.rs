@@ -1,7 +1,6 @@
 //! Triangles for the bodies that have none and are no solids, so that they can be drawn.
 
-use feeler_convex::internal::convex_hull;
-use feeler_convex::{Convex, SupportMap};
+use feeler_convex::{Convex, SupportMap, convex_hull};
 use feeler_geom::DVec3;
 use std::f64::consts::TAU;
 

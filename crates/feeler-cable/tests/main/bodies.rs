@@ -78,7 +78,7 @@ fn meshes_match_brute_force() {
     let hull = feeler_convex::Convex::hull(mesh.vertices()).unwrap();
     let field =
         |point| feeler_convex::distance(&hull, HERE, &feeler_convex::Convex::point(point).unwrap(), HERE).distance;
-    let polytope = feeler_convex::internal::convex_hull(mesh.vertices()).unwrap();
+    let polytope = feeler_convex::convex_hull(mesh.vertices()).unwrap();
 
     check("polyhedron", &Mesh::new(polytope.vertices, polytope.triangles).unwrap().into(), field, 1e-10);
 }

@@ -10,6 +10,8 @@ use feeler::{Impact, Motion, Pose, Query, QueryError, State, Tracker, Twist};
 /// A first contact is found to a billionth of the smaller shape's size. The clearance is short of `--min` by this
 /// share, so that a motion that keeps exactly that distance passes, as a frame does.
 const FORGIVEN: f64 = 1e-8;
+/// As in that search, the smaller shape counts as no less than this share of the other's size.
+const SPECK: f64 = 1e-3;
 
 /// What the motion that leads to a frame meets.
 #[derive(Clone, Default)]
@@ -45,7 +47,7 @@ impl<'a> Between<'a> {
         Self {
             sides,
             tracker: Tracker::new(&sides[0].shape, &sides[1].shape, query),
-            clearance: (min.unwrap_or(0.0) - FORGIVEN * a.min(b).max(1e-3 * a.max(b))).max(0.0),
+            clearance: (min.unwrap_or(0.0) - FORGIVEN * a.min(b).max(SPECK * a.max(b))).max(0.0),
             may_touch: min.is_none_or(|min| min == 0.0),
             last: None,
             frames: 0,

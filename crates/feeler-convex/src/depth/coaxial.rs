@@ -5,13 +5,14 @@
 
 use crate::body::Core;
 use crate::pair::Pair;
+use crate::thresholds::ON_AXIS;
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
 
 /// The normal and the depth, if both cores are turned about A's z axis, to rounding.
 #[inline]
 pub(super) fn shallowest<S: Simd>(pair: &Pair<S>) -> Option<(DVec3, f64)> {
-    let on_axis = |point: DVec3| point.truncate().length() <= 0.25 * pair.rounding;
+    let on_axis = |point: DVec3| point.truncate().length() <= ON_AXIS * pair.round_off;
     // The outward normal of the side, as its radial and axial parts, for a core that `place` takes into A's frame.
     let side = |core: Core, place: &dyn Fn(DVec3) -> DVec3| {
         let upright = |reach: f64| on_axis(place(DVec3::Z * reach)) && on_axis(place(DVec3::Z * -reach));

@@ -8,11 +8,11 @@
 use super::Deepest;
 use super::queue::Queue;
 use crate::exact;
-use crate::gjk::Search;
+use crate::gjk::Gjk;
 use crate::pair::{Pair, largest};
 use crate::shell::Shell;
 use crate::signed_volumes::nearest_origin;
-use crate::thresholds::{MAX_EXPANSIONS, RING_ACCURACY, RING_EXPANSIONS};
+use crate::thresholds::{CURVED_SLIVER, MAX_EXPANSIONS, RING_ACCURACY, RING_EXPANSIONS, SLIVER, WITNESS_ERROR};
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
 use std::cell::Cell;
@@ -40,7 +40,7 @@ thread_local! {
 
 /// Starts from the simplex with which the search found that the cores meet.
 #[inline(always)]
-pub(super) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Search<S>) -> Deepest {
+pub(super) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Gjk<S>) -> Deepest {
     let mut polytope = SCRATCH.try_with(Cell::take).ok().flatten().unwrap_or_default();
     let found = match polytope.start(pair, search) {
         Some(flat) => flat,
@@ -55,7 +55,7 @@ pub(super) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Search<S>) -> Deepes
 
 impl Polytope {
     /// Makes a first tetrahedron, or answers if the differences are flat or the origin is on their boundary.
-    fn start<S: Simd>(&mut self, pair: &Pair<S>, search: &mut Search<S>) -> Option<Deepest> {
+    fn start<S: Simd>(&mut self, pair: &Pair<S>, search: &mut Gjk<S>) -> Option<Deepest> {
         self.points.clear();
         self.on_a.clear();
         self.planes.clear();
@@ -89,8 +89,8 @@ impl Polytope {
             // The points so far lie in one plane across this direction, so the farther side is clear of their span.
             let level = across.dot(self.points[0]);
             let (_, difference, on_a) = sides[usize::from(depths[1] - level > depths[0] + level)];
-            let clear = (across.dot(difference) - level).abs() > pair.rounding;
-            if depths[shallow] <= pair.rounding || !clear || search.steps > MAX_EXPANSIONS {
+            let clear = (across.dot(difference) - level).abs() > pair.round_off;
+            if depths[shallow] <= pair.round_off || !clear || search.steps > MAX_EXPANSIONS {
                 return Some(Deepest { normal: sides[shallow].0, lower: 0.0, upper: depths[shallow], witness: None });
             }
             self.points.push(difference);
@@ -123,10 +123,9 @@ impl Polytope {
         // The face whose own two bounds are closest so far, and its upper bound.
         let (mut best, mut best_upper, mut best_gap) = (0, f64::INFINITY, f64::INFINITY);
         let (mut lower, mut upper) = (0.0, f64::INFINITY);
-        // Curved shapes make many slivers, but need their planes only to a share of the accuracy.
-        let least_sine = if pair.curved { 1.0 / 512.0 } else { 1.0 / 8.0 };
+        let least_sine = if pair.curved { CURVED_SLIVER } else { SLIVER };
         // Within this of a plane, a height's sign is in doubt.
-        let doubt = pair.rounding * (0.5 / least_sine);
+        let doubt = pair.round_off * (0.5 / least_sine);
         loop {
             self.measure(least_sine);
             let Some(face) = self.queue.lowest(upper + doubt, |face| self.shell.faces[face as usize].live) else {
@@ -137,7 +136,7 @@ impl Polytope {
             let apex = apex.xyz();
             *steps += 1;
             let reach = outward.dot(apex);
-            if reach <= pair.rounding {
+            if reach <= pair.round_off {
                 return Deepest { normal: -outward, lower: 0.0, upper: reach, witness: None };
             }
             (lower, upper) = (height.max(0.0), reach.min(upper));
@@ -191,7 +190,7 @@ impl Polytope {
             let areas = [b.cross(c - b), c.cross(a - c), a.cross(b - a)].map(|area| area.dot(outward).max(0.0));
             let scale = 1.0 / (areas[0] + areas[1] + areas[2]);
             let found = mean(face, areas.map(|area| area * scale));
-            if scale.is_finite() && largest(found.1 - foot) <= 0.25 * doubt {
+            if scale.is_finite() && largest(found.1 - foot) <= WITNESS_ERROR * doubt {
                 return found;
             }
         }

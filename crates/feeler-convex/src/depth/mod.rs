@@ -6,9 +6,10 @@ mod epa;
 mod queue;
 
 use crate::body::Core;
-use crate::gjk::{Cutoff, Search, Seed};
+use crate::gjk::{Cutoff, Gjk, Seed};
 use crate::lanes::Lanes;
 use crate::pair::Pair;
+use crate::thresholds::WITNESS_GAP;
 use fearless_simd::Simd;
 use feeler_geom::DVec3;
 
@@ -26,7 +27,7 @@ pub(crate) struct Deepest {
 
 /// Goes on from the search which found that the cores meet.
 #[inline(always)]
-pub(crate) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Search<S>) -> Deepest {
+pub(crate) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Gjk<S>) -> Deepest {
     let known = match (pair.a.core, pair.b.core) {
         (Core::Cuboid(a), Core::Cuboid(b)) => Some(boxes::shallowest(pair, *a, *b)),
         _ if pair.smooth => coaxial::shallowest(pair),
@@ -42,10 +43,10 @@ pub(crate) fn deepest<S: Simd>(pair: &Pair<S>, search: &mut Search<S>) -> Deepes
 #[inline(always)]
 fn with_witness<S: Simd>(pair: &Pair<S>, normal: DVec3, depth: f64, steps: &mut u32) -> Deepest {
     let mut found = Deepest { normal, lower: depth.max(0.0), upper: depth, witness: None };
-    if depth > pair.rounding {
+    if depth > pair.round_off {
         // Nearest points are pinned down across the normal as well as the gap is narrow.
-        let shift = normal * (depth + 4.0 * pair.accuracy);
-        let (mut search, seed) = (Search::new(pair.simd), Seed { axis: normal, ..Seed::default() });
+        let shift = normal * (depth + WITNESS_GAP * pair.accuracy);
+        let (mut search, seed) = (Gjk::new(pair.simd), Seed { axis: normal, ..Seed::default() });
         let nearest = search.call(
             &Pair { translation: pair.translation + Lanes::new(pair.simd, shift), ..*pair },
             Some(&seed),

@@ -1,11 +1,9 @@
 //! The faces that may yet be the nearest. Usually they are few, and one pass without a branch beats a heap.
 
+use crate::thresholds::MAX_RECENT;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::hint::select_unpredictable;
-
-/// Beyond this many, the recent faces move to the heap.
-const MAX_RECENT: usize = 96;
 
 /// Heights are kept as integers of the same order.
 #[derive(Default)]

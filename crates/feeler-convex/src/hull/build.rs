@@ -3,10 +3,8 @@
 use crate::error::{ConvexError, check_points};
 use crate::exact;
 use crate::shell::Shell;
+use crate::thresholds::FLUSH;
 use feeler_geom::DVec3;
-
-/// Coordinates below this become zero, so that no product of three differences underflows in a predicate.
-const FLUSH: f64 = 1e-80;
 
 /// The exact convex hull of some points. Points that are flat only to rounding make a very thin solid.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,15 +7,9 @@
 use super::Polytope;
 use crate::exact;
 use crate::pair::largest;
+use crate::thresholds::{CELLS_PER_VERTEX, LEVEL, LEVEL_EDGE, MAX_SIDE, OPPOSITE_COS_SQ};
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use feeler_geom::DVec3;
-
-/// Bounds the rounding of a slope: a unit edge dotted with a direction no longer than √3, in five rounded steps.
-const LEVEL: f32 = 8.0 * f32::EPSILON;
-/// With this many cells for each vertex most climbs start at the top.
-const CELLS_PER_VERTEX: usize = 12;
-/// Cells along a side of the cube of directions, at most: a table of 1.5 MB.
-const MAX_SIDE: usize = 256;
 
 /// Eight edges from one vertex. Spare places repeat the first edge.
 #[repr(align(64))]
@@ -144,9 +138,9 @@ impl Climber {
 fn nearly_top(vertices: &[DVec3], vertex: usize, ends: &[u32; 8], level: u64, on_cube: DVec3) -> bool {
     let edge = |lane: u32| vertices[ends[lane as usize % 8] as usize] - vertices[vertex];
     let (first, last) = (edge(level.trailing_zeros()), edge(level.ilog2()));
-    let flat = |edge: DVec3| edge.dot(on_cube) <= 8.0 * f64::EPSILON * largest(edge);
+    let flat = |edge: DVec3| edge.dot(on_cube) <= LEVEL_EDGE * largest(edge);
     let cosine = first.dot(last);
-    let apart = cosine * cosine.abs() >= -0.75 * first.length_squared() * last.length_squared();
+    let apart = cosine * cosine.abs() >= -OPPOSITE_COS_SQ * first.length_squared() * last.length_squared();
     (level.count_ones() <= 2) & flat(first) & flat(last) & apart
 }
 

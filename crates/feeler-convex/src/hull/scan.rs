@@ -1,7 +1,7 @@
 //! The farthest of a few vertices: all are projected, four to an instruction and without a branch.
 //!
 //! Each height carries its vertex's index in its last bits, so one maximum finds both. That takes a third off the wait
-//! for the answer, and confuses only heights within 32 units in the last place, which `ROUNDING` allows for. No
+//! for the answer, and confuses only heights within 32 units in the last place, which `ROUND_OFF` allows for. No
 //! operation is fused, so every instruction set gives the same bits.
 
 use fearless_simd::{f64x4, prelude::*, u64x4};

@@ -1,8 +1,7 @@
 //! The hull builder against exact predicates, and the searches for a farthest vertex against brute force.
 
 use crate::{cases, seeds};
-use feeler_convex::internal::{Polytope, convex_hull};
-use feeler_convex::{Convex, DVec3, SupportMap};
+use feeler_convex::{Convex, DVec3, Polytope, SupportMap, convex_hull};
 use feeler_geom::Rng;
 use std::collections::HashSet;
 use std::f64::consts::PI;

@@ -5,7 +5,7 @@ use crate::ConvertError;
 use feeler_brep::Solid;
 use feeler_contact::backend::{Wire, revision, shape_of};
 use feeler_contact::{DQuat, DVec3, Pose, Shape};
-use feeler_convex::internal::convex_hull;
+use feeler_convex::convex_hull;
 use feeler_mesh::Mesh;
 use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;

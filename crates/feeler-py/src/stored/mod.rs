@@ -12,8 +12,7 @@ mod solid;
 use feeler::internal::{BodyRef, pieces};
 use feeler::mesh::internal::Description;
 use feeler::{Cable, Convex, DVec3, Shape, convex_shape};
-use feeler_convex::SupportMap;
-use feeler_convex::internal::{Kind, kind};
+use feeler_convex::{Kind, SupportMap};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
@@ -93,7 +92,7 @@ impl Mesh {
 
 impl Core {
     fn new(convex: &Convex) -> Self {
-        match kind(convex) {
+        match convex.kind() {
             Kind::Point(point) => Self::Point(point.into()),
             Kind::Segment(ends) => Self::Segment(ends.map(Point::from)),
             Kind::Cuboid { half_extents } => Self::Cuboid { half_extents: half_extents.into() },

@@ -5,8 +5,7 @@
 use super::Node;
 use super::cover::{Cell, Cover};
 use feeler_contact::{Query, Shape, Tracker};
-use feeler_convex::Convex;
-use feeler_convex::internal::{Kind, kind};
+use feeler_convex::{Convex, Kind};
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::ops::Range;
@@ -76,7 +75,7 @@ pub(super) fn node(cover: &Cover, cells: Range<usize>, rounding: f64) -> Option<
 
 /// Where to cut a part, if its hull stands out of the body by more than `tolerance`.
 fn cut(nodes: &[Node], node: usize, cells: Range<usize>, gauge: &mut Gauge<'_>, tolerance: f64) -> Option<Cut> {
-    let Kind::Hull(hull) = kind(&nodes[node].hull) else { return None };
+    let Kind::Hull(hull) = nodes[node].hull.kind() else { return None };
     if cells.len() < 2 {
         return None;
     }
