@@ -120,5 +120,5 @@ impl PathOptions {
 
 /// Checks that a model is in the unit of the path that moves it. `option` is the one that scales it.
 pub fn check_unit(path: &PosePath, model: &Model, file: &Path, option: &str) -> Result<()> {
-    path.check_unit(model).map_err(|error| anyhow!("{}: {error} ({option})", file.display()))
+    path.check_unit(model.is_in_millimetres()).map_err(|error| anyhow!("{}: {error} ({option})", file.display()))
 }

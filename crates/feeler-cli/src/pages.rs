@@ -3,12 +3,12 @@
 use crate::html::Page;
 use crate::outcome::Outcome;
 pub use crate::outcome::{Mechanism, MotionKind};
-use feeler::internal::{BodyRef, pieces};
+use feeler::bodies::{BodyRef, placed_bodies};
 use feeler::{Finding, Part, Pose, Query, Report, Shape};
 
 /// Exact solids come from STEP, and so are in millimetres. Of other bodies nothing is known.
 fn unit<'a>(shapes: impl IntoIterator<Item = &'a Shape>) -> &'static str {
-    let is_cad = |shape| pieces(shape).any(|piece| matches!(piece.body, BodyRef::Solid(_)));
+    let is_cad = |shape| placed_bodies(shape).any(|piece| matches!(piece.body, BodyRef::Solid(_)));
     if shapes.into_iter().any(is_cad) { "mm" } else { "" }
 }
 

@@ -17,6 +17,19 @@ pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
     if text.chars().take(CHECKED).any(|c| c == '\0') { Err(EncodingError) } else { Ok(text) }
 }
 
+/// As [`decode`], with a line feed at the end of each line. Old Macs and their spreadsheets end one with a lone return.
+pub fn decode_lines(bytes: &[u8]) -> Result<Cow<'_, str>, EncodingError> {
+    let text = decode(bytes)?;
+    let has_lone_returns = text.match_indices('\r').any(|(at, _)| text.as_bytes().get(at + 1) != Some(&b'\n'));
+    Ok(if has_lone_returns { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text })
+}
+
+/// The bytes of a table or a list of up to 1 GiB. As a path, that is about seven million poses with all their digits.
+pub fn read_table(file: &std::path::Path) -> std::io::Result<Vec<u8>> {
+    const MAX_BYTES: u64 = 1 << 30;
+    crate::read_file(file, MAX_BYTES)
+}
+
 /// As [`decode`], for a format that gives other bytes than ASCII a meaning of its own: the binary data of PLY, or the
 /// names of STEP. Without a byte-order mark they stay as they are.
 pub fn decode_marked(bytes: &[u8]) -> Result<Cow<'_, [u8]>, EncodingError> {

@@ -5,8 +5,8 @@ use crate::batch::unless_stopped;
 use crate::errors::{batch_error, value_error};
 use crate::records::{Place, Record, record};
 use crate::threads::{Stop, interruptible};
-use feeler::internal::in_runs;
 use feeler::{DVec3, Pose, QueryError, Shape, SurfacePoint};
+use feeler_contact::backend::in_runs;
 use numpy::PyArray1;
 use pyo3::prelude::*;
 

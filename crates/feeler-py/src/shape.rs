@@ -7,9 +7,10 @@ use crate::poses::{self, Given, to_row};
 use crate::records::{Record, record};
 use crate::threads::{detached, interruptible};
 use crate::{points, stored};
-use feeler::internal::{BodyRef, part_shape, pieces};
+use feeler::bodies::{BodyRef, placed_bodies};
 use feeler::mesh::{MeshBuilder, Precision};
 use feeler::{Cable, Convex, ConvexError, Mesh, MeshError, Part, Pose, Shape, Solid, convex_shape};
+use feeler_contact::backend::part_shape;
 use numpy::PyArrayDyn;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
@@ -51,18 +52,18 @@ pub fn parts_from(parts: &Bound<'_, PyAny>) -> PyResult<Vec<Part>> {
 /// The bodies of a shape, each as a part.
 pub fn parts_of(shape: &Shape) -> Vec<Part> {
     let mut shapes = HashMap::new();
-    let part = |(index, placed): (usize, feeler::internal::Placed<'_>)| {
+    let part = |(index, placed): (usize, feeler::bodies::Placed<'_>)| {
         let shape = shapes.entry(placed.body.identity()).or_insert_with(|| part_shape(shape, index));
         Part::new(shape.clone(), placed.pose, placed.path)
     };
-    pieces(shape).enumerate().map(part).collect()
+    placed_bodies(shape).enumerate().map(part).collect()
 }
 
 /// Python's `Part`s. Copies of a body get one `Shape` object, so that a pickle of the list holds it once.
 pub fn part_records<'py>(py: Python<'py>, parts: &[Part]) -> PyResult<Vec<Record<'py>>> {
     let mut objects = HashMap::new();
     let make = |part: &Part| {
-        let bodies: Vec<_> = pieces(part.shape()).map(|placed| placed.body.identity()).collect();
+        let bodies: Vec<_> = placed_bodies(part.shape()).map(|placed| placed.body.identity()).collect();
         let shape = match objects.entry(bodies) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(Bound::new(py, PyShape(part.shape().clone()))?),
@@ -207,7 +208,8 @@ impl PyShape {
     /// "solid", "mesh", "convex", "cable", or "compound" if it has several parts or a moved one.
     #[getter]
     fn kind(&self) -> &'static str {
-        let only = pieces(&self.0).next().filter(|placed| self.0.part_count() == 1 && placed.pose == Pose::IDENTITY);
+        let only =
+            placed_bodies(&self.0).next().filter(|placed| self.0.part_count() == 1 && placed.pose == Pose::IDENTITY);
         match only.map(|placed| placed.body) {
             Some(BodyRef::Solid(_)) => "solid",
             Some(BodyRef::Mesh(_)) => "mesh",

@@ -23,6 +23,7 @@
 //! |---|---|
 //! | read a STEP, STL, OBJ, PLY, OFF, XYZ, 3MF, glTF or COLLADA file | [`load()`], or a [`Loader`] for options, parts and warnings |
 //! | make a shape in code | [`Solid`], [`Mesh`], [`Convex`] with [`convex_shape`], [`Shape::compound`] |
+//! | get the bodies of a shape back, to draw or store them | [`bodies`] |
 //! | ask once | [`distance`], [`contacts`], or a [`Query`] for options |
 //! | get a plain yes or no | [`touches`], [`is_within`] |
 //! | ask at many poses or points, on all cores | [`distances`], [`are_within`], [`Query::batch`], [`Shape::signed_distances`] |
@@ -37,25 +38,19 @@
 //! | drop the triangles that can never be touched | `Simplifier`, with the default feature `reach` |
 //! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
-//! This crate gathers the everyday names of smaller crates, each of which can be used alone. The modules give
+//! This crate only loads files, and gathers the everyday names of smaller crates, each of which can be used alone. The modules give
 //! more of them, and the queries of the convex kernel itself are in the crate `feeler-convex`.
 
-mod bodies;
-mod clearance;
-mod convex;
 mod load;
 mod model;
-mod outline;
-mod path;
-mod text;
 
-pub use clearance::{
-    Accepted, AcceptedError, AcceptedPair, Clearance, FaceError, Finding, Moment, Review, Standing, Travel,
-};
-pub use convex::convex_shape;
+pub use feeler_bodies::{self as bodies, convex_shape};
 pub use feeler_brep::{Solid, SolidError, Tessellation, TessellationError};
 #[cfg(feature = "cable")]
 pub use feeler_cable::{self as cable, Cable, CableError};
+pub use feeler_clearance::{
+    Accepted, AcceptedError, AcceptedPair, Clearance, FaceError, Finding, Moment, Part, Review, Standing, Travel,
+};
 pub use feeler_contact::{BatchError, are_within, distances, is_within, touches};
 pub use feeler_contact::{Certificate, Objection};
 pub use feeler_contact::{
@@ -73,22 +68,12 @@ pub use feeler_mesh::{Mesh, MeshError};
 pub use feeler_meshio::{MeshAssembly, PlacedMesh};
 #[cfg(feature = "parry")]
 pub use feeler_parry as parry;
+pub use feeler_path::{Decimal, PathError, PathReader, PosePath, RotationForm};
 #[cfg(feature = "reach")]
 pub use feeler_reach::{self as reach, ReachError, Simplified, Simplifier};
 #[cfg(feature = "scene")]
 pub use feeler_scene::{self as scene, BodyId, Groups, Scene, SceneError};
 pub use feeler_step::{Assembly, Instance, SelectError};
 pub use load::{LoadError, Loader, load};
-pub use model::{Model, Part};
-pub use path::{Decimal, PathError, PathReader, PosePath, RotationForm};
+pub use model::Model;
 pub use {feeler_brep as brep, feeler_mesh as mesh, feeler_meshio as meshio, feeler_step as step};
-
-/// Plumbing for the command-line program. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::bodies::{BodyRef, Placed, pieces};
-    pub use crate::outline::Outline;
-    pub use crate::text::{decode, read_file};
-    pub use feeler_contact::backend::{in_runs, part_shape};
-    pub use feeler_io::{check_writable, write_whole};
-}

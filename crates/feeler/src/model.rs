@@ -1,7 +1,8 @@
 //! What a file holds, whatever its format.
 
+use feeler_clearance::Part;
 use feeler_contact::Shape;
-use feeler_geom::{Aabb, Pose};
+use feeler_geom::Aabb;
 use feeler_mesh::Mesh;
 use feeler_meshio::{MeshAssembly, PlacedMesh};
 use feeler_step::{Assembly, Instance, SelectError};
@@ -120,44 +121,5 @@ impl From<Assembly> for Model {
 impl From<MeshAssembly> for Model {
     fn from(meshes: MeshAssembly) -> Self {
         Self { content: Content::Meshes(meshes), is_scaled: false }
-    }
-}
-
-/// A shape in its place in an assembly, for a [`Clearance`](crate::Clearance) check.
-#[derive(Clone, Debug)]
-pub struct Part {
-    shape: Shape,
-    pose: Pose,
-    path: Box<str>,
-}
-
-impl Part {
-    /// The path names it, with `/` between the levels of the assembly.
-    pub fn new(shape: Shape, pose: Pose, path: &str) -> Self {
-        Self { shape, pose, path: path.into() }
-    }
-
-    /// The shape, in its own frame.
-    pub fn shape(&self) -> &Shape {
-        &self.shape
-    }
-
-    /// Where it stands.
-    pub fn pose(&self) -> Pose {
-        self.pose
-    }
-
-    /// Where it is in the tree, such as `gearbox/cover/bolt:3`.
-    pub fn path(&self) -> &str {
-        &self.path
-    }
-
-    /// Whether a pattern matches the last levels of the path, or with a leading `/` all of them.
-    ///
-    /// `*` is any text within one level, `?` is one character, and `**` is any number of levels. A name without a number
-    /// matches every numbered copy. So `bolt`, `b*`, `cover/bolt:3` and `gearbox/**` all match `gearbox/cover/bolt:3`,
-    /// but `cover` does not.
-    pub fn matches(&self, pattern: &str) -> bool {
-        crate::clearance::pattern::matches(pattern, &self.path)
     }
 }

@@ -8,8 +8,9 @@ use crate::output::{self, Out, Progress, Style, text};
 use crate::status::Status;
 use crate::survey::Survey;
 use anyhow::{Result, bail, ensure};
-use feeler::internal::{BodyRef, in_runs, pieces};
+use feeler::bodies::{BodyRef, placed_bodies};
 use feeler::{DVec3, QueryError};
+use feeler_contact::backend::in_runs;
 
 #[derive(clap::Args)]
 #[command(mut_arg("a", |arg| arg.value_name("PART").help("The part as it should be, which is A")))]
@@ -35,7 +36,7 @@ pub fn run(Args { pair, tolerance, csv }: &Args, common: &Common, out: &mut Out)
     let html = pair.html.as_deref().map(|file| OutputFile::new(file, &[&pair.a, &pair.b])).transpose()?;
     let sides = input::read_pair(pair, common)?;
     let [part, scan] = &sides;
-    if !pieces(&part.shape).all(|piece| has_inside(piece.body)) {
+    if !placed_bodies(&part.shape).all(|piece| has_inside(piece.body)) {
         output::warn(format_args!(
             "{}: it is not closed, and deviations from its sheets are never negative",
             part.name
@@ -72,7 +73,7 @@ fn has_inside(body: BodyRef) -> bool {
 /// All points of a cloud, or the vertices that a mesh uses, in the order of the file.
 fn points_of(scan: &Side) -> Result<Vec<DVec3>> {
     let mut points = Vec::new();
-    for piece in pieces(&scan.shape) {
+    for piece in placed_bodies(&scan.shape) {
         let BodyRef::Mesh(mesh) = piece.body else {
             bail!("{}: a scan is a point cloud or a mesh, not a solid; the part comes first", scan.name);
         };

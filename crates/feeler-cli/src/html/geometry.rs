@@ -3,7 +3,7 @@
 use super::frames::Item;
 use crate::output::json::Json;
 use base64::prelude::{BASE64_STANDARD, Engine};
-use feeler::internal::{BodyRef, Outline, pieces};
+use feeler::bodies::{BodyRef, Outline, placed_bodies};
 use feeler::{Aabb, DVec3, Mesh, Pose, Shape, Solid, TessellationError};
 use rayon::prelude::*;
 use std::collections::HashMap;
@@ -73,7 +73,7 @@ impl Packed {
         Self { origin, arrays, values: String::new(), triangles: triangles.len(), closed, deflection }
     }
 
-    fn of_outline(Outline { vertices, triangles, deflection }: Outline) -> Self {
+    fn of_outline(Outline { vertices, triangles, deflection, .. }: Outline) -> Self {
         Self::new(&vertices, &triangles, &[], true, deflection)
     }
 
@@ -88,7 +88,7 @@ impl Scene {
     pub fn new<'a>(sources: &[Source], items: impl Iterator<Item = &'a Item>) -> Self {
         let (mut bodies, mut numbers, mut parts) = (Vec::new(), HashMap::new(), Vec::new());
         for &Source { shape, name, pose, side } in sources {
-            for piece in pieces(shape) {
+            for piece in placed_bodies(shape) {
                 let mesh = *numbers.entry(piece.body.identity()).or_insert_with(|| {
                     bodies.push(piece.body);
                     bodies.len() - 1

@@ -34,7 +34,7 @@ impl OutputFile {
         ensure!(!is_input, "{}: the output would overwrite an input", name.display());
         ensure!(!file.target.is_dir(), "{}: cannot be written: it is a folder", name.display());
         ensure!(file.folder().is_dir(), "{}: cannot be written: its folder does not exist", name.display());
-        feeler::internal::check_writable(&file.target).with_context(|| file.failure())?;
+        feeler_io::check_writable(&file.target).with_context(|| file.failure())?;
         Ok(file)
     }
 
@@ -45,7 +45,7 @@ impl OutputFile {
                 _ => Err(io::Error::other("it was interrupted")),
             })
         };
-        let write = || feeler::internal::write_whole(&self.target, fill);
+        let write = || feeler_io::write_whole(&self.target, fill);
         // A pipe leaves no draft, and may block for ever.
         if self.is_device() { write() } else { INTERRUPTS.deferred(write) }.with_context(|| self.failure())
     }

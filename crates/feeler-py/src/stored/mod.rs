@@ -9,7 +9,7 @@
 
 mod solid;
 
-use feeler::internal::{BodyRef, pieces};
+use feeler::bodies::{BodyRef, placed_bodies};
 use feeler::mesh::internal::Description;
 use feeler::{Cable, Convex, DVec3, Shape, convex_shape};
 use feeler_convex::{Kind, SupportMap};
@@ -141,7 +141,7 @@ impl Body {
 
 pub fn write(shape: &Shape) -> Result<Vec<u8>, Error> {
     let (mut stored, mut numbers) = (Stored { bodies: Vec::new(), parts: Vec::new() }, HashMap::new());
-    for placed in pieces(shape) {
+    for placed in placed_bodies(shape) {
         let body = *numbers.entry(placed.body.identity()).or_insert(stored.bodies.len());
         if body == stored.bodies.len() {
             stored.bodies.push(Body::new(placed.body)?);

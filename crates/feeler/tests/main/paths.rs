@@ -152,9 +152,14 @@ fn a_rotation_that_could_mean_two_things_names_its_columns_and_the_option() {
 fn a_converted_path_needs_models_whose_unit_is_known() {
     let plate = |loader: Loader| loader.read_bytes(b"v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n", "plate.obj").unwrap();
     let path = PosePath::read_bytes(b"x (m),y (m),z (m)\n0,0,1\n").unwrap();
-    assert!(path.check_unit(&plate(Loader::new())).unwrap_err().to_string().contains("scale: 1000 if"));
-    assert_eq!(path.check_unit(&plate(Loader::new().scale(1000.0))), Ok(()));
-    assert_eq!(PosePath::read_bytes(CLEAN.as_bytes()).unwrap().check_unit(&plate(Loader::new())), Ok(()));
+    assert!(
+        path.check_unit(plate(Loader::new()).is_in_millimetres()).unwrap_err().to_string().contains("scale: 1000 if")
+    );
+    assert_eq!(path.check_unit(plate(Loader::new().scale(1000.0)).is_in_millimetres()), Ok(()));
+    assert_eq!(
+        PosePath::read_bytes(CLEAN.as_bytes()).unwrap().check_unit(plate(Loader::new()).is_in_millimetres()),
+        Ok(())
+    );
 }
 
 #[test]

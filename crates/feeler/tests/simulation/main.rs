@@ -12,3 +12,4 @@ mod resting;
 mod servo;
 mod sliding;
 mod sunk;
+mod work;

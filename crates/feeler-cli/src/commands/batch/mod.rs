@@ -41,7 +41,7 @@ pub fn run(Args { cases }: &Args, common: &Common, out: &mut Out) -> Result<Stat
             batch.answer_lines(&lines, out)?;
         }
     } else {
-        batch.answer_lines(&feeler::internal::read_file(cases).with_context(unreadable)?, out)?;
+        batch.answer_lines(&feeler_io::text::read_table(cases).with_context(unreadable)?, out)?;
     }
     ensure!(batch.cases > 0, "{name}: the file holds no cases");
     match batch.first_fault {
@@ -70,7 +70,7 @@ impl<'a> Batch<'a> {
 
     /// Answers whole lines, and flushes the answers.
     fn answer_lines(&mut self, bytes: &[u8], out: &mut Out) -> Result<()> {
-        let text = feeler::internal::decode(bytes).with_context(|| self.name.display().to_string())?;
+        let text = feeler_io::text::decode_lines(bytes).with_context(|| self.name.display().to_string())?;
         let lines = (self.lines + 1..).zip(text.lines().map(|line| line.trim_start_matches('\u{feff}')));
         let lines: Vec<_> = lines.inspect(|_| self.lines += 1).filter(|(_, line)| !line.trim().is_empty()).collect();
 

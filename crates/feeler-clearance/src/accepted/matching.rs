@@ -4,16 +4,12 @@
 
 use super::file::{AcceptedPair, End};
 use crate::Part;
-use crate::clearance::pattern::without_numbers;
+use crate::pattern::without_numbers;
+use crate::thresholds::{MAX_CANDIDATES, SAME_BOX};
 use feeler_geom::Aabb;
 use feeler_scene::internal::near_pairs_up_to;
 use rayon::prelude::*;
 use std::collections::HashMap;
-
-/// Two boxes are the same if their corners agree to this share of the diagonal. The file keeps ten times the digits.
-const SAME_BOX: f64 = 1e-3;
-/// Beyond this many likely matches, as among thousands of copies in one place, paths alone decide.
-const MAX_CANDIDATES: usize = 4_000_000;
 
 /// Why a part may be the one that was meant, from the best reason to the worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,7 +1,7 @@
 //! One face of a part as a part of its own, for the gap between two chosen faces.
 
 use crate::Part;
-use crate::internal::{BodyRef, pieces};
+use feeler_bodies::{BodyRef, placed_bodies};
 use feeler_brep::Solid;
 use feeler_brep::raw::{RawShell, RawSolid, ShellKind};
 use feeler_contact::Shape;
@@ -18,10 +18,10 @@ pub struct FaceError {
 
 impl Part {
     /// One face as a two-sided sheet in its place, with `#id` after its path. The id is that of a
-    /// [`Feature`](crate::Feature): the entity of a STEP face, or the index of a triangle.
+    /// [`Feature`](feeler_contact::Feature): the entity of a STEP face, or the index of a triangle.
     pub fn face(&self, id: u64) -> Result<Self, FaceError> {
         let error = |fault: String| FaceError { part: self.path().to_owned(), id, fault };
-        let mut found = pieces(self.shape()).filter_map(|piece| match piece.body {
+        let mut found = placed_bodies(self.shape()).filter_map(|piece| match piece.body {
             BodyRef::Solid(solid) => Some((face_of_solid(solid, id)?, piece.pose)),
             BodyRef::Mesh(mesh) => Some((triangle_of_mesh(mesh, id)?, piece.pose)),
             _ => None,

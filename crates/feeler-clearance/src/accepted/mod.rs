@@ -10,17 +10,12 @@ use super::pattern::common_levels;
 use super::rule::Clearance;
 use super::scope::Scope;
 use crate::Part;
+use crate::thresholds::{ACCEPTED_GAP_SLACK, ACCEPTED_THICKNESS_SLACK, ACCEPTED_VOLUME_SLACK};
 use feeler_contact::{QueryError, State};
 use feeler_geom::Aabb;
 use file::{End, Size};
 use rayon::prelude::*;
 use std::collections::HashMap;
-
-/// How much a failure may grow before it is worse. Each share is above what rounding in the file, the measurement and
-/// another export of the same model can add.
-const GAP_SLACK: f64 = 1e-3;
-const THICKNESS_SLACK: f64 = 0.02;
-const VOLUME_SLACK: f64 = 0.05;
 
 /// How a failure compares with those that were accepted, from worst to best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -162,11 +157,11 @@ fn size_of(finding: &Finding) -> Size {
 fn has_grown(finding: &Finding, accepted: Size) -> bool {
     match (size_of(finding), accepted) {
         (Size::Separated { distance, min }, Size::Separated { distance: was, min: held_to }) => {
-            distance < was * (1.0 - GAP_SLACK) || min > held_to
+            distance < was * (1.0 - ACCEPTED_GAP_SLACK) || min > held_to
         }
         (Size::Overlapping { thickness, volume }, Size::Overlapping { thickness: was, volume: held }) => {
-            thickness > was * (1.0 + THICKNESS_SLACK)
-                || volume.zip(held).is_some_and(|(now, was)| now > was * (1.0 + VOLUME_SLACK))
+            thickness > was * (1.0 + ACCEPTED_THICKNESS_SLACK)
+                || volume.zip(held).is_some_and(|(now, was)| now > was * (1.0 + ACCEPTED_VOLUME_SLACK))
         }
         (now, was) => now.state() > was.state(),
     }

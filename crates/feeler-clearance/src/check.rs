@@ -7,15 +7,13 @@ use super::passage::Passage;
 use super::rule::Clearance;
 use super::scope::Scope;
 use crate::Part;
+use crate::thresholds::MAX_NEAR_PAIRS;
 use feeler_contact::backend::proved_box;
 use feeler_contact::{QueryError, Report, Tracker};
 use feeler_geom::Aabb;
 use feeler_scene::internal::near_pairs_up_to;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-/// The most pairs that a check takes on. A real assembly has about ten for each part, and each may cost 500 bytes.
-const MAX_NEAR_PAIRS: usize = 2_000_000;
 
 impl Clearance {
     /// Checks every pair of parts, on rayon's threads. The worst come first: clashes by thickness, then incomplete

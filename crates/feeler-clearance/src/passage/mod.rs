@@ -12,14 +12,9 @@ use super::finding::{Finding, Moment};
 use super::rule::{Clearance, least_passing};
 use super::travel::Travel;
 use crate::Part;
+use crate::thresholds::{ONSET_RESOLUTION, SAMPLES};
 use course::{Course, Effort, Event, Sample};
 use feeler_contact::{QueryError, State};
-
-/// An encounter is sampled this many times over the whole motion. The samples only start the searches, and tell two
-/// encounters apart.
-const SAMPLES: f64 = 64.0;
-/// The first failure is placed to this share of the tolerance of the least gap.
-const ONSET_RESOLUTION: f64 = 0.01;
 
 pub(super) struct Passage<'a> {
     course: Course<'a>,

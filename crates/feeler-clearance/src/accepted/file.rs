@@ -1,5 +1,6 @@
 //! The file of accepted pairs. `docs/clearance.md` describes the format.
 
+use crate::thresholds::{BOX_ROUNDING, GAP_DIGITS, SIZE_DIGITS};
 use feeler_contact::State;
 use feeler_geom::{Aabb, DVec3};
 use serde::Deserialize;
@@ -9,16 +10,11 @@ use std::path::Path;
 const FORMAT: &str = "feeler accepted pairs";
 const VERSION: u64 = 1;
 
-/// The significant digits that the file keeps. More would only make a diff of noise.
-const GAP_DIGITS: usize = 5;
-const SIZE_DIGITS: usize = 3;
-/// Corners are rounded to the power of ten below this share of a box's diagonal.
-const BOX_ROUNDING: f64 = 1e-4;
-
 /// The failures of a [`Clearance`](crate::Clearance) check that were accepted, each with a note.
 ///
 /// ```
-/// use feeler::{Accepted, Clearance, DVec3, Part, Pose, Solid, Standing};
+/// use feeler_brep::Solid;
+/// use feeler_clearance::{Accepted, Clearance, DVec3, Part, Pose, Standing};
 ///
 /// let ball = Solid::sphere(1.0)?.shape();
 /// let at = |x: f64, name| Pose::from_translation(DVec3::X * x).map(|pose| Part::new(ball.clone(), pose, name));
@@ -118,8 +114,8 @@ impl Accepted {
     /// Reads a file.
     pub fn read(file: impl AsRef<Path>) -> Result<Self, AcceptedError> {
         let unreadable = |cause: &dyn std::fmt::Display| AcceptedError::Unreadable(cause.to_string());
-        let bytes = crate::internal::read_file(file.as_ref()).map_err(|error| unreadable(&error))?;
-        Self::from_json(&crate::internal::decode(&bytes).map_err(|error| unreadable(&error))?)
+        let bytes = feeler_io::text::read_table(file.as_ref()).map_err(|error| unreadable(&error))?;
+        Self::from_json(&feeler_io::text::decode_lines(&bytes).map_err(|error| unreadable(&error))?)
     }
 
     /// Reads the text of a file.

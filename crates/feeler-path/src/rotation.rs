@@ -5,6 +5,7 @@
 
 use super::PathError;
 use super::label::{Label, radians};
+use crate::thresholds::MATRIX_SLACK;
 use feeler_geom::{DMat3, DQuat, DVec3};
 use std::f64::consts::PI;
 use std::str::FromStr;
@@ -23,8 +24,6 @@ const UNNAMED_AXES: [&[&str]; 7] = [
     &["angle"],
     &["rotation"],
 ];
-/// The columns of a rotation matrix may be this far from orthonormal, as a quaternion may from unit length.
-const MATRIX_SLACK: f64 = 1e-3;
 
 /// How to read the rotation columns of a path, where their names do not tell. It is parsed from text.
 ///

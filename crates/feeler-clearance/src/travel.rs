@@ -3,15 +3,11 @@
 //! Within the crate a place on it is a *time*, which runs from 0 by 1 for each leg. Users see a *position*.
 
 use crate::Part;
+use crate::thresholds::{MAX_SIZE, SWEPT_BOXES};
 use feeler_contact::{Motion, QueryError, Twist};
 use feeler_geom::{Aabb, DVec3, Pose};
 use std::f64::consts::TAU;
 use std::sync::Arc;
-
-/// Parts sweep a chain of this many boxes, which for a whole turn bulge by a twentieth of the radius.
-const SWEPT_BOXES: u32 = 64;
-/// Far beyond any mechanism, and far enough below the range of a pose that no sum of lengths leaves it.
-const MAX_SIZE: f64 = 1e40;
 
 /// How some parts of an assembly move as one, from where they stand. It is in the assembly's frame.
 ///

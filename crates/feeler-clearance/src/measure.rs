@@ -3,15 +3,12 @@
 use super::finding::Finding;
 use super::rule::Clearance;
 use crate::Part;
+use crate::thresholds::SAME_PLACE;
 use feeler_contact::backend::revision;
 use feeler_contact::{Overlap, QueryError, State, Tracker};
 use feeler_geom::Pose;
 use rayon::prelude::*;
 use std::collections::HashMap;
-
-/// Two placements of one pair of shapes are the same if they agree to this share of its size: far below the thinnest
-/// clash, and far above the rounding of poses.
-const SAME_PLACE: f64 = 1e-11;
 
 /// The two shapes, and where B stands as A sees it.
 type Arrangement = ([u64; 2], [u64; 7]);

@@ -3,15 +3,11 @@
 use super::finding::Finding;
 use super::pattern::without_numbers;
 use crate::Part;
+use crate::thresholds::{SAME_GAP, SAME_SIZE};
 use feeler_contact::State;
 use feeler_contact::backend::revision;
 use std::cmp::Reverse;
 use std::collections::HashMap;
-
-/// The gaps of copies agree to this share, which allows for coordinates in single precision.
-const SAME_GAP: f64 = 1e-4;
-/// Thicknesses and volumes are estimates, and those of copies agree to this share.
-const SAME_SIZE: f64 = 0.02;
 
 pub(super) fn sort_worst_first(findings: &mut [Finding]) {
     findings.sort_by_cached_key(|finding| {

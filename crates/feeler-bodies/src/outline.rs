@@ -1,19 +1,17 @@
 //! Triangles for the bodies that have none and are no solids, so that they can be drawn.
 
+use crate::thresholds::{FIRST_DIRECTIONS, MAX_ROUNDS};
 use feeler_convex::{Convex, SupportMap, convex_hull};
 use feeler_geom::DVec3;
 use std::f64::consts::TAU;
 
-/// The directions that an outline starts from in each coordinate plane. They also round a disc, which has no other.
-const FIRST_DIRECTIONS: u32 = 64;
-/// Each round cuts the error of a curved skin to about a third.
-const MAX_ROUNDS: usize = 12;
-
 /// A closed surface, or without triangles the points of a body that is too thin to have one.
 #[derive(Clone, Debug, Default)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct Outline {
+    /// In the body's frame.
     pub vertices: Vec<DVec3>,
+    /// Indices of vertices, anticlockwise from outside.
     pub triangles: Vec<[u32; 3]>,
     /// About how far the triangles lie from the skin.
     pub deflection: f64,

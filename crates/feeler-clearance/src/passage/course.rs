@@ -1,23 +1,12 @@
 //! The questions that can be asked of one pair along a motion: how it stands at a time, and when something first happens.
 
 use crate::Part;
-use crate::clearance::rule::Clearance;
-use crate::clearance::travel::Travel;
+use crate::rule::Clearance;
+use crate::thresholds::{GAP_NOISE, LEAST_SIZE, SHORT_BUDGET, THICKNESS_NOISE, TOLERANCE_PER_SIZE};
+use crate::travel::Travel;
 use feeler_contact::{Gap, Impact, Motion, QueryError, State, Tracker};
 use feeler_geom::Pose;
 use std::cmp::Ordering;
-
-/// The least gap is proved to this share of the smaller part's size: half a micron in 100 mm. Where parts slide past each
-/// other and no long step can be proved, the work grows as this shrinks.
-const TOLERANCE_PER_SIZE: f64 = 5e-6;
-/// A point or a speck counts as this share of the larger part's size.
-const LEAST_SIZE: f64 = 1e-3;
-/// The budget of a search that only sharpens an answer whose verdict is known: a fiftieth of the default.
-const SHORT_BUDGET: u64 = 4_000_000;
-/// Of two moments that differ by less than these shares, the earlier counts as the worst. So a steady gap or a steady
-/// press fit is reported at its start, and not wherever noise puts it.
-const GAP_NOISE: f64 = 1e-11;
-const THICKNESS_NOISE: f64 = 1e-3;
 
 /// How the pair stands at one time.
 #[derive(Clone)]

@@ -3,15 +3,12 @@
 use super::label::{Label, bare_unit, coordinate_columns, is_unit, millimetres};
 use super::rotation::{Rotation, RotationForm};
 use super::{PathError, text};
+use crate::thresholds::{MAX_HEADER_BYTES, MAX_TITLE_LINES};
 use feeler_geom::DVec3;
 
 const AXES: [&str; 3] = ["x", "y", "z"];
 /// In the order in which they are tried: a table with any other separator may have spaces too.
 const SEPARATORS: [u8; 5] = [b',', b';', b'\t', b'|', b' '];
-/// How many lines may stand above the header.
-const MAX_TITLE_LINES: usize = 1000;
-/// A longer line is no header, and is not searched.
-const MAX_HEADER_BYTES: usize = 1 << 20;
 
 pub(super) struct Header {
     pub separator: u8,

@@ -10,11 +10,14 @@ use std::any::Any;
 
 /// The geometry of one body. Copies of a part refer to the same address.
 #[derive(Clone, Copy, Debug)]
-#[allow(missing_docs)]
 pub enum BodyRef<'a> {
+    /// An exact solid or sheet.
     Solid(&'a Solid),
+    /// A triangle mesh or a point cloud.
     Mesh(&'a Mesh),
+    /// A convex shape.
     Convex(&'a Convex),
+    /// A cable.
     #[cfg(feature = "cable")]
     Cable(&'a feeler_cable::Cable),
     /// A bare point, or a body that only serves a search.
@@ -57,8 +60,8 @@ impl<'a> BodyRef<'a> {
     }
 }
 
-/// The bodies of a shape, in the order of [`Feature::part_index`](crate::Feature::part_index).
-pub fn pieces(shape: &Shape) -> impl Iterator<Item = Placed<'_>> {
+/// The bodies of a shape, in the order of [`Feature::part_index`](feeler_contact::Feature::part_index).
+pub fn placed_bodies(shape: &Shape) -> impl Iterator<Item = Placed<'_>> {
     let place = |(index, (body, pose))| Placed {
         body: BodyRef::of(body, Solid::of_part(shape, index)),
         pose,

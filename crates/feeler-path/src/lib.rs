@@ -1,16 +1,17 @@
-//! Paths of poses, read from tables as people and spreadsheets save them.
+//! Paths of poses, read from tables as people and spreadsheets save them. See [`PosePath`].
 
 mod header;
 mod label;
 mod number;
 mod rotation;
 mod text;
+mod thresholds;
 
+pub use feeler_geom::{DVec3, Pose};
 pub use number::Decimal;
 pub use rotation::RotationForm;
 
-use crate::Model;
-use feeler_geom::{DVec3, Pose};
+use crate::thresholds::MAX_VALUES;
 use header::Header;
 use std::borrow::Cow;
 use std::fmt;
@@ -26,10 +27,10 @@ use std::path::{Path, PathBuf};
 /// Nothing is guessed. A table that can be read in two ways is an error, which a [`PathReader`] settles.
 ///
 /// ```
-/// let path = feeler::PosePath::read_bytes(b"Insertion\n\nZ;X;Y\n1,5;0;0\n0,5;0;0\n")?;
+/// let path = feeler_path::PosePath::read_bytes(b"Insertion\n\nZ;X;Y\n1,5;0;0\n0,5;0;0\n")?;
 /// assert_eq!(path.poses().len(), 2);
 /// assert_eq!(path.poses()[1].translation().z, 0.5);
-/// # Ok::<(), feeler::PathError>(())
+/// # Ok::<(), feeler_path::PathError>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct PosePath {
@@ -42,10 +43,10 @@ pub struct PosePath {
 /// Reads a [`PosePath`] from a table that leaves something open.
 ///
 /// ```
-/// let reader = feeler::PathReader::new().rotation("ZYX:deg".parse()?);
+/// let reader = feeler_path::PathReader::new().rotation("ZYX:deg".parse()?);
 /// let path = reader.read_bytes(b"X,Y,Z,A,B,C\n0,0,0,90,0,0\n")?;
-/// assert!(path.poses()[0].transform_point(feeler::DVec3::X).abs_diff_eq(feeler::DVec3::Y, 1e-15));
-/// # Ok::<(), feeler::PathError>(())
+/// assert!(path.poses()[0].transform_point(feeler_path::DVec3::X).abs_diff_eq(feeler_path::DVec3::Y, 1e-15));
+/// # Ok::<(), feeler_path::PathError>(())
 /// ```
 #[derive(Clone, Debug, Default)]
 #[must_use]
@@ -73,7 +74,8 @@ impl PathReader {
     /// Reads a file of up to 1 GiB.
     pub fn read(&self, file: impl AsRef<Path>) -> Result<PosePath, PathError> {
         let file = file.as_ref();
-        let bytes = crate::text::read_file(file).map_err(|error| PathError::new(format!("cannot be read: {error}")));
+        let bytes =
+            feeler_io::text::read_table(file).map_err(|error| PathError::new(format!("cannot be read: {error}")));
         bytes
             .and_then(|bytes| self.read_bytes(&bytes))
             .map_err(|error| PathError { file: Some(file.to_owned()), ..error })
@@ -84,7 +86,7 @@ impl PathReader {
         if matches!(bytes, [b'P', b'K', 3, 4, ..] | [0xD0, 0xCF, 0x11, 0xE0, ..]) {
             return Err(PathError::new("this is a workbook or an archive, not text; save the sheet as CSV"));
         }
-        let text = crate::text::decode(bytes).map_err(|error| PathError::new(error.to_string()))?;
+        let text = feeler_io::text::decode_lines(bytes).map_err(|error| PathError::new(error.to_string()))?;
         let header = Header::find(&text, &self.rotation)?;
         let body = text::single_separators(&text[header.end..], header.separator);
         let rows = Rows { body: without_comments(&body, header.separator), header: &header };
@@ -114,11 +116,11 @@ impl PosePath {
         PathReader::new().read_bytes(bytes)
     }
 
-    /// Checks that the path and a model are in one unit. Where the path was converted to millimetres, a mesh that states
-    /// no unit may well be in the path's old one, and needs a [scale](crate::Loader::scale).
-    pub fn check_unit(&self, model: &Model) -> Result<(), PathError> {
+    /// Checks that the path and a model are in one unit. Where the path was converted to millimetres, a model that is
+    /// not known to be in millimetres may well be in the path's old unit, and needs a scale.
+    pub fn check_unit(&self, model_is_in_millimetres: bool) -> Result<(), PathError> {
         match &self.converted {
-            Some((heading, length)) if !model.is_in_millimetres() => Err(PathError::new(format!(
+            Some((heading, length)) if !model_is_in_millimetres => Err(PathError::new(format!(
                 "the path is headed {}, and is converted to millimetres, but the model has no unit; state it with a \
                  scale: {length} if it is in the path's unit, or 1 if it is in millimetres",
                 text::quoted(heading)
@@ -174,9 +176,6 @@ impl fmt::Display for PathError {
 }
 
 impl std::error::Error for PathError {}
-
-/// Three coordinates and a matrix.
-const MAX_VALUES: usize = 12;
 
 /// The rows below a header.
 struct Rows<'a> {

@@ -1,23 +1,14 @@
 //! The least gap and the greatest thickness within one encounter.
 
 use super::course::{Course, Effort, Event, Sample};
-use crate::clearance::rule::least_passing;
+use crate::rule::least_passing;
+use crate::thresholds::{
+    BRACKET_PER_TOLERANCE, COST_OF_RANKING, COST_OF_THICKNESS, MAX_PROOF_SAMPLES, THICKNESS_ACCURACY, WIDENING,
+};
 use feeler_contact::{QueryError, State};
 
 /// The golden section: a new sample goes this far into the longer side of a bracket.
 const GOLDEN: f64 = 0.381_966_011_250_105;
-/// A bracket round a least gap is closed to this share of the tolerance.
-const BRACKET_PER_TOLERANCE: f64 = 0.1;
-/// When the proof of a least gap is too dear, the next claims at least this many times less accuracy.
-const WIDENING: f64 = 2.0;
-/// The greatest thickness is sought to this share, which is about as well as it is measured.
-const THICKNESS_ACCURACY: f64 = 0.01;
-/// A thickness costs about as much as this many distances.
-const COST_OF_THICKNESS: usize = 8;
-/// What is spent, in distances, on finding the thickest moment of a clash that fails in any case.
-const COST_OF_RANKING: usize = 256;
-/// The most samples that go into proving a clash thin enough to pass.
-const MAX_PROOF_SAMPLES: usize = 4096;
 
 pub(super) struct Nearest {
     pub sample: Sample,

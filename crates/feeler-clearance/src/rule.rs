@@ -1,19 +1,16 @@
 //! The options of a check, and what fails under them.
 
 use super::travel::Travel;
+use crate::thresholds::{LIMIT_SLACK, THICKNESS_SLACK};
 use feeler_contact::{Gap, Query, QueryError, State};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// A gap that is drawn at exactly the limit must pass, though files round their numbers to a dozen digits or so.
-const LIMIT_SLACK: f64 = 1e-7;
-/// So must a press fit that is drawn at exactly the allowed thickness, which is found to fewer digits than a gap.
-const THICKNESS_SLACK: f64 = 1e-4;
-
 /// A rule for how close the parts of an assembly may come, and the check of it.
 ///
 /// ```
-/// use feeler::{Clearance, DVec3, Part, Pose, Solid, State, Travel};
+/// use feeler_brep::Solid;
+/// use feeler_clearance::{Clearance, DVec3, Part, Pose, State, Travel};
 ///
 /// let ball = Solid::sphere(1.0)?.shape();
 /// let at = |x: f64, name| Pose::from_translation(DVec3::X * x).map(|pose| Part::new(ball.clone(), pose, name));
@@ -82,7 +79,7 @@ impl Clearance {
         Self { allow_touching: allowed, ..self }
     }
 
-    /// Lets clashes up to this [thickness](crate::Overlap::thickness) pass, as press fits should. They are still listed.
+    /// Lets clashes up to this [thickness](feeler_contact::Overlap::thickness) pass, as press fits should. They are still listed.
     /// Sheets that cross have no thickness, and never pass.
     pub fn allow_thickness(self, thickness: f64) -> Self {
         Self { allowed_thickness: thickness, ..self }

@@ -1,14 +1,16 @@
 //! A convex shape as a [`Shape`]. Two of them go straight to the convex kernel. Against anything else, and for
 //! contacts, it needs a boundary, which is built when first asked for.
 
+use crate::kernel::Kernel;
+use crate::thresholds::BOUNDARY_TOLERANCE;
 use feeler_brep::Solid;
+use feeler_contact::Shape;
 use feeler_contact::backend::verifier::Sketch;
 use feeler_contact::backend::{
-    Body, Boundary, BoundaryNode, Children, Engine, Findings, Known, Located, Nearest, Projection, Request, Scratch,
-    ShellPoints, Site, Star, Traversal, Wire, bodies, shape_of,
+    Body, Boundary, BoundaryNode, Children, Engine, Located, Projection, Scratch, ShellPoints, Star, Wire, bodies,
+    shape_of,
 };
-use feeler_contact::{FeatureKind, Shape, State};
-use feeler_convex::{Convex, Kind, Polytope, SupportMap, WarmStart, convex_hull};
+use feeler_convex::{Convex, Kind, Polytope, SupportMap, convex_hull};
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Obb, Pose};
 use feeler_mesh::Mesh;
 use feeler_nurbs::NurbsSurface;
@@ -18,7 +20,7 @@ use std::sync::{Arc, OnceLock};
 /// Prepares a convex shape for queries against any other shape.
 ///
 /// Between two convex shapes the distance, the state and the depth come from the convex kernel, right to rounding, and
-/// the features of a [`Gap`](crate::Gap) are both face 0.
+/// the features of a [`Gap`](feeler_contact::Gap) are both face 0.
 pub fn convex_shape(convex: Convex) -> Shape {
     shape_of(Arc::new(ConvexBody { aabb: convex.bounding_box(Pose::IDENTITY), convex, core: OnceLock::new() }))
 }
@@ -101,7 +103,7 @@ impl ConvexBody {
 impl Body for ConvexBody {
     fn obb(&self) -> Obb {
         // Room for the tolerance of the boundary.
-        Obb::from_local(&Frame::IDENTITY, &self.aabb.grown(1e-8 * self.aabb.size().length()))
+        Obb::from_local(&Frame::IDENTITY, &self.aabb.grown(BOUNDARY_TOLERANCE * self.aabb.size().length()))
     }
 
     fn bounding_box(&self, pose: Pose) -> Aabb {
@@ -167,63 +169,5 @@ impl Boundary for ConvexBody {
 
     fn contains(&self, point: DVec3, nearest: &Projection) -> Option<bool> {
         self.core().contains(point, nearest)
-    }
-}
-
-#[derive(Default)]
-struct Kernel {
-    warm: WarmStart,
-    /// Finds the contacts, which may be a whole line or area.
-    boundaries: Option<Box<Traversal>>,
-}
-
-impl Engine for Kernel {
-    fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings) {
-        let (Some(first), Some(second)) = (as_convex(a), as_convex(b)) else { return };
-        let answer = self.warm.proximity(first, Pose::IDENTITY, second, b_in_a);
-        // The boundaries have a tolerance, which the kernel does not.
-        let slack = 1e-8 * (a.obb().half.length() + b.obb().half.length());
-        if request.cutoff.is_some_and(|cutoff| answer.distance <= cutoff + slack) {
-            self.boundaries.get_or_insert_default().run(a, b, b_in_a, &Request { range: None, ..*request }, found);
-        }
-        let state = match answer.state {
-            feeler_convex::State::Separated => State::Separated,
-            feeler_convex::State::Touching => State::Touching,
-            feeler_convex::State::Overlapping => State::Overlapping,
-        };
-        found.nearest = Some(Nearest {
-            distance: answer.distance,
-            state,
-            points: answer.common_point.map_or([answer.point_a, answer.point_b], |point| [point; 2]),
-            sites: [Site { kind: FeatureKind::Face, id: 0, parameters: DVec2::ZERO }; 2],
-            depth: (state != State::Separated).then_some(answer.depth),
-        });
-        found.work.evaluations += u64::from(answer.steps);
-        if !answer.complete {
-            found.unsearched = Some(answer.lower_bound);
-        }
-    }
-
-    fn follow(
-        &mut self,
-        a: &dyn Body,
-        b: &dyn Body,
-        b_in_a: Pose,
-        request: &Request,
-        known: &[Known],
-        found: &mut Findings,
-    ) {
-        match &mut self.boundaries {
-            Some(boundaries) => boundaries.follow(a, b, b_in_a, request, known, found),
-            None => Traversal::default().follow(a, b, b_in_a, request, known, found),
-        }
-    }
-
-    fn reserve(&mut self) {
-        self.boundaries.get_or_insert_default().reserve();
-    }
-
-    fn reshaped(&mut self, _: &dyn Body, _: &dyn Body) -> bool {
-        false
     }
 }
