@@ -9,6 +9,7 @@ mod itself;
 pub(crate) mod listed;
 mod minima;
 mod overlap;
+mod sheets;
 mod ties;
 mod verify;
 

@@ -2,17 +2,17 @@
 //!
 //! Bodies that overlap either have surfaces that meet, or a whole part of one lies inside the other. Where a triangle
 //! meets a solid one, points behind that are tried: one that is deeper than the tolerance is the proof, and the witness.
-//! Where sheets meet along a line, they cross if they alternate round it.
+//! Two sheets have no depth, and are left to [`super::sheets`].
 
-use super::Scene;
 use super::descent::Closest;
-use crate::nearest::{NEXT, on_triangle, sound_normal};
-use crate::shape::element::{Element, snap};
-use crate::topology::{Role, previous_corner};
+use super::{Scene, sheets};
+use crate::nearest::{NEXT, sound_normal};
+use crate::shape::element::Element;
+use crate::topology::Role;
 use crate::tree::Item;
 use feeler_contact::State;
-use feeler_contact::backend::Nearest;
-use feeler_geom::{DVec2, DVec3};
+use feeler_contact::internal::Nearest;
+use feeler_geom::DVec3;
 use smallvec::SmallVec;
 
 /// A triangle clipped by up to four planes.
@@ -103,7 +103,7 @@ pub(super) fn examine(scene: &Scene<'_>, pair: &Closest) -> Option<Nearest> {
             .or_else(|| is_folded(host).then(|| behind_face(host, (&[a, c, b], -normals[host])))?)
     };
     let point = if solid == [false; 2] {
-        sheets_cross(scene, pair.triangles, &corners, normals)
+        sheets::crossing(scene, pair, &corners, normals)
     } else {
         (0..2).filter(|&host| solid[host] && normals[host] != DVec3::ZERO).find_map(behind)
     };
@@ -169,74 +169,4 @@ fn shared(scene: &Scene<'_>, face: (&[DVec3; 3], DVec3), guest: &[DVec3; 3]) -> 
     let inner = point - face.1 * (3.0 * scene.tolerance);
     (face.1.dot(point - face.0[0]).abs() <= scene.tolerance && (0..2).all(|host| is_deep(scene, host, inner)))
         .then_some(inner)
-}
-
-/// The stretch of `line` over which a triangle meets a plane, taking corners within the tolerance to lie in it.
-fn stretch(corners: &[DVec3; 3], (origin, normal): (DVec3, DVec3), line: DVec3, tolerance: f64) -> Option<[DVec3; 2]> {
-    let heights = corners
-        .map(|corner| normal.dot(corner - origin))
-        .map(|height| if height.abs() <= tolerance { 0.0 } else { height });
-    let meeting = |k: usize| match (heights[k], heights[NEXT[k]]) {
-        (0.0, _) => Some(corners[k]),
-        (from, to) => (from * to < 0.0).then(|| corners[k].lerp(corners[NEXT[k]], from / (from - to))),
-    };
-    let order = |a: &DVec3, b: &DVec3| line.dot(*a - *b).total_cmp(&0.0);
-    let ends = || (0..3).filter_map(meeting).filter(|_| heights != [0.0; 3]);
-    Some([ends().min_by(order)?, ends().max_by(order)?])
-}
-
-/// A point at which two sheets pass through each other.
-fn sheets_cross(
-    scene: &Scene<'_>,
-    triangles: [u32; 2],
-    corners: &[[DVec3; 3]; 2],
-    normals: [DVec3; 2],
-) -> Option<DVec3> {
-    let tolerance = scene.tolerance;
-    let Some(line) = normals[0].cross(normals[1]).try_normalize() else {
-        return (0..2).find_map(|face| needle_crosses(&corners[face], normals[face], &corners[1 - face], tolerance));
-    };
-    let [first, second] = [0, 1].map(|k| stretch(&corners[k], (corners[1 - k][0], normals[1 - k]), line, tolerance));
-    let (first, second) = (first?, second?);
-    let from = if line.dot(first[0] - second[0]) > 0.0 { first[0] } else { second[0] };
-    let to = if line.dot(first[1] - second[1]) < 0.0 { first[1] } else { second[1] };
-    if line.dot(to - from) <= 0.0 {
-        return None;
-    }
-    let point = 0.5 * (from + to);
-    let (x, y) = line.any_orthonormal_pair();
-    // The ways in which a sheet leaves the line, as far as its triangles reach.
-    let wings = |mesh: usize| {
-        let foot = on_triangle(&corners[mesh], point).point;
-        let seen = |corner: u32| DVec2::from([x, y].map(|axis| axis.dot(scene.point(mesh, corner) - foot)));
-        let across = |k: usize| normals[1 - mesh].dot(corners[mesh][k] - foot).abs() <= tolerance;
-        let lying = (0..3).find(|&k| across(k) && across(NEXT[k]));
-        let mut wings: SmallVec<[DVec2; 4]> = match lying.map(|k| 3 * triangles[mesh] + k as u32) {
-            Some(side) => scene.meshes[mesh].mesh.surface.fan(side).map(previous_corner).map(seen).collect(),
-            None => Element::Face(triangles[mesh]).corners().map(seen).collect(),
-        };
-        wings.retain(|wing| wing.length() > tolerance);
-        wings
-    };
-    let (own, other) = (wings(0), wings(1));
-    // Whether a wing lies clearly within the turn from one to another, or clearly outside it.
-    let side = |wing: DVec2, from: DVec2, to: DVec2| {
-        let clear = |edge: DVec2| {
-            edge.dot(wing) < 0.0 || edge.perp_dot(wing).abs() > tolerance * edge.length().max(wing.length())
-        };
-        let turn = |towards: DVec2| from.angle_to(towards).rem_euclid(std::f64::consts::TAU);
-        (clear(from) && clear(to)).then(|| turn(wing) < turn(to))
-    };
-    let parts = |from: DVec2, to: DVec2| {
-        [true, false].into_iter().all(|within| other.iter().any(|&wing| side(wing, from, to) == Some(within)))
-    };
-    own.iter().enumerate().any(|(at, &from)| own[at + 1..].iter().any(|&to| parts(from, to))).then_some(point)
-}
-
-/// Where a triangle without area passes through the inside of a face.
-fn needle_crosses(face: &[DVec3; 3], normal: DVec3, needle: &[DVec3; 3], tolerance: f64) -> Option<DVec3> {
-    let heights = needle.map(|corner| normal.dot(corner - face[0]));
-    let k = (0..3).find(|&k| heights[k] < -tolerance && heights[NEXT[k]] > tolerance)?;
-    let point = needle[k].lerp(needle[NEXT[k]], heights[k] / (heights[k] - heights[NEXT[k]]));
-    (snap(0, face, normal, point, tolerance) == Some(Element::Face(0))).then_some(point)
 }

@@ -12,4 +12,5 @@ mod minima;
 mod objects;
 mod resting;
 mod shapes;
+mod sheets;
 mod topology;
