@@ -1,6 +1,6 @@
 //! Files and streams, read whole within a limit.
 
-use crate::archive;
+use crate::unpack;
 use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
@@ -26,7 +26,7 @@ impl<'a> Document<'a> {
 
     /// Takes content that has been read already.
     pub fn new(bytes: Cow<'a, [u8]>, folder: Option<PathBuf>) -> io::Result<Self> {
-        let bytes = if archive::is_gzip(&bytes) { archive::gunzip(&bytes)?.into() } else { bytes };
+        let bytes = if unpack::is_gzip(&bytes) { unpack::gunzip(&bytes)?.into() } else { bytes };
         Ok(Self { bytes, folder })
     }
 }

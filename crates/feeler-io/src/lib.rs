@@ -4,20 +4,22 @@
 
 #[cfg(feature = "read")]
 mod archive;
-#[cfg(feature = "read")]
+#[cfg(feature = "text")]
 mod document;
 #[cfg(feature = "read")]
 pub mod link;
 mod select;
-#[cfg(feature = "read")]
+#[cfg(feature = "text")]
 pub mod text;
 pub mod tree;
+#[cfg(feature = "text")]
+mod unpack;
 #[cfg(feature = "write")]
 mod write;
 
 #[cfg(feature = "read")]
 pub use archive::Archive;
-#[cfg(feature = "read")]
+#[cfg(feature = "text")]
 pub use document::{Document, read_all, read_file};
 pub use select::{SelectError, select};
 #[cfg(feature = "write")]

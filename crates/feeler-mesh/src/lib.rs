@@ -36,7 +36,7 @@ mod topology;
 mod tree;
 mod validate;
 
-pub use build::{MeshBuilder, Precision};
+pub use build::{MeshBuilder, Precision, share_vertices};
 pub use crossing::SelfCrossings;
 pub use error::MeshError;
 pub use feeler_contact::{Contact, DQuat, DVec3, Pose, Query, Shape, Tracker};
@@ -52,14 +52,6 @@ pub mod internal {
     pub use crate::description::Description;
     pub use crate::pair::listed::{ListSearch, NearList, Outlook};
     pub use crate::shape::thinned::{build_hierarchy, is_crossed, thinned};
-    use feeler_geom::DVec3;
-
-    pub const MAX_COORDINATE: f64 = crate::limits::MAX_COORDINATE;
-
-    /// For each point, the first that has the same coordinates.
-    pub fn first_copies(points: &[DVec3]) -> Vec<u32> {
-        crate::build::weld::first_copies(points)
-    }
 
     /// Checks that every bound holds what it stands for.
     pub fn validate(mesh: &Mesh) -> Result<(), String> {

@@ -1,6 +1,7 @@
 //! Why a file cannot be read or written. The messages leave out the file's name, which the caller knows.
 
 use crate::Format;
+#[cfg(feature = "mesh")]
 use feeler_mesh::MeshError;
 use std::{fmt, io};
 
@@ -70,6 +71,7 @@ pub enum ReadError {
     #[error("the scale is {0}, but it must be finite and above zero")]
     BadScale(f64),
     /// Its numbers do not make a mesh.
+    #[cfg(feature = "mesh")]
     #[error(transparent)]
     Mesh(#[from] MeshError),
 }

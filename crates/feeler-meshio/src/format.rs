@@ -2,7 +2,6 @@
 
 use crate::text::{Lines, is};
 use crate::{off, stl};
-use feeler_io::Archive;
 use feeler_io::text::decode_marked;
 use std::fmt;
 use std::path::Path;
@@ -49,7 +48,7 @@ impl Format {
         })
     }
 
-    /// Whether [`write`](crate::write()) can write it.
+    /// Whether it can be written.
     pub fn is_writable(self) -> bool {
         matches!(self, Self::Stl | Self::Obj | Self::Ply)
     }
@@ -62,8 +61,9 @@ impl Format {
         if bytes.starts_with(b"glTF") {
             return Some(Self::Gltf);
         }
-        if Archive::is_zip(bytes) {
-            let archive = Archive::new(bytes).ok()?;
+        #[cfg(feature = "scenes")]
+        if feeler_io::Archive::is_zip(bytes) {
+            let archive = feeler_io::Archive::new(bytes).ok()?;
             let holds = |ending: &str| archive.names().any(|name| name.ends_with(ending));
             return if holds(".model") { Some(Self::ThreeMf) } else { holds(".dae").then_some(Self::Collada) };
         }

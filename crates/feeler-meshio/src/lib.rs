@@ -16,30 +16,60 @@
 //! assert_eq!(Reader::new().read_bytes(&stl)?.mesh().area(), 2.0);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
+//!
+//! # Features
+//!
+//! Both are on by default. Without either, [`Polygons`] reads STL, OBJ, PLY, OFF and XYZ, and no query is compiled.
+//!
+//! | feature | adds |
+//! |---|---|
+//! | `mesh` | [`Reader`], which makes a [`Mesh`], and the writers |
+//! | `scenes` | the same, with 3MF, glTF, COLLADA and [`MeshAssembly`] |
 
+// The parsers note some things that only a mesh or a scene is built from.
+#![cfg_attr(not(feature = "scenes"), allow(dead_code))]
+
+#[cfg(feature = "scenes")]
 mod assembly;
+#[cfg(feature = "scenes")]
 mod collada;
+mod content;
 mod error;
 mod format;
+#[cfg(feature = "scenes")]
 mod gltf;
 mod limits;
 mod obj;
 mod off;
 mod ply;
+mod polygons;
+#[cfg(feature = "mesh")]
 mod reader;
+#[cfg(feature = "scenes")]
 mod scene;
 mod soup;
 mod stl;
 mod text;
+#[cfg(feature = "scenes")]
 mod three_mf;
+#[cfg(feature = "mesh")]
 mod write;
+#[cfg(feature = "scenes")]
 mod xml;
 mod xyz;
 
-pub use assembly::{MeshAssembly, PlacedMesh};
 pub use error::{Place, ReadError, WriteError};
-pub use feeler_io::SelectError;
-pub use feeler_mesh::{DVec3, Mesh};
+pub use feeler_geom::DVec3;
 pub use format::Format;
-pub use reader::{MeshFile, Reader, read};
-pub use write::{write, write_to};
+pub use polygons::Polygons;
+#[cfg(feature = "scenes")]
+pub use {
+    assembly::{MeshAssembly, PlacedMesh},
+    feeler_io::SelectError,
+};
+#[cfg(feature = "mesh")]
+pub use {
+    feeler_mesh::Mesh,
+    reader::{MeshFile, Reader, read},
+    write::{write, write_to},
+};

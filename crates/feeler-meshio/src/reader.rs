@@ -1,14 +1,13 @@
-//! The entry to reading: options, the choice of format, and the result.
+//! From a file to a mesh: the options, and the result.
 
-use crate::limits::MAX_BYTES;
-use crate::scene::Scene;
+#[cfg(feature = "scenes")]
+use crate::MeshAssembly;
+use crate::content::{self, Content};
 use crate::soup::Soup;
-use crate::{Format, MeshAssembly, ReadError, collada, format, gltf, obj, off, ply, stl, three_mf, xyz};
+use crate::{Format, ReadError};
 use feeler_geom::DVec3;
 use feeler_io::Document;
-use feeler_io::text::decode_marked;
-use feeler_mesh::{Mesh, MeshBuilder, MeshError};
-use std::io::ErrorKind;
+use feeler_mesh::{Mesh, MeshBuilder, MeshError, Precision, share_vertices};
 use std::path::Path;
 
 /// Reads a mesh file with the default options of [`Reader`].
@@ -86,59 +85,36 @@ impl Reader {
 
     /// Reads the content of a file as one mesh.
     pub fn read_bytes(&self, bytes: &[u8]) -> Result<MeshFile, ReadError> {
-        self.flatten(self.parse(Document::new(bytes.into(), None)?, self.fallback)?)
+        self.flatten(self.parse(Document::new(bytes.into(), None)?)?)
     }
 
     /// Reads a file with its parts. A mesh that is placed many times is held once.
+    #[cfg(feature = "scenes")]
     pub fn read_assembly(&self, path: impl AsRef<Path>) -> Result<MeshAssembly, ReadError> {
         self.assemble(self.open(path.as_ref())?)
     }
 
     /// The same from the content of a file. It has no folder, so a glTF file must hold its own buffers.
+    #[cfg(feature = "scenes")]
     pub fn read_assembly_bytes(&self, bytes: &[u8]) -> Result<MeshAssembly, ReadError> {
         self.read_document(Document::new(bytes.into(), None)?)
     }
 
     /// For a sister crate that has opened the file already.
     #[doc(hidden)]
+    #[cfg(feature = "scenes")]
     pub fn read_document(&self, document: Document) -> Result<MeshAssembly, ReadError> {
-        self.assemble(self.parse(document, self.fallback)?)
+        self.assemble(self.parse(document)?)
     }
 
     fn open(&self, path: &Path) -> Result<(Format, Content), ReadError> {
-        match Document::open(path, MAX_BYTES) {
-            Err(error) if error.kind() == ErrorKind::FileTooLarge && path.metadata()?.len() > MAX_BYTES => {
-                Err(ReadError::TooLarge)
-            }
-            document => self.parse(document?, self.fallback.or(Format::from_path(path))),
-        }
+        self.factors()?;
+        content::open(path, self.fallback)
     }
 
-    /// It takes the document, so that the bytes are freed before any mesh is built.
-    fn parse(&self, document: Document, fallback: Option<Format>) -> Result<(Format, Content), ReadError> {
+    fn parse(&self, document: Document) -> Result<(Format, Content), ReadError> {
         self.factors()?;
-        let bytes = &*document.bytes;
-        if bytes.len() as u64 > MAX_BYTES {
-            return Err(ReadError::TooLarge);
-        }
-        if let Some(what) = format::impostor(bytes).filter(|_| !stl::has_binary_length(bytes)) {
-            return Err(ReadError::NotAMesh(what));
-        }
-        let Some(format) = Format::detect(bytes).or(fallback) else {
-            decode_marked(bytes)?;
-            return Err(ReadError::NotAMesh("it starts like no STL, OBJ, PLY, OFF, 3MF, glTF or COLLADA file"));
-        };
-        let content = match format {
-            Format::Stl => Content::Soup(stl::read(bytes)?),
-            Format::Obj => Content::Soup(obj::read(&decode_marked(bytes)?)?),
-            Format::Ply => Content::Soup(ply::read(&decode_marked(bytes)?)?),
-            Format::Off => Content::Soup(off::read(&decode_marked(bytes)?)?),
-            Format::Xyz => Content::Soup(xyz::read(&decode_marked(bytes)?)?),
-            Format::ThreeMf => Content::Scene(three_mf::read(bytes)?),
-            Format::Gltf => Content::Scene(gltf::read(bytes, document.folder.as_deref())?),
-            Format::Collada => Content::Scene(collada::read(bytes)?),
-        };
-        Ok((format, content))
+        content::parse(document, self.fallback)
     }
 
     fn factors(&self) -> Result<DVec3, ReadError> {
@@ -148,21 +124,19 @@ impl Reader {
     /// Builds a mesh with the user's options, after `adjust` has had its say.
     pub(crate) fn build(&self, soup: Soup, adjust: impl FnOnce(MeshBuilder) -> MeshBuilder) -> Result<Mesh, MeshError> {
         let is_points = soup.is_points();
-        let builder = adjust(soup.into_builder()?).weld(self.weld);
+        let builder = adjust(builder_of(soup)?).weld(self.weld);
         let builder = self.tolerance.into_iter().fold(builder, MeshBuilder::tolerance);
         if is_points { builder.build_points() } else { builder.build() }
     }
 
     fn single(&self, format: Format, mut soup: Soup) -> Result<MeshFile, ReadError> {
-        if soup.is_empty() {
-            return Err(ReadError::NoFacets { vertices: soup.vertices.len() });
-        }
         let (mut warnings, factors) = (soup.take_warnings(), self.factors()?);
         let mesh = self.build(soup, |builder| builder.scale(factors))?;
         warnings.extend(mesh.warnings());
         Ok(MeshFile { mesh, format, warnings })
     }
 
+    #[cfg(feature = "scenes")]
     fn assemble(&self, (format, content): (Format, Content)) -> Result<MeshAssembly, ReadError> {
         match content {
             Content::Scene(scene) => scene.build(format, self.factors()?, self),
@@ -176,6 +150,7 @@ impl Reader {
     fn flatten(&self, (format, content): (Format, Content)) -> Result<MeshFile, ReadError> {
         match content {
             Content::Soup(soup) => self.single(format, soup),
+            #[cfg(feature = "scenes")]
             Content::Scene(scene) => {
                 let assembly = scene.build(format, self.factors()?, self)?;
                 Ok(MeshFile { mesh: assembly.to_mesh()?.into_owned(), format, warnings: assembly.warnings().to_vec() })
@@ -184,10 +159,26 @@ impl Reader {
     }
 }
 
-/// What a file holds, before any mesh is built.
-enum Content {
-    Soup(Soup),
-    Scene(Scene),
+/// A builder with the vertices, the facets and the objects, and with the precision of the file.
+fn builder_of(mut soup: Soup) -> Result<MeshBuilder, MeshError> {
+    if soup.repeats_vertices {
+        soup.corners = share_vertices(&mut soup.vertices);
+    }
+    let precision = match soup.numbers.digits_and_decimals() {
+        Some([digits, decimals]) => Precision::Decimal { digits, decimals },
+        None if soup.single => Precision::Single,
+        None => Precision::Double,
+    };
+
+    let mut builder = MeshBuilder::new(std::mem::take(&mut soup.vertices)).precision(precision);
+    let mut objects = soup.objects.iter().peekable();
+    for (facet, corners) in soup.facets().enumerate() {
+        while let Some((_, name)) = objects.next_if(|object| object.0 <= facet) {
+            builder.object(name);
+        }
+        builder.facet(corners)?;
+    }
+    Ok(builder)
 }
 
 impl MeshFile {

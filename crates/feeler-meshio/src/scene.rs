@@ -4,7 +4,7 @@
 //! the same however the part is turned. A mesh is built once for each stretch, so instances share it and poses are rigid.
 
 use crate::assembly::{self, MeshAssembly, PlacedMesh};
-use crate::limits::MAX_COPIED_TRIANGLES;
+use crate::limits::{MAX_COPIED_TRIANGLES, MAX_ROUNDING, SAME_STRETCH};
 use crate::soup::Soup;
 use crate::{Format, ReadError, Reader};
 use feeler_geom::{Aabb, DMat3, DQuat, DVec3, Pose};
@@ -14,11 +14,6 @@ use rayon::prelude::*;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Stretches that differ by less than this part are one, rounded: matrices have as few as six digits. What that moves a
-/// vertex by is added to the mesh's tolerance.
-const SAME_STRETCH: f64 = 3e-6;
-/// The most that the rounding of a placement adds to a tolerance, as a part of the mesh's size.
-const MAX_ROUNDING: f64 = 1e-5;
 /// So many meshes' warnings are listed.
 const MAX_LISTED: usize = 100;
 /// A mesh costs as much as this many triangles, however few it has.

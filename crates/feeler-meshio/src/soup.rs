@@ -3,7 +3,6 @@
 use crate::text::Numbers;
 use crate::{Place, ReadError};
 use feeler_geom::DVec3;
-use feeler_mesh::{MeshBuilder, MeshError, Precision};
 
 #[derive(Clone, Default)]
 pub(crate) struct Soup {
@@ -17,6 +16,8 @@ pub(crate) struct Soup {
     pub numbers: Numbers,
     /// Whether the coordinates were stored as binary `f32`.
     pub single: bool,
+    /// Whether each corner has a vertex of its own, as in a format that has no indices.
+    pub repeats_vertices: bool,
     /// Whether the file says that it holds points alone. One that merely has no facets may have been cut short.
     pub is_cloud: bool,
     pub warnings: Vec<String>,
@@ -76,24 +77,6 @@ impl Soup {
         }
     }
 
-    /// Keeps one of each set of equal vertices, for a format that has no indices.
-    pub fn share_vertices(&mut self) {
-        let mut numbers = feeler_mesh::internal::first_copies(&self.vertices);
-        let mut kept = 0;
-        for index in 0..numbers.len() {
-            let first = numbers[index] as usize;
-            if first == index {
-                self.vertices[kept] = self.vertices[index];
-                numbers[index] = kept as u32;
-                kept += 1;
-            } else {
-                numbers[index] = numbers[first];
-            }
-        }
-        self.vertices.truncate(kept);
-        self.corners = numbers;
-    }
-
     /// What was left out or assumed in reading it.
     pub fn take_warnings(&mut self) -> Vec<String> {
         self.warn(self.stubs, "faces of fewer than three corners, kept as segments or points");
@@ -104,18 +87,12 @@ impl Soup {
         std::mem::take(&mut self.warnings)
     }
 
-    /// A builder with the vertices, the facets and the objects, and with the precision of the file.
-    pub fn into_builder(self) -> Result<MeshBuilder, MeshError> {
-        let binary = if self.single { Precision::Single } else { Precision::Double };
-        let mut builder = MeshBuilder::new(self.vertices).precision(self.numbers.precision().unwrap_or(binary));
-        let (mut objects, mut start) = (self.objects.iter().peekable(), 0);
-        for (facet, size) in self.sizes.into_iter().enumerate() {
-            while let Some((_, name)) = objects.next_if(|object| object.0 <= facet) {
-                builder.object(name);
-            }
-            builder.facet(&self.corners[start..start + size as usize])?;
-            start += size as usize;
-        }
-        Ok(builder)
+    /// The corners of each facet.
+    pub fn facets(&self) -> impl ExactSizeIterator<Item = &[u32]> {
+        let mut end = 0;
+        self.sizes.iter().map(move |&size| {
+            end += size as usize;
+            &self.corners[end - size as usize..end]
+        })
     }
 }

@@ -1,11 +1,11 @@
 //! STL, as text or binary. A binary file may also begin with `solid`, so its length and its bytes decide.
 
+use crate::limits::MAX_COORDINATE;
 use crate::soup::Soup;
 use crate::text::{Lines, is, shown};
 use crate::{Place, ReadError};
 use feeler_geom::DVec3;
 use feeler_io::text::decode_marked;
-use feeler_mesh::internal::MAX_COORDINATE;
 use std::collections::HashMap;
 
 const HEADER: usize = 84;
@@ -43,7 +43,7 @@ pub(crate) fn read(bytes: &[u8]) -> Result<Soup, ReadError> {
         Err(error) if !is_backed(bytes) && is_wide_text(bytes) => return Err(error.into()),
         _ => binary(bytes)?,
     };
-    soup.share_vertices();
+    (soup.corners, soup.repeats_vertices) = ((0..soup.vertices.len() as u32).collect(), true);
     Ok(soup)
 }
 

@@ -1,7 +1,7 @@
 //! Lines, words and numbers of the text formats, with any line endings.
 
+use crate::limits::{MAX_COORDINATE, MAX_WHOLE};
 use crate::{Place, ReadError};
-use feeler_mesh::Precision;
 
 pub(crate) fn is(word: &[u8], keyword: &str) -> bool {
     word.eq_ignore_ascii_case(keyword.as_bytes())
@@ -152,15 +152,15 @@ pub(crate) struct Numbers {
 
 impl Numbers {
     /// How precisely the coordinates were written, unless none was.
-    pub fn precision(&self) -> Option<Precision> {
-        (self.digits > 0).then_some(Precision::Decimal { digits: self.digits, decimals: self.decimals })
+    pub fn digits_and_decimals(&self) -> Option<[u32; 2]> {
+        (self.digits > 0).then_some([self.digits, self.decimals])
     }
 
     pub fn coordinate(&mut self, word: Option<&[u8]>, place: Place) -> Result<f64, ReadError> {
         let word = word.ok_or_else(|| place.error("a vertex needs three coordinates"))?;
         let value = std::str::from_utf8(word).ok().and_then(|text| text.parse().ok().or_else(|| respelled(text)));
         let value: f64 = value.ok_or_else(|| place.error(format!("the coordinate {} is not a number", shown(word))))?;
-        if !value.is_finite() || value.abs() > feeler_mesh::internal::MAX_COORDINATE {
+        if !value.is_finite() || value.abs() > MAX_COORDINATE {
             return Err(place.error(format!("the coordinate {} is not a finite number within 1e30", shown(word))));
         }
 
@@ -199,7 +199,7 @@ fn respelled(text: &str) -> Option<f64> {
 /// A whole number, which may be written with a fraction of zero.
 pub(crate) fn integer(word: &[u8]) -> Option<i64> {
     let text = std::str::from_utf8(word).ok()?;
-    let whole = |value: &f64| value.fract() == 0.0 && value.abs() < 1e18;
+    let whole = |value: &f64| value.fract() == 0.0 && value.abs() < MAX_WHOLE;
     text.parse().ok().or_else(|| text.parse().ok().filter(whole).map(|value| value as i64))
 }
 

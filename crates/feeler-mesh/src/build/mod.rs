@@ -7,9 +7,10 @@ mod precision;
 mod seams;
 pub(crate) mod shells;
 mod skin;
-pub(crate) mod weld;
+mod weld;
 
 pub use precision::Precision;
+pub use weld::share_vertices;
 
 use crate::limits::{MAX_COORDINATE, MAX_CORNERS, MAX_TRIANGLES, MIN_SIZE};
 use crate::parts::Objects;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
 
 /// For each point, the first that has the same coordinates.
-pub(crate) fn first_copies(points: &[DVec3]) -> Vec<u32> {
+fn first_copies(points: &[DVec3]) -> Vec<u32> {
     let seed = RandomState::new().hash_one(0) | 1;
     let mix = |hash: u64, coordinate: f64| {
         // Adding zero turns -0 into 0.
@@ -25,6 +25,31 @@ pub(crate) fn first_copies(points: &[DVec3]) -> Vec<u32> {
         table[at]
     };
     points.iter().enumerate().map(first).collect()
+}
+
+/// Keeps the first of each set of equal points, and returns where each point now is. It gives indices to facets that
+/// list their own corners, as those of an STL file do. There must be fewer than 2³² points.
+///
+/// ```
+/// use feeler_mesh::{DVec3, share_vertices};
+///
+/// let mut points = vec![DVec3::X, DVec3::Y, DVec3::X, DVec3::Z];
+/// assert_eq!(share_vertices(&mut points), [0, 1, 0, 2]);
+/// assert_eq!(points, DVec3::AXES);
+/// ```
+pub fn share_vertices(points: &mut Vec<DVec3>) -> Vec<u32> {
+    let (mut numbers, mut kept) = (first_copies(points), 0);
+    for index in 0..numbers.len() {
+        let first = numbers[index] as usize;
+        if first == index {
+            (points[kept], numbers[index]) = (points[index], kept as u32);
+            kept += 1;
+        } else {
+            numbers[index] = numbers[first];
+        }
+    }
+    points.truncate(kept);
+    numbers
 }
 
 /// Points each corner at the first vertex with the same coordinates.

@@ -3,11 +3,11 @@
 
 mod header;
 
+use crate::limits::MAX_COORDINATE;
 use crate::soup::Soup;
 use crate::text::{Lines, Numbers, integer, is, shown};
 use crate::{Place, ReadError};
 use feeler_geom::DVec3;
-use feeler_mesh::internal::MAX_COORDINATE;
 use header::{Element, Encoding, Scalar};
 
 /// The values after the header.

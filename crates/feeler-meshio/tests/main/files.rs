@@ -1,7 +1,8 @@
 //! Files as people save them, damaged files, and writing.
 
-use feeler_geom::{DVec3, Rng};
-use feeler_meshio::{Format, Mesh, MeshFile, ReadError, Reader, WriteError, write, write_to};
+use feeler_geom::DVec3;
+use feeler_geom::internal::Rng;
+use feeler_meshio::{Format, Mesh, MeshFile, Polygons, ReadError, Reader, WriteError, write, write_to};
 
 /// A pyramid of volume 1.5 on a square of side 1.5.
 const POINTS: [[f32; 3]; 5] = [[0.0, 0.0, 0.0], [1.5, 0.0, 0.0], [1.5, 1.5, 0.0], [0.0, 1.5, 0.0], [0.75, 0.75, 2.0]];
@@ -315,4 +316,23 @@ fn what_is_written_reads_back() {
     assert!(write_to(&mut [0u8; 10][..], &mesh, Format::Ply).is_err());
     assert_eq!(std::fs::read_dir(&folder).unwrap().count(), 4, "a failed write leaves nothing behind");
     std::fs::remove_dir_all(folder).unwrap();
+}
+
+#[test]
+fn polygons_are_the_facets_as_written() {
+    for text in [obj(), off(), format!("{}{VERTEX_LINES}{FACE_LINES}", ply_header("ascii"))] {
+        let file = Polygons::read_bytes(text.as_bytes()).unwrap();
+        assert_eq!(file.vertices(), POINTS.map(|point| DVec3::from(point.map(f64::from))));
+        assert_eq!(file.facets().collect::<Vec<_>>(), FACES);
+    }
+    assert_eq!(Polygons::read_bytes(obj().as_bytes()).unwrap().objects().collect::<Vec<_>>(), [(0, "pyramid")]);
+
+    // Each facet of an STL file has its own corners.
+    let (mesh, mut stl) = (Reader::new().read_bytes(obj().as_bytes()).unwrap().into_mesh(), Vec::new());
+    write_to(&mut stl, &mesh, Format::Stl).unwrap();
+    let file = Polygons::read_bytes(&stl).unwrap();
+    let corners = mesh.triangles().as_flattened().iter().map(|&vertex| mesh.vertices()[vertex as usize]);
+    assert_eq!(file.vertices(), corners.collect::<Vec<_>>());
+    assert!(file.facets().flatten().copied().eq(0..18));
+    assert!(matches!(Polygons::read_bytes(b"v 0 0 0\n"), Err(ReadError::NoFacets { vertices: 1 })));
 }
