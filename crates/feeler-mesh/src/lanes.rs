@@ -1,4 +1,4 @@
-//! Eight vectors at a time, in `f32`, laid out by coordinate.
+//! Eight or sixteen vectors at a time, in `f32`, laid out by coordinate.
 
 use fearless_simd::{f32x8, prelude::*};
 use glam::Vec3;
@@ -23,66 +23,80 @@ pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
 }
 
 #[inline(always)]
-pub(crate) fn lane(rows: &Rows, lane: usize) -> Vec3 {
+pub(crate) fn lane<const N: usize>(rows: &[[f32; N]; 3], lane: usize) -> Vec3 {
     Vec3::new(rows[0][lane], rows[1][lane], rows[2][lane])
 }
 
 #[inline(always)]
-pub(crate) fn set_lane(rows: &mut Rows, lane: usize, value: Vec3) {
+pub(crate) fn set_lane<const N: usize>(rows: &mut [[f32; N]; 3], lane: usize, value: Vec3) {
     (rows[0][lane], rows[1][lane], rows[2][lane]) = (value.x, value.y, value.z);
 }
 
-/// The indices of the set bits, lowest first.
+/// The indices of the set bits among the lowest eight, lowest first.
 #[inline(always)]
-pub(crate) fn bits(mut mask: u32) -> impl Iterator<Item = usize> {
+pub(crate) fn bits(mask: u32) -> impl Iterator<Item = usize> {
+    bits_below::<8>(mask)
+}
+
+/// The same for another power of two. Knowing the range of an index spares the checks of its use.
+#[inline(always)]
+pub(crate) fn bits_below<const N: usize>(mut mask: u32) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
-        let index = (mask != 0).then(|| mask.trailing_zeros() as usize & 7);
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize % N);
         mask &= mask.wrapping_sub(1);
         index
     })
 }
 
 /// Eight vectors in registers.
+pub(crate) type Wide<S> = Vectors<f32x8<S>>;
+
+/// A register of `f32`.
+pub(crate) trait Lanes<S: Simd>: SimdFloat<S, Element = f32> {}
+
+impl<S: Simd, V: SimdFloat<S, Element = f32>> Lanes<S> for V {}
+
+/// As many vectors as `V` has lanes.
 #[derive(Clone, Copy)]
-pub(crate) struct Wide<S: Simd> {
-    pub x: f32x8<S>,
-    pub y: f32x8<S>,
-    pub z: f32x8<S>,
+pub(crate) struct Vectors<V> {
+    pub x: V,
+    pub y: V,
+    pub z: V,
 }
 
-impl<S: Simd> Wide<S> {
+impl<V: Copy> Vectors<V> {
     #[inline(always)]
-    pub fn load(simd: S, rows: &Rows) -> Self {
-        Self { x: load(simd, &rows[0]), y: load(simd, &rows[1]), z: load(simd, &rows[2]) }
+    pub fn load<S: Simd>(simd: S, rows: &[V::Array; 3]) -> Self where V: Lanes<S> {
+        Self { x: V::load_array_ref(simd, &rows[0]), y: V::load_array_ref(simd, &rows[1]), z: V::load_array_ref(simd, &rows[2]) }
     }
 
     #[inline(always)]
-    pub fn load_three(simd: S, rows: &[Rows; 3]) -> [Self; 3] {
+    pub fn load_three<S: Simd>(simd: S, rows: &[[V::Array; 3]; 3]) -> [Self; 3] where V: Lanes<S> {
         [Self::load(simd, &rows[0]), Self::load(simd, &rows[1]), Self::load(simd, &rows[2])]
     }
 
     #[inline(always)]
-    pub fn splat(simd: S, vector: Vec3) -> Self {
-        Self { x: splat(simd, vector.x), y: splat(simd, vector.y), z: splat(simd, vector.z) }
+    pub fn splat<S: Simd>(simd: S, vector: Vec3) -> Self where V: Lanes<S> {
+        Self { x: V::splat(simd, vector.x), y: V::splat(simd, vector.y), z: V::splat(simd, vector.z) }
     }
 
     #[inline(always)]
-    pub fn splat_three(simd: S, vectors: &[Vec3; 3]) -> [Self; 3] {
+    pub fn splat_three<S: Simd>(simd: S, vectors: &[Vec3; 3]) -> [Self; 3] where V: Lanes<S> {
         [Self::splat(simd, vectors[0]), Self::splat(simd, vectors[1]), Self::splat(simd, vectors[2])]
     }
 
     #[inline(always)]
-    pub fn rows(self) -> Rows {
+    pub fn rows<S: Simd>(self) -> [V::Array; 3] where V: Lanes<S> {
         [self.x.to_array(), self.y.to_array(), self.z.to_array()]
     }
 
     #[inline(always)]
-    pub fn dot(self, other: Self) -> f32x8<S> {
+    pub fn dot<S: Simd>(self, other: Self) -> V where V: Lanes<S> {
         self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
     }
 
     #[inline(always)]
-    pub fn cross(self, other: Self) -> Self {
+    pub fn cross<S: Simd>(self, other: Self) -> Self where V: Lanes<S> {
         Self {
             x: self.y.mul_sub(other.z, self.z * other.y),
             y: self.z.mul_sub(other.x, self.x * other.z),
@@ -92,44 +106,44 @@ impl<S: Simd> Wide<S> {
 
     /// Never zero, so that it can be divided by.
     #[inline(always)]
-    pub fn length(self) -> f32x8<S> {
+    pub fn length<S: Simd>(self) -> V where V: Lanes<S> {
         (self.dot(self) + TINY).sqrt()
     }
 
     #[inline(always)]
-    pub fn normalized(self) -> Self {
+    pub fn normalized<S: Simd>(self) -> Self where V: Lanes<S> {
         self * self.length().recip()
     }
 
     #[inline(always)]
-    pub fn abs(self) -> Self {
+    pub fn abs<S: Simd>(self) -> Self where V: Lanes<S> {
         Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
     }
 
     #[inline(always)]
-    pub fn min(self, other: Self) -> Self {
+    pub fn min<S: Simd>(self, other: Self) -> Self where V: Lanes<S> {
         Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
     }
 
     #[inline(always)]
-    pub fn max(self, other: Self) -> Self {
+    pub fn max<S: Simd>(self, other: Self) -> Self where V: Lanes<S> {
         Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
     }
 
     #[inline(always)]
-    pub fn positive_part(self) -> Self {
+    pub fn positive_part<S: Simd>(self) -> Self where V: Lanes<S> {
         Self { x: self.x.max(0.0), y: self.y.max(0.0), z: self.z.max(0.0) }
     }
 
     /// The nearest point of the box from `-half` to `half`.
     #[inline(always)]
-    pub fn clamped(self, half: Self) -> Self {
+    pub fn clamped<S: Simd>(self, half: Self) -> Self where V: Lanes<S> {
         self.min(half).max(Self { x: -half.x, y: -half.y, z: -half.z })
     }
 
     /// `self + direction * amount`.
     #[inline(always)]
-    pub fn along(self, direction: Self, amount: f32x8<S>) -> Self {
+    pub fn along<S: Simd>(self, direction: Self, amount: V) -> Self where V: Lanes<S> {
         Self {
             x: direction.x.mul_add(amount, self.x),
             y: direction.y.mul_add(amount, self.y),
@@ -139,38 +153,38 @@ impl<S: Simd> Wide<S> {
 
     /// The dot products with three axes.
     #[inline(always)]
-    pub fn onto(self, axes: &[Self; 3]) -> Self {
+    pub fn onto<S: Simd>(self, axes: &[Self; 3]) -> Self where V: Lanes<S> {
         Self { x: self.dot(axes[0]), y: self.dot(axes[1]), z: self.dot(axes[2]) }
     }
 
     /// `origin` plus the axes, weighted by the coordinates.
     #[inline(always)]
-    pub fn placed(self, origin: Self, axes: &[Self; 3]) -> Self {
+    pub fn placed<S: Simd>(self, origin: Self, axes: &[Self; 3]) -> Self where V: Lanes<S> {
         origin.along(axes[0], self.x).along(axes[1], self.y).along(axes[2], self.z)
     }
 
     #[inline(always)]
-    pub fn choose(mask: fearless_simd::mask32x8<S>, yes: Self, no: Self) -> Self {
+    pub fn choose<S: Simd>(mask: V::Mask, yes: Self, no: Self) -> Self where V: Lanes<S> {
         Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
     }
 
     #[inline(always)]
-    pub fn sum(self) -> Vec3 {
+    pub fn sum<S: Simd>(self) -> Vec3 where V: Lanes<S> {
         Vec3::new(self.x.reduce_sum(), self.y.reduce_sum(), self.z.reduce_sum())
     }
 
     #[inline(always)]
-    pub fn lowest(self) -> Vec3 {
+    pub fn lowest<S: Simd>(self) -> Vec3 where V: Lanes<S> {
         Vec3::new(self.x.reduce_min(), self.y.reduce_min(), self.z.reduce_min())
     }
 
     #[inline(always)]
-    pub fn highest(self) -> Vec3 {
+    pub fn highest<S: Simd>(self) -> Vec3 where V: Lanes<S> {
         Vec3::new(self.x.reduce_max(), self.y.reduce_max(), self.z.reduce_max())
     }
 }
 
-impl<S: Simd> Add for Wide<S> {
+impl<V: Add<Output = V>> Add for Vectors<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -179,7 +193,7 @@ impl<S: Simd> Add for Wide<S> {
     }
 }
 
-impl<S: Simd> Sub for Wide<S> {
+impl<V: Sub<Output = V>> Sub for Vectors<V> {
     type Output = Self;
 
     #[inline(always)]
@@ -188,11 +202,11 @@ impl<S: Simd> Sub for Wide<S> {
     }
 }
 
-impl<S: Simd> Mul<f32x8<S>> for Wide<S> {
+impl<V: Copy + Mul<Output = V>> Mul<V> for Vectors<V> {
     type Output = Self;
 
     #[inline(always)]
-    fn mul(self, factor: f32x8<S>) -> Self {
+    fn mul(self, factor: V) -> Self {
         Self { x: self.x * factor, y: self.y * factor, z: self.z * factor }
     }
 }

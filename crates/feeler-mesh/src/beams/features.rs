@@ -2,7 +2,7 @@
 //!
 //! A direction passes for a normal if nothing round the feature rises along it by more than [`CLEAR_SLOPE`].
 
-use super::{Beam, Normals};
+use super::{Beam, Link, Normals};
 use crate::Mesh;
 use crate::lanes::bits;
 use crate::limits::{CLEAR_SLOPE, HUB};
@@ -22,18 +22,18 @@ const WIDEST_ARC: f64 = 0.3;
 const SPHERE: DVec3 = DVec3::new(1.0, 1.0, -1.0);
 const CIRCLE: DVec3 = DVec3::new(0.0, 1.0, -1.0);
 
-pub(super) type Features = Vec<(Beam, u32)>;
+pub(super) type Features = Vec<(Beam, Link)>;
 
 struct Lister<'a> {
     mesh: &'a Mesh,
     normals: Normals,
     /// The unit normal of each triangle, or zero.
     faces: Vec<DVec3>,
-    found: [Features; 3],
+    found: Features,
 }
 
 /// The vertices, the edges and the faces that may hold a contact, each with its leaf.
-pub(super) fn all(mesh: &Mesh, normals: Normals) -> [Features; 3] {
+pub(super) fn all(mesh: &Mesh, normals: Normals) -> Features {
     let (surface, triangles) = (&mesh.surface, 0..mesh.facets.len() as u32);
     let faces = triangles.clone().map(|one| sound_normal(&surface.corners(one)).normalize_or_zero()).collect();
     let mut lister = Lister { mesh, normals, faces, found: Default::default() };
@@ -58,11 +58,12 @@ impl Lister<'_> {
         let tree = &self.mesh.tree;
         let beam = Beam {
             center: tree.local(center),
-            axes: [x, z.cross(x), z].map(|axis| axis.as_vec3()),
+            x: x.as_vec3(),
+            z: z.as_vec3(),
             half: (half / tree.unit).extend(0.0).as_vec3(),
             cone: cone.as_vec3(),
         };
-        self.found[(leaf % 8 / 3) as usize].push((beam, leaf));
+        self.found.push((beam, Link::new(leaf, Element::of_leaf(leaf).dimension())));
     }
 
     /// Adds the beams of an edge along x, whose normals turn to either side of z as far as this sine.

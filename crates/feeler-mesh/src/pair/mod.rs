@@ -17,7 +17,7 @@ pub(crate) use itself::self_engine;
 pub use itself::{self_contacts, self_tracker};
 
 use crate::Mesh;
-use crate::beams::{BeamSearch, Lists, Range};
+use crate::beams::{BeamSearch, Range, Task};
 use crate::limits::ROUNDING;
 use crate::mesh::Placed;
 use crate::shape::as_mesh;
@@ -112,7 +112,7 @@ pub(crate) struct MeshEngine {
     last: Option<[u32; 2]>,
     stars: [Star; 2],
     supports: Supports,
-    lists: Lists,
+    tasks: Vec<Task>,
     /// For how many more frames the beams go first.
     beam_frames: u32,
 }
@@ -123,7 +123,7 @@ impl MeshEngine {
             last: None,
             stars: Default::default(),
             supports: Supports::default(),
-            lists: Lists::default(),
+            tasks: Vec::new(),
             beam_frames: 0,
         };
         engine.make_room([a, b]);
@@ -237,7 +237,7 @@ impl MeshEngine {
             let mut visit =
                 |leaves: [u32; 2]| _ = collector.named([Element::of_leaf(leaves[0]), Element::of_leaf(leaves[1])]);
             let complete =
-                BeamSearch::new(meshes, scene.b_in_a, range).run(&mut self.lists, &mut focus.tests, budget, &mut visit);
+                BeamSearch::new(meshes, scene.b_in_a, range).run(&mut self.tasks, &mut focus.tests, budget, &mut visit);
             unsearched = unsearched.filter(|_| !complete);
         }
 

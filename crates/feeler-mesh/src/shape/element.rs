@@ -60,6 +60,15 @@ impl Element {
         }
     }
 
+    #[inline]
+    pub fn dimension(self) -> u32 {
+        match self {
+            Self::Vertex(_) => 0,
+            Self::Edge(_) => 1,
+            Self::Face(_) => 2,
+        }
+    }
+
     /// Its own corners.
     #[inline]
     pub fn corners(self) -> impl Iterator<Item = u32> + Clone {

@@ -87,11 +87,11 @@ impl Tree {
     }
 }
 
-/// Where to halve more than eight leaves of an implicit tree: at a border between whole subtrees.
-pub(crate) fn halving_point(count: usize) -> usize {
-    let mut child = 8;
-    while 8 * child < count {
-        child *= 8;
+/// Where to halve more leaves than a node holds: at a border between whole subtrees.
+pub(crate) fn halving_point(count: usize, fan_out: usize) -> usize {
+    let mut child = fan_out;
+    while fan_out * child < count {
+        child *= fan_out;
     }
     count.div_ceil(child) / 2 * child
 }
@@ -101,7 +101,7 @@ fn split(entries: &mut [Entry]) {
     if entries.len() <= 8 {
         return;
     }
-    let middle = halving_point(entries.len());
+    let middle = halving_point(entries.len(), 8);
     let first = Vec3A::from_array(entries[0].center);
     let (mut sum, mut sum_sq, mut count) = (Vec3A::ZERO, Vec3A::ZERO, 0.0);
     for entry in entries.iter().step_by(1 + entries.len() / 128) {
