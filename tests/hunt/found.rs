@@ -3,7 +3,7 @@
 #![allow(clippy::approx_constant)]
 
 use crate::recipe::{Finish::*, Form::*, Loft, Make::*, Outline::*, Prism, Recipe};
-use crate::trial::Case;
+use crate::trial::{Ask::*, Case};
 
 #[track_caller]
 fn check(case: Case) {
@@ -53,6 +53,7 @@ fn a_fillet_along_an_axis_beside_a_mesh() {
             0.670543510898671,
         ]],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -99,6 +100,7 @@ fn a_round_edge_beside_a_fillet_along_an_axis() {
             -0.560985526796931,
         ]],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -140,6 +142,7 @@ fn a_spline_beside_the_tip_of_a_spline_cone() {
             -0.6999431296448421,
         ]],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -178,6 +181,7 @@ fn a_dome_beside_the_tip_of_a_spline_cone() {
         ],
         poses: vec![[-0.952246236614264, 0.3174154122047616, 0.1729035104990042, 0.0, 1.0, 0.0, 6.123233995736766e-17]],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -239,6 +243,7 @@ fn a_blade_on_the_corner_of_a_mesh() {
             ],
         ],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -291,6 +296,7 @@ fn a_rod_on_the_tip_of_a_lofted_pyramid() {
             ],
         ],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -329,6 +335,7 @@ fn a_spline_blade_that_is_rounded_to_a_point_can_be_built() {
         ],
         poses: vec![],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -358,6 +365,7 @@ fn a_leaning_loft_with_a_fillet_can_be_built() {
         ],
         poses: vec![],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -386,6 +394,7 @@ fn a_flat_end_that_cuts_a_spheroid_along_its_equator() {
             -4.329780281177466e-17,
         ]],
         is_seated: false,
+        ask: Plain,
     });
 }
 
@@ -415,5 +424,6 @@ fn a_wall_that_cuts_an_ellipsoid_through_its_poles() {
         ],
         poses: vec![[-23.48224457498846, 0.0, 0.0, -0.4999999999999999, -0.5, 0.5000000000000001, -0.5]],
         is_seated: false,
+        ask: Plain,
     });
 }

@@ -3,12 +3,13 @@
 //! A wall is a *path* in (inset, height), swept round an outline. Each side of the outline and each leg of the path is
 //! straight or round, so their faces are planes, cylinders, cones, spheres and tori, and each is an exact spline too.
 
+use crate::facets;
 use crate::recipe::{Band, Feature, FeatureKind, Finish, Form, Loft, Make, Outline, Prism, Recipe};
 use crate::workshop::{SAME, Stroke, Workshop, reversed};
-use feeler::{Cable, Convex, Mesh, Shape, convex_shape};
-use feeler_brep::raw::{BuildOptions, RawUse};
-use feeler_brep::{Solid, Surface};
-use feeler_geom::{self as geom, Canonical, DMat3, DQuat, DVec2, DVec3, Frame};
+use feeler::{Cable, Convex, Shape, convex_shape};
+use feeler_brep::internal::{BuildOptions, RawUse, ShellKind, Surface, build};
+use feeler_geom::internal::{self as geom, Canonical, Frame};
+use feeler_geom::{DMat3, DQuat, DVec2, DVec3};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::error::Error;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -24,13 +25,30 @@ impl Recipe {
         let exact = |value: f64| if (value - value.round()).abs() < 1e-12 { value.round() } else { value };
         let turn = DMat3::from_quat(DQuat::from_array(self.axes));
         let [x, y, z] = [turn.x_axis, turn.y_axis, turn.z_axis].map(|axis| axis.map(exact));
-        let (mut shop, as_nurbs) = (Workshop::new(Frame { origin: DVec3::ZERO, x, y, z }), self.make == Make::Nurbs);
+        let mut shop = Workshop::new(Frame { origin: DVec3::ZERO, x, y, z });
+        let as_nurbs = self.make == Make::Nurbs || matches!(self.form, Form::Modelled { loft: Some(_), .. });
+        let unlofted = Style { as_nurbs, loft: None, height: 0.0 };
 
         match self.form {
             Form::Modelled { body, feature, loft } => {
                 modelled(&mut shop, &body, feature, Style { as_nurbs, loft, height: body.height })
             }
             Form::Shaft { radius, length, slope, hole } => shaft(&mut shop, as_nurbs, [radius, length, slope], hole),
+            Form::Ring { major, minor } => {
+                let stops = [[1.0, 0.0], [0.0, 1.0], [1.0, 2.0], [2.0, 1.0]].map(|stop| DVec2::from(stop) * minor);
+                let legs = [0, 1, 2, 3].map(|k| leg(stops[k], stops[(k + 1) % 4], -FRAC_PI_2));
+                wall(&mut shop, &sides(&Outline::Circle { width: major + minor }, DVec3::ZERO), &legs, unlofted);
+            }
+            Form::Bolt(thread) => thread.bolt(&mut shop, as_nurbs),
+            Form::Nut(thread, clearance) => {
+                let body = Prism::plain(Outline::Regular { width: 1.5 * thread.radius, sides: 6, corner: 0.0 }, thread.length);
+                let [foot, top] = wall(&mut shop, &sides(&body.outline, DVec3::ZERO), &path(&body, [1.0; 2]), unlofted);
+                let [inner_foot, inner_top] = thread.cut(&mut shop, Some(clearance), as_nurbs);
+                lid(&mut shop, DVec3::ZERO, DVec3::NEG_Z, vec![foot, inner_foot]);
+                lid(&mut shop, DVec3::Z * thread.length, DVec3::Z, vec![top, inner_top]);
+            }
+            Form::Wall(body) => _ = wall(&mut shop, &sides(&body.outline, DVec3::ZERO), &path(&body, [1.0; 2]), unlofted),
+            Form::Litter { seed, size } => return Ok(facets::litter(seed, size)?.into()),
             Form::Point => return Ok(Shape::point(DVec3::ZERO)?),
             Form::Ball(radius) => return Ok(convex_shape(Convex::sphere(radius)?)),
             Form::Block(half) => return Ok(convex_shape(Convex::cuboid(half.into())?)),
@@ -39,15 +57,16 @@ impl Recipe {
             Form::Rope { through, radius } => return Ok(Cable::through(&through.map(DVec3::from), radius)?.into()),
         }
 
-        let solid = Solid::build(shop.finish(), BuildOptions::default())?;
-        if !(solid.is_closed() && solid.warnings().is_empty()) {
+        let is_sheet = matches!(self.form, Form::Wall(_));
+        let solid = build(shop.finish(if is_sheet { ShellKind::Open } else { ShellKind::Closed }), BuildOptions::default())?;
+        if !(is_sheet || solid.is_closed() && solid.warnings().is_empty()) {
             return Err(format!("a sound solid was repaired: {:?}", solid.warnings()).into());
         }
-        if self.make != Make::Facets {
+        if matches!(self.make, Make::Exact | Make::Nurbs) {
             return Ok(solid.shape());
         }
-        let facets = solid.tessellate(DEFLECTION)?;
-        Ok(Mesh::new(facets.vertices().to_vec(), facets.triangles().to_vec())?.into())
+        let mesh = solid.tessellate(DEFLECTION)?;
+        Ok(facets::mesh(self.make, mesh.vertices().to_vec(), mesh.triangles().to_vec())?.into())
     }
 }
 
@@ -127,6 +146,11 @@ fn sides(outline: &Outline, center: DVec3) -> Vec<Side> {
         Outline::Bracket { width: w, length: l, corner } => {
             ([[-w, -w], [l, -w], [l, w], [w, w], [w, l], [-w, l]].map(DVec2::from).into(), corner)
         }
+        Outline::Finned { width: w, reach, at } => {
+            let mut corners = Vec::from([[-w, -w], [w, -w], [w, at], [w + reach, at], [w, at], [w, w], [-w, w]]);
+            corners.dedup();
+            (corners.into_iter().map(DVec2::from).collect(), 0.0)
+        }
     };
 
     // Each corner is where the side before it ends and the next starts: one mitred point, or the ends of an arc.
@@ -136,7 +160,8 @@ fn sides(outline: &Outline, center: DVec3) -> Vec<Side> {
         let ways = [(at - before).normalize(), (after - at).normalize()];
         let (turn, inward) =
             (ways[0].cross(ways[1]).z.atan2(ways[0].dot(ways[1])), ways.map(|way| DVec3::Z.cross(way)));
-        let mitre = (inward[0] + inward[1]) / (1.0 + inward[0].dot(inward[1]));
+        // The tip of a fin cannot be inset.
+        let mitre = (inward[0] + inward[1]) / (1.0 + inward[0].dot(inward[1])).max(SAME);
         let pivot = at + mitre * radius.copysign(turn);
         let rounded =
             Side { ends: inward.map(|way| [pivot - way * radius.copysign(turn), way]), arc: Some((pivot, turn)) };
@@ -259,7 +284,7 @@ fn wall(shop: &mut Workshop, sides: &[Side], path: &[Stroke], style: Style) -> [
 }
 
 /// Adds a flat face, unless its outer rim has shrunk to a tip or a ridge.
-fn lid(shop: &mut Workshop, point: DVec3, outward: DVec3, loops: Vec<Vec<RawUse>>) {
+pub fn lid(shop: &mut Workshop, point: DVec3, outward: DVec3, loops: Vec<Vec<RawUse>>) {
     let is_single = |used: &RawUse| loops[0].iter().filter(|other| other.edge == used.edge).count() == 1;
     if loops[0].iter().any(is_single) {
         let plane = Canonical { frame: Frame::from_z_and_x(point, outward, DVec3::X), form: geom::Form::Plane };
@@ -316,11 +341,11 @@ fn shaft(shop: &mut Workshop, as_nurbs: bool, [radius, length, slope]: [f64; 3],
     if let Some([bore, offset]) = hole {
         let center = DVec3::new(offset, 0.0, 0.5 * length);
         let [far, near] = [1.0, -1.0].map(|side| {
-            ring(fitted(|angle| {
-                let (sin, cos) = angle.sin_cos();
+            ring(Stroke::fitted(FITTED_SPANS, |share| {
+                let (sin, cos) = (TAU * share.fract()).sin_cos();
                 let (x, dx) = (offset + bore * sin, bore * cos);
                 let y = side * (radius * radius - x * x).sqrt();
-                [DVec3::new(x, y, center.z + bore * cos), DVec3::new(dx, -x * dx / y, -bore * sin)]
+                [DVec3::new(x, y, center.z + bore * cos), DVec3::new(dx, -x * dx / y, -bore * sin) * TAU]
             }))
         });
         outside.extend([reversed(&far), near.clone()]);
@@ -331,17 +356,4 @@ fn shaft(shop: &mut Workshop, as_nurbs: bool, [radius, length, slope]: [f64; 3],
     shop.face(cylinder(Frame::IDENTITY, radius, [0.0, length + radius], 1.0), [DVec3::X * radius, DVec3::X], outside);
     lid(shop, DVec3::ZERO, DVec3::NEG_Z, vec![reversed(&foot)]);
     lid(shop, DVec3::Z * length, DVec3::new(-slope, 0.0, 1.0).normalize(), vec![top]);
-}
-
-/// The closed Hermite spline of a curve that is given with its derivative, over a whole turn.
-fn fitted(curve: impl Fn(f64) -> [DVec3; 2]) -> Stroke {
-    let step = TAU / f64::from(FITTED_SPANS);
-    let with_handles = |k: u32| {
-        let [point, tangent] = curve(step * f64::from(k % FITTED_SPANS));
-        [-1.0, 0.0, 1.0].map(|way| point + tangent * (way * step / 3.0))
-    };
-    let points: Vec<DVec3> = (0..=FITTED_SPANS).flat_map(with_handles).collect();
-    let knots =
-        (0..=FITTED_SPANS).flat_map(|k| vec![f64::from(k); if k % FITTED_SPANS == 0 { 4 } else { 3 }]).collect();
-    Stroke::Spline(NurbsCurve::new(3, knots, points[1..points.len() - 1].to_vec()).expect("the spans join"))
 }

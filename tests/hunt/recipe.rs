@@ -1,6 +1,8 @@
 //! The bodies of a hunt as plain data: drawn at random, and made simpler. What they print is valid Rust.
 
-use feeler_geom::{DQuat, DVec3, Rng};
+use crate::thread::Thread;
+use feeler_geom::internal::Rng;
+use feeler_geom::{DQuat, DVec3};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 /// One body.
@@ -18,6 +20,10 @@ pub enum Make {
     Exact,
     Nurbs,
     Facets,
+    /// As facets, with the foremost vertex along a direction pulled out through the back.
+    Pierced([f64; 3]),
+    /// As facets, together with a copy that is shifted part of the way along a direction.
+    Doubled([f64; 3]),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -34,6 +40,21 @@ pub enum Form {
         length: f64,
         slope: f64,
         hole: Option<[f64; 2]>,
+    },
+    /// A whole torus.
+    Ring {
+        major: f64,
+        minor: f64,
+    },
+    Bolt(Thread),
+    /// Six-sided, with this clearance from the bolt of the same thread.
+    Nut(Thread, f64),
+    /// A prism without its flat ends, as a sheet.
+    Wall(Prism),
+    /// Loose triangles.
+    Litter {
+        seed: u64,
+        size: f64,
     },
     Point,
     Ball(f64),
@@ -85,6 +106,12 @@ pub enum Outline {
         width: f64,
         length: f64,
         corner: f64,
+    },
+    /// A square whose outline runs out along x at y = `at`, and back the same way.
+    Finned {
+        width: f64,
+        reach: f64,
+        at: f64,
     },
 }
 
@@ -142,7 +169,7 @@ pub fn chance(rng: &mut Rng, share: f64) -> bool {
 }
 
 /// Designers use round numbers, which make ties.
-fn dimension(rng: &mut Rng, low: f64, high: f64) -> f64 {
+pub fn dimension(rng: &mut Rng, low: f64, high: f64) -> f64 {
     let value = rng.range(low, high);
     if chance(rng, 0.8) { (2.0 * value).round().max(1.0) / 2.0 } else { value }
 }
@@ -170,7 +197,8 @@ impl Outline {
         | Self::Rectangle { width, .. }
         | Self::Regular { width, .. }
         | Self::Blade { width, .. }
-        | Self::Bracket { width, .. }) = *self;
+        | Self::Bracket { width, .. }
+        | Self::Finned { width, .. }) = *self;
         width
     }
 
@@ -191,7 +219,7 @@ impl Outline {
     /// The same with every side moved inwards.
     fn inset(mut self, by: f64) -> Self {
         match &mut self {
-            Self::Circle { width } | Self::Blade { width, .. } => *width -= by,
+            Self::Circle { width } | Self::Blade { width, .. } | Self::Finned { width, .. } => *width -= by,
             Self::Regular { width, corner, .. } => (*width, *corner) = (*width - by, (*corner - by).max(0.0)),
             Self::Rectangle { width, length, corner } | Self::Bracket { width, length, corner } => {
                 (*width, *length, *corner) = (*width - by, *length - by, (*corner - by).max(0.0));
@@ -224,6 +252,10 @@ impl Finish {
 }
 
 impl Prism {
+    pub fn plain(outline: Outline, height: f64) -> Self {
+        Self { outline, height, finishes: [Finish::Sharp; 2], band: None }
+    }
+
     fn random(rng: &mut Rng, outline: Outline, height: f64) -> Self {
         let finishes = [(); 2].map(|()| Finish::random(rng, outline.room(), 0.4 * height));
         let kind = pick(rng, &[Band::Groove, Band::Notch, Band::Recess, Band::Barrel, Band::Waist]);
@@ -276,7 +308,7 @@ impl Feature {
 }
 
 impl Recipe {
-    fn of(rng: &mut Rng, form: Form) -> Self {
+    pub fn of(rng: &mut Rng, form: Form) -> Self {
         let make = match (form, rng.below(20)) {
             (Form::Modelled { loft: Some(_), .. }, _) => Make::Nurbs,
             (Form::Modelled { .. } | Form::Shaft { .. }, 0..5) => Make::Nurbs,
@@ -352,7 +384,7 @@ impl Recipe {
     /// The same body, stored in plainer ways.
     pub fn plainer(&self) -> Vec<Self> {
         let is_lofted = matches!(self.form, Form::Modelled { loft: Some(_), .. });
-        let make = if is_lofted || self.make == Make::Facets { self.make } else { Make::Exact };
+        let make = if is_lofted || self.make != Make::Nurbs { self.make } else { Make::Exact };
         vec![Self { make, ..*self }, Self { axes: DQuat::IDENTITY.to_array(), ..*self }]
     }
 
@@ -377,6 +409,7 @@ impl Recipe {
                     Form::Shaft { radius, length, slope: 0.0, hole },
                 ]);
             }
+            Form::Wall(body) => forms.extend(body.simpler().map(Form::Wall)),
             _ => {}
         }
         forms.into_iter().map(|form| Self { form, ..*self }).collect()

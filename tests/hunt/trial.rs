@@ -1,8 +1,9 @@
 //! One pair of bodies under a tracker, with the verifier's judgement of every answer.
 
-use crate::recipe::Recipe;
-use feeler::{Contact, Gap, Query, Report, Shape, State, Tracker};
-use feeler_geom::{DQuat, DVec3, Pose, Rng};
+use crate::recipe::{Form, Recipe};
+use feeler::{Contact, ContactKind, Gap, Query, Report, Shape, State, Tracker};
+use feeler_geom::internal::Rng;
+use feeler_geom::{DQuat, DVec3, Pose};
 use feeler_tests::{Fault, Oracle, require};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -13,6 +14,11 @@ const WIDTH: f64 = 1e-5;
 /// The budgets, which only curved faces that keep one gap along a line or over an area use up.
 const VERIFIER_TESTS: u64 = 3000;
 const QUERY_STEPS: u64 = 1_000_000;
+/// A thread has so many times as many places that are nearly the nearest.
+const THREAD_FACTOR: u64 = 10;
+/// The depth and the angle of the queries that have them.
+const DEPTH: f64 = 0.15;
+const ANGLE: f64 = 0.05;
 /// An overlap must be seen if it is this many tolerances deep.
 const PLAIN_DEPTH: f64 = 20.0;
 /// How many random points are tried for an overlap beside a touch, and poses beside a tie.
@@ -28,6 +34,16 @@ pub struct Case {
     pub poses: Vec<[f64; 7]>,
     /// Whether the bodies were made to fit at each pose, without clearance.
     pub is_seated: bool,
+    pub ask: Ask,
+}
+
+/// The options of the query.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ask {
+    Plain,
+    /// Each overlap is also asked for its way out.
+    Depth,
+    DepthAndAngle,
 }
 
 /// What was checked.
@@ -75,7 +91,13 @@ impl Case {
             let refused = |error| Fault { kind: "a body cannot be built", evidence: format!("{error}") };
             let [a, b] = self.recipes.map(|recipe| recipe.shape().map_err(refused));
             let (a, b) = (a?, b?);
-            let tracker = Tracker::new(&a, &b, Query::within(CUTOFF).parallel(false).budget(QUERY_STEPS));
+            let query = Query::within(CUTOFF).parallel(false).budget(QUERY_STEPS);
+            let query = match self.ask {
+                Ask::Plain => query,
+                Ask::Depth => query.max_depth(DEPTH),
+                Ask::DepthAndAngle => query.max_depth(DEPTH).angle(ANGLE),
+            };
+            let tracker = Tracker::new(&a, &b, query);
             let axes = self.recipes.map(|recipe| pose(DVec3::ZERO, DQuat::from_array(recipe.axes)));
             drive(&mut Trial { tracker, oracle: Oracle::new(&a, &b), axes, last: None, case: self, tally })
         });
@@ -131,12 +153,26 @@ impl Trial<'_> {
             State::Separated => self.judge_separated(pose, report),
             State::Touching if is_clear => Ok(()),
             State::Touching => self.judge_touching(pose, &report.gap),
-            State::Overlapping => require(!is_clear, "a touch is called an overlap", String::new),
+            State::Overlapping => {
+                require(!is_clear, "a touch is called an overlap", String::new)?;
+                self.judge_overlapping(pose, &report.contacts)
+            }
         }
     }
 
     fn judge_separated(&mut self, pose: Pose, Report { gap, contacts, .. }: &Report) -> Result<(), Fault> {
-        self.tally.unproved += u64::from(!self.oracle.check_apart(gap, WIDTH, VERIFIER_TESTS)?);
+        let factor = if matches!(self.case.recipes[0].form, Form::Bolt(_)) { THREAD_FACTOR } else { 1 };
+        self.tally.unproved += u64::from(!self.oracle.check_apart(gap, WIDTH, factor * VERIFIER_TESTS)?);
+
+        // The witnesses of one pose are points of the bodies at any other. That holds where the verifier gives up too.
+        if let Some((last, before)) = self.last.as_ref().filter(|(_, before)| before.state == State::Separated) {
+            let motion = pose * last.inverse();
+            let is_least = |own: &Gap, other: &Gap, motion: Pose| {
+                own.distance <= other.point_a.distance(motion.transform_point(other.point_b)) + self.oracle.tolerance()
+            };
+            let both = is_least(gap, before, motion) && is_least(before, gap, motion.inverse());
+            require(both, "the witnesses of the next or the last pose are nearer", || format!("{before:?}"))?;
+        }
 
         let (nearest, tolerance) = (contacts.first().map_or(CUTOFF, |contact| contact.gap), self.oracle.tolerance());
         let is_distance = (nearest - gap.distance.min(CUTOFF)).abs() <= tolerance;
@@ -144,6 +180,9 @@ impl Trial<'_> {
 
         // Each pose checks one of its contacts, and the poses take them in turn.
         let Some(turn) = self.case.poses.len().checked_rem(contacts.len()) else { return Ok(()) };
+        if contacts[turn].kind == ContactKind::Quasi {
+            return self.oracle.check_points(&contacts[turn], 2);
+        }
         let verdict = self.oracle.check_contact(&contacts[turn], gap.distance);
         verdict.or_else(|fault| if self.is_a_limit(pose, &contacts[turn]) { Ok(()) } else { Err(fault) })
     }
@@ -163,6 +202,29 @@ impl Trial<'_> {
             let contacts = feeler::contacts(a, Pose::IDENTITY, b, near, 2.0 * CUTOFF).unwrap_or_default();
             contacts.iter().filter(is_like).any(|other| self.oracle.check_contact(other, contacts[0].gap).is_ok())
         })
+    }
+
+    /// An overlap has a contact that is sunk, and its way out leads to a free pose.
+    fn judge_overlapping(&mut self, at: Pose, contacts: &[Contact]) -> Result<(), Fault> {
+        let deepest = contacts.first().filter(|contact| contact.gap < 0.0);
+        require(deepest.is_some(), "an overlap has no negative gap", || format!("{:?}", contacts.first()))?;
+        self.oracle.check_points(&contacts[self.case.poses.len() % contacts.len()], 1)?;
+        if self.case.ask != Ask::Depth {
+            return Ok(());
+        }
+
+        let [a, b] = self.tracker.shapes();
+        let mut fresh = Tracker::new(a, b, Query::new().parallel(false).budget(QUERY_STEPS));
+        let Ok(way) = fresh.penetration(Pose::IDENTITY, at) else { return Ok(()) };
+        let way = way.ok_or_else(|| Fault { kind: "an overlap has no depth", evidence: String::new() })?;
+        let free = pose(at.translation() + way.direction * way.depth, at.rotation());
+        let Ok(&Report { gap, complete: true, .. }) = fresh.update(Pose::IDENTITY, free) else { return Ok(()) };
+        self.oracle.move_to(free);
+        require(gap.state != State::Overlapping, "a way out ends in an overlap", || format!("{way:?}"))?;
+        match gap.state {
+            State::Separated => self.oracle.check_apart(&gap, WIDTH, VERIFIER_TESTS).map(drop),
+            _ => self.judge_touching(free, &gap),
+        }
     }
 
     /// Looks for an overlap where the bodies were nearest at the last pose, and all round the touch.

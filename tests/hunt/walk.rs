@@ -1,53 +1,49 @@
 //! Random pairs, and the walks that drive them into near contact.
 
-use crate::recipe::{Recipe, chance, pick, square_turn};
-use crate::trial::{Case, Tally, Trial, pose};
-use feeler_geom::{DQuat, DVec3, Pose, Rng};
+use crate::families::{Family, Seat};
+use crate::recipe::{chance, pick, square_turn};
+use crate::trial::{Ask, Case, Tally, Trial, pose};
+use feeler_geom::internal::Rng;
+use feeler_geom::{DQuat, DVec3, Pose};
 use feeler_tests::Fault;
 
-/// So many poses are tried on a pair that has been built, or a tenth of them if it can only slide.
+/// So many poses are tried on a pair that has been built, or a tenth of them if it can only slide, or a fifth on a thread.
 pub const POSES_OF_PAIR: u64 = 100;
 /// The gaps that bodies are driven to. The negative ones press them together.
 const GAPS: [f64; 9] = [0.25, 0.1, 0.01, 1e-3, 1e-5, 0.0, 0.0, -1e-3, -0.1];
 /// A walk starts somewhere else after about this many poses.
 const MEAN_STAY: f64 = 6.0;
 
-/// Walks the pair with this number in the hunt with this seed. A failure comes with all the poses that led to it.
-pub fn walk(seed: u64, pair: u64) -> (Tally, Option<(Case, Fault)>) {
-    let rng = &mut Rng::new(Rng::new(seed).bits() ^ Rng::new(!pair).bits());
-    let (mut seat, mut is_seated) = (None, false);
-    let recipes = if chance(rng, 0.1) {
-        let clearance = pick(rng, &[0.0, 0.01, 0.05]);
-        let (recipes, hole) = Recipe::fit(rng, clearance);
-        (seat, is_seated) = (Some(hole), clearance == 0.0);
-        recipes
-    } else {
-        let size = pick(rng, &[3.0, 8.0, 20.0]);
-        let other = if chance(rng, 0.25) { Recipe::tool(rng, 0.5 * size) } else { Recipe::solid(rng, size) };
-        let solid = Recipe::solid(rng, 20.0);
-        if chance(rng, 0.5) { [solid, other] } else { [other, solid] }
-    };
+/// Walks the pair with this number in the hunt with this seed. Returns it with all the poses that were tried, and the
+/// fault that ended the walk.
+pub fn walk(seed: u64, pair: u64, family: Option<Family>) -> (Tally, Case, Option<Fault>) {
+    let [rng, choices] = &mut [!pair, pair].map(|number| Rng::new(Rng::new(seed).bits() ^ Rng::new(number).bits()));
+    let (any_family, ask) = (Family::random(choices), choices.below(16));
+    let (recipes, seat) = family.unwrap_or(any_family).pair(rng);
+    let ask = [Ask::Depth, Ask::DepthAndAngle, Ask::DepthAndAngle].get(ask).copied().unwrap_or(Ask::Plain);
+    let is_seated = matches!(seat, Seat::Hole { clearance: 0.0, .. });
 
-    let (mut case, mut tally) = (Case { recipes, poses: Vec::new(), is_seated }, Tally::default());
+    let (mut case, mut tally) = (Case { recipes, poses: Vec::new(), is_seated, ask }, Tally::default());
     let outcome = case.run(&mut tally, |trial| {
         let extents = trial.extents();
         let start = |rng: &mut Rng| match seat {
-            Some(hole) => in_hole(rng, hole, extents, is_seated),
-            None => beside(rng, extents),
+            Seat::Anywhere => beside(rng, extents),
+            Seat::Hole { at, .. } => in_hole(rng, at, extents, is_seated),
+            Seat::Screw { rise, clearance } => on_thread(rng, rise, clearance, extents),
         };
         match is_seated {
             true => (0..POSES_OF_PAIR / 10).try_for_each(|_| trial.step(start(rng)).map(drop)),
-            false => wander(trial, rng, start),
+            false => wander(trial, rng, seat, start),
         }
     });
-    (tally, outcome.err().map(|fault| (case, fault)))
+    (tally, case, outcome.err())
 }
 
-fn wander(trial: &mut Trial, rng: &mut Rng, start: impl Fn(&mut Rng) -> Pose) -> Result<(), Fault> {
+fn wander(trial: &mut Trial, rng: &mut Rng, seat: Seat, start: impl Fn(&mut Rng) -> Pose) -> Result<(), Fault> {
     // The last pose at which the bodies were separated, and their witnesses there.
     let mut free: Option<(Pose, [DVec3; 2])> = None;
     let mut is_fresh = false;
-    for _ in 0..POSES_OF_PAIR {
+    for _ in 0..POSES_OF_PAIR / if matches!(seat, Seat::Screw { .. }) { 5 } else { 1 } {
         free = free.filter(|_| is_fresh || !chance(rng, MEAN_STAY.recip()));
         let is_approach = free.is_some() && (is_fresh || chance(rng, 0.3));
         let next = match free {
@@ -56,7 +52,9 @@ fn wander(trial: &mut Trial, rng: &mut Rng, start: impl Fn(&mut Rng) -> Pose) ->
                 let shift = (on_b - on_a).normalize() * (pick(rng, &GAPS) - on_a.distance(on_b));
                 pose(at.translation() + shift, at.rotation())
             }
-            Some((at, witnesses)) => nudged(rng, at, witnesses),
+            Some((at, witnesses)) => match seat {
+ Seat::Screw { rise, .. } => screwed(10f64.powf(rng.range(-3.0, 0.0)) * pick(rng, &[-1.0, 1.0]), rise) * at,
+ _ => nudged(rng, at, witnesses), },
         };
         let witnesses = trial.step(next)?;
         is_fresh = witnesses.is_some() && !is_approach;
@@ -104,6 +102,17 @@ fn in_hole(rng: &mut Rng, hole: DVec3, [plate, peg]: [[DVec3; 2]; 2], is_seated:
     }
     let tilt = DQuat::from_axis_angle(rng.direction(), pick(rng, &[0.0, 1e-6, 1e-4, 1e-3, 1e-3]));
     pose(translation + rng.in_cube(1.0) * pick(rng, &[0.0, 1e-3, 5e-3, 5e-3]), tilt)
+}
+
+fn screwed(angle: f64, rise: f64) -> Pose {
+    pose(DVec3::Z * (rise * angle), DQuat::from_rotation_z(angle))
+}
+
+/// A nut anywhere along its bolt, or half off an end. It is centred, or uses some of its clearance.
+fn on_thread(rng: &mut Rng, rise: f64, clearance: f64, [bolt, nut]: [[DVec3; 2]; 2]) -> Pose {
+    let height = rng.range(-0.5 * nut[1].z, bolt[1].z - 0.5 * nut[1].z);
+    let tilt = DQuat::from_axis_angle(rng.direction(), clearance / bolt[1].x * pick(rng, &[0.0, 0.0, 1e-4, 0.3]));
+    screwed(height / rise, rise) * pose(rng.direction() * clearance * pick(rng, &[0.0, 1e-3, 0.5]), tilt)
 }
 
 /// B slides along the gap, or rocks about its witness.

@@ -23,6 +23,18 @@ pub enum Stroke {
 }
 
 impl Stroke {
+    /// The Hermite spline of a curve that is given from 0 to 1, with its derivative.
+    pub fn fitted(spans: u32, curve: impl Fn(f64) -> [DVec3; 2]) -> Self {
+        let step = f64::from(spans).recip();
+        let with_handles = |k: u32| {
+            let [point, tangent] = curve(step * f64::from(k));
+            [-1.0, 0.0, 1.0].map(|way| point + tangent * (way * step / 3.0))
+        };
+        let points: Vec<DVec3> = (0..=spans).flat_map(with_handles).collect();
+        let knots = (0..=spans).flat_map(|k| vec![f64::from(k); if k % spans == 0 { 4 } else { 3 }]).collect();
+        Self::Spline(NurbsCurve::new(3, knots, points[1..points.len() - 1].to_vec()).expect("the spans join"))
+    }
+
     pub fn spline(&self) -> NurbsCurve {
         match *self {
             Self::Line(start, end) => NurbsCurve::clamped(1, vec![start, end]).expect("two points make a line"),
@@ -119,8 +131,8 @@ impl Workshop {
         self.faces.push(RawFace { id: self.faces.len() as u64 + 1, surface, same_sense, loops });
     }
 
-    pub fn finish(self) -> RawSolid {
-        RawSolid { id: 1, shells: vec![RawShell { id: 1, kind: ShellKind::Closed, faces: self.faces }], ..self.raw }
+    pub fn finish(self, kind: ShellKind) -> RawSolid {
+        RawSolid { id: 1, shells: vec![RawShell { id: 1, kind, faces: self.faces }], ..self.raw }
     }
 }
 

@@ -80,17 +80,21 @@ impl<'a> Oracle<'a> {
         Ok(())
     }
 
-    /// The points of a contact are on their skins, the normal leads from one to the other, and it is outward at both.
-    /// The bodies are `apart` by this much.
-    pub fn check_contact(&mut self, contact: &Contact, apart: f64) -> Result<(), Fault> {
+    /// At least so many points of a contact are on their skins, and the normal leads from one to the other.
+    pub fn check_points(&mut self, contact: &Contact, on_skins: usize) -> Result<(), Fault> {
         let &Contact { point_a, point_b, normal, gap, .. } = contact;
         let is_joined = (point_a + normal * gap).distance(point_b) <= 10.0 * self.tolerance && normal.is_normalized();
         require(is_joined, "a normal does not join its points", || format!("{contact:?}"))?;
 
-        for (side, point, outward) in [(0, point_a, normal), (1, point_b, -normal)] {
-            let off = self.measure(side, point, f64::INFINITY).lower;
-            require(off <= self.tolerance, "a contact is off its body", || format!("by {off}: {contact:?}"))?;
+        let offs = [(0, point_a), (1, point_b)].map(|(side, point)| self.measure(side, point, f64::INFINITY).lower);
+        let count = offs.iter().filter(|&&off| off <= self.tolerance).count();
+        require(count >= on_skins, "a contact is off its body", || format!("by {offs:?}: {contact:?}"))
+    }
 
+    /// The same for both points, and the normal is outward at both. The bodies are `apart` by this much.
+    pub fn check_contact(&mut self, contact: &Contact, apart: f64) -> Result<(), Fault> {
+        self.check_points(contact, 2)?;
+        for (side, point, outward) in [(0, contact.point_a, contact.normal), (1, contact.point_b, -contact.normal)] {
             // Along a normal of the skin, the distance from it grows at the full rate. In a corner, that lasts only until the
             // other wall is as near, which may be no farther than the bodies are apart.
             let mut height = 0.0;
@@ -111,7 +115,7 @@ impl<'a> Oracle<'a> {
     }
 
     fn holds(&mut self, side: usize, point: DVec3) -> bool {
-        self.winding(side, point).is_some_and(|turns| turns > 0)
+        self.winding(side, point).is_some_and(|turns| turns != 0)
             || self.measure(side, point, self.tolerance).upper <= EXACT
     }
 
