@@ -31,7 +31,7 @@ impl Folds {
         matches!(self, Self::At(slots) if slots.is_empty())
     }
 
-    fn find(mesh: &Mesh) -> Self {
+    pub fn find(mesh: &Mesh) -> Self {
         let (surface, count) = (&mesh.surface, mesh.facets.len());
         if !mesh.has_solid {
             return Self::At(Vec::new());

@@ -33,3 +33,5 @@ pub(crate) const MAX_SLOPE_ERROR: f64 = 1e-4;
 pub(crate) const CLEAR_SLOPE: f64 = 4.0 * MAX_SLOPE_ERROR;
 /// At a vertex of more triangles than this, going round it once for each of them would take quadratic time.
 pub(crate) const HUB: usize = 48;
+/// The material beside a cell of a shared volume's boundary is tried this many roundings off it. Nearer faces coincide.
+pub(crate) const CELL_OFFSET: f64 = 16.0;

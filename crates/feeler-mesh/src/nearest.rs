@@ -149,3 +149,17 @@ fn against_face(face: &[DVec3; 3], other: &[DVec3; 3]) -> Option<Between> {
     let point = other[k] - normal * (heights[k] / normal.length_squared());
     Some(Between::new(Foot { point, corners: 7 }, Foot { point: other[k], corners: 1 << k }))
 }
+
+/// The stretch of `line` over which a triangle meets a plane, taking corners within the tolerance to lie in it.
+pub(crate) fn stretch(corners: &[DVec3; 3], (origin, normal): (DVec3, DVec3), line: DVec3, tolerance: f64) -> Option<[DVec3; 2]> {
+    let heights = corners
+        .map(|corner| normal.dot(corner - origin))
+        .map(|height| if height.abs() <= tolerance { 0.0 } else { height });
+    let meeting = |k: usize| match (heights[k], heights[NEXT[k]]) {
+        (0.0, _) => Some(corners[k]),
+        (from, to) => (from * to < 0.0).then(|| corners[k].lerp(corners[NEXT[k]], from / (from - to))),
+    };
+    let order = |a: &DVec3, b: &DVec3| line.dot(*a - *b).total_cmp(&0.0);
+    let ends = || (0..3).filter_map(meeting).filter(|_| heights != [0.0; 3]);
+    Some([ends().min_by(order)?, ends().max_by(order)?])
+}

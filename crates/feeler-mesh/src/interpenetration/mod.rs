@@ -4,6 +4,7 @@
 //! is an edge of one through the other. Ends are named by that edge and triangle, so segments join without a tolerance.
 
 mod contours;
+mod tangled;
 mod volume;
 
 use crate::Mesh;
@@ -55,7 +56,7 @@ impl Interpenetration {
         &self.inside[1]
     }
 
-    /// The volume that the closed parts of A share with those of B.
+    /// The volume that the closed parts of A share with those of B. Where parts of one mesh overlap, it counts once.
     pub fn volume(&self) -> f64 {
         self.volume
     }
@@ -161,6 +162,11 @@ impl Mesh {
             }
             shared.push = push;
         }
+        if shared.area > 0.0 {
+            tangled::correct(&cut.meshes, b_in_a, &mut shared);
+        }
+
+        // What rounding could explain is no volume, and gives no direction.
         let rounding = crate::limits::ROUNDING * (self.magnitude() + other.magnitude());
         let solid = shared.volume > rounding * shared.area;
         let pushed = solid && shared.push.length() > 1e-9 * shared.area;

@@ -26,8 +26,8 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    fn add(&mut self, mesh: usize, [corner, from, to]: [DVec3; 3], times: i32) {
-        let area = (from - corner).cross(to - corner) * (0.5 * f64::from(times));
+    pub fn add(&mut self, mesh: usize, [corner, from, to]: [DVec3; 3], times: f64) {
+        let area = (from - corner).cross(to - corner) * (0.5 * times);
         let volume = area.dot(corner - self.apex) / 3.0;
         self.volume += volume;
         self.moment += ((corner - self.apex) + (from - self.apex) + (to - self.apex)) * (0.25 * volume);
@@ -104,9 +104,9 @@ pub(super) fn measure(cut: &Cut) -> Shared {
             if is_solid(guest, triangle) {
                 // On B the outline runs the other way.
                 let (corners, [start, end]) = (own.corners(triangle), [segment.ends[guest], segment.ends[1 - guest]]);
-                shared.add(guest, [corners[0], start.point, end.point], 1);
+                shared.add(guest, [corners[0], start.point, end.point], 1.0);
                 // The outline leaves a side where a segment starts, and joins it where one ends.
-                for (at, times) in [(start, -1), (end, 1)].into_iter().filter(|(at, _)| at.joint.mesh == guest) {
+                for (at, times) in [(start, -1.0), (end, 1.0)].into_iter().filter(|(at, _)| at.joint.mesh == guest) {
                     shared.add(guest, [corners[0], at.point, corners[NEXT[at.side]]], times);
                 }
             }
@@ -117,7 +117,7 @@ pub(super) fn measure(cut: &Cut) -> Shared {
                 own.mesh.surface.star(vertex).iter().filter(|&&corner| corner % 3 == 1).map(|corner| corner / 3)
             {
                 if is_solid(guest, triangle) {
-                    shared.add(guest, own.corners(triangle), times);
+                    shared.add(guest, own.corners(triangle), times.into());
                 }
                 if !crossed.contains(&triangle) && own.mesh.surface.role(triangle) != Role::Spare {
                     shared.inside[guest].push(triangle as usize);

@@ -6,7 +6,7 @@
 
 use super::Scene;
 use super::descent::Closest;
-use crate::nearest::{NEXT, on_triangle};
+use crate::nearest::{NEXT, on_triangle, stretch};
 use feeler_geom::{DVec2, DVec3};
 use smallvec::SmallVec;
 use std::f64::consts::TAU;
@@ -50,20 +50,6 @@ fn interlock([a, b]: &[Triangle; 2], normals: [DVec3; 2], tolerance: f64) -> boo
     };
     let across = (0..3).flat_map(|i| (0..3).map(move |j| (a[NEXT[i]] - a[i]).cross(b[NEXT[j]] - b[j])));
     normals.into_iter().chain(across).filter_map(DVec3::try_normalize).all(is_deep_along)
-}
-
-/// The stretch of `line` over which a triangle meets a plane, taking corners within the tolerance to lie in it.
-fn stretch(corners: &Triangle, (origin, normal): (DVec3, DVec3), line: DVec3, tolerance: f64) -> Option<[DVec3; 2]> {
-    let heights = corners
-        .map(|corner| normal.dot(corner - origin))
-        .map(|height| if height.abs() <= tolerance { 0.0 } else { height });
-    let meeting = |k: usize| match (heights[k], heights[NEXT[k]]) {
-        (0.0, _) => Some(corners[k]),
-        (from, to) => (from * to < 0.0).then(|| corners[k].lerp(corners[NEXT[k]], from / (from - to))),
-    };
-    let order = |a: &DVec3, b: &DVec3| line.dot(*a - *b).total_cmp(&0.0);
-    let ends = || (0..3).filter_map(meeting).filter(|_| heights != [0.0; 3]);
-    Some([ends().min_by(order)?, ends().max_by(order)?])
 }
 
 /// The plane through a common point of two sheets, square to the line on which they meet.

@@ -118,3 +118,43 @@ fn by_clipping(surfaces: &[Vec<brute::Triangle>; 2], centers: [DVec3; 2]) -> (f6
     }
     (volume, moment / volume)
 }
+
+#[test]
+fn material_that_a_mesh_covers_twice_counts_once() {
+    let mut rng = Rng::new(62);
+    for round in 0..60 {
+        // Cubes of side 2, whose faces often lie in one plane. The last is B.
+        let centers = [0.0, 0.25, 0.5, 0.0].map(|x| (rng.in_cube(1.0) * 2.0).round() * 0.4 + DVec3::X * x);
+        let common = |set: u32| {
+            let members = || (0..4).filter(|k| (set | 8) >> k & 1 != 0).map(|k| centers[k]);
+            let spread = members().fold(DVec3::MIN, DVec3::max) - members().fold(DVec3::MAX, DVec3::min);
+            (2.0 - spread).max(DVec3::ZERO).element_product()
+        };
+        let volume: f64 = (1..8u32).map(|set| common(set) * if set.count_ones() == 2 { -1.0 } else { 1.0 }).sum();
+
+        let [from_a, from_b] = [(); 2].map(|()| if round % 2 == 0 { HOME } else { rng.pose(2.0) });
+        let a = centers[..3].iter().map(|&center| cube(1).map(|point| point + center)).fold(Soup::default(), Soup::and);
+        let (a, b) = (a.placed(from_a.inverse()).mesh(), cube(2).map(|point| point + centers[3]).placed(from_b.inverse()).mesh());
+        for found in [a.interpenetration(from_a, &b, from_b), b.interpenetration(from_b, &a, from_a)] {
+            assert!((found.volume() - volume).abs() < 1e-9, "{round}: {} for {volume}", found.volume());
+        }
+    }
+
+    // A dent of volume 4, an eighth of which comes out at the bottom and is material again.
+    let dented = cube(2).map(|point| if point == DVec3::Z { -3.0 * point } else { point });
+    let mut deformed = cube(2).mesh();
+    deformed.set_vertices(&dented.vertices).unwrap();
+    for mesh in [dented.mesh(), deformed] {
+        assert!((mesh.interpenetration(HOME, &cuboid(4.0, 4.0, 4.0).mesh(), HOME).volume() - 5.0).abs() < 1e-9);
+    }
+
+    let nested = cube(1).and(cuboid(0.5, 0.5, 0.5));
+    let mut builder = feeler_mesh::MeshBuilder::new(nested.vertices);
+    for (index, triangle) in nested.triangles.iter().enumerate() {
+        builder.object(["case", "core"][index / 12]);
+        builder.facet(triangle).unwrap();
+    }
+    let half = builder.build().unwrap().interpenetration(HOME, &cube(1).mesh(), at(1.0, 0.0, 0.0));
+    assert!((half.volume() - 4.0).abs() < 1e-9 && half.centroid().unwrap().distance(0.5 * DVec3::X) < 1e-9, "{half:?}");
+    assert!(half.direction().unwrap().distance(DVec3::X) < 1e-9);
+}
