@@ -27,9 +27,15 @@ pub enum Family {
 #[derive(Clone, Copy)]
 pub enum Seat {
     Anywhere,
-    Hole { at: DVec3, clearance: f64 },
+    Hole {
+        at: DVec3,
+        clearance: f64,
+    },
     /// It rises by so much in a radian.
-    Screw { rise: f64, clearance: f64 },
+    Screw {
+        rise: f64,
+        clearance: f64,
+    },
 }
 
 impl Family {

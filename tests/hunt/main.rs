@@ -58,7 +58,8 @@ fn hunt(seed: u64, pairs: Range<u64>, family: Option<Family>) -> (Tally, usize) 
     let option = family.and_then(|family| family.to_possible_value());
     let option = option.map_or(String::new(), |value| format!(" --family {}", value.get_name()));
     let try_pair = |pair: u64| {
-        let ((tally, case, fault), again) = (walk(seed, pair, family), format!("cargo xtask hunt {seed}{option} --pair {pair}"));
+        let ((tally, case, fault), again) =
+            (walk(seed, pair, family), format!("cargo xtask hunt {seed}{option} --pair {pair}"));
         if tally.incomplete > 0 {
             println!("{again}: {} poses ran out of the budget\n  {:?}\n", tally.incomplete, case.recipes);
         }
@@ -110,6 +111,9 @@ fn a_short_hunt_finds_nothing_in_any_other_family() {
     for &family in Family::value_variants().iter().filter(|&&family| family != Family::Parts) {
         let (tally, failures) = hunt(1, 0..if family == Family::Threads { 2 } else { 8 }, Some(family));
         assert_eq!(failures, 0, "{family:?}");
-        assert!(tally.states.iter().all(|&count| count > 0) && 4 * tally.incomplete < tally.poses(), "{family:?}: {tally:?}");
+        assert!(
+            tally.states.iter().all(|&count| count > 0) && 4 * tally.incomplete < tally.poses(),
+            "{family:?}: {tally:?}"
+        );
     }
 }

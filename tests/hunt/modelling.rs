@@ -41,13 +41,16 @@ impl Recipe {
             }
             Form::Bolt(thread) => thread.bolt(&mut shop, as_nurbs),
             Form::Nut(thread, clearance) => {
-                let body = Prism::plain(Outline::Regular { width: 1.5 * thread.radius, sides: 6, corner: 0.0 }, thread.length);
+                let body =
+                    Prism::plain(Outline::Regular { width: 1.5 * thread.radius, sides: 6, corner: 0.0 }, thread.length);
                 let [foot, top] = wall(&mut shop, &sides(&body.outline, DVec3::ZERO), &path(&body, [1.0; 2]), unlofted);
                 let [inner_foot, inner_top] = thread.cut(&mut shop, Some(clearance), as_nurbs);
                 lid(&mut shop, DVec3::ZERO, DVec3::NEG_Z, vec![foot, inner_foot]);
                 lid(&mut shop, DVec3::Z * thread.length, DVec3::Z, vec![top, inner_top]);
             }
-            Form::Wall(body) => _ = wall(&mut shop, &sides(&body.outline, DVec3::ZERO), &path(&body, [1.0; 2]), unlofted),
+            Form::Wall(body) => {
+                _ = wall(&mut shop, &sides(&body.outline, DVec3::ZERO), &path(&body, [1.0; 2]), unlofted)
+            }
             Form::Litter { seed, size } => return Ok(facets::litter(seed, size)?.into()),
             Form::Point => return Ok(Shape::point(DVec3::ZERO)?),
             Form::Ball(radius) => return Ok(convex_shape(Convex::sphere(radius)?)),
@@ -58,7 +61,8 @@ impl Recipe {
         }
 
         let is_sheet = matches!(self.form, Form::Wall(_));
-        let solid = build(shop.finish(if is_sheet { ShellKind::Open } else { ShellKind::Closed }), BuildOptions::default())?;
+        let solid =
+            build(shop.finish(if is_sheet { ShellKind::Open } else { ShellKind::Closed }), BuildOptions::default())?;
         if !(is_sheet || solid.is_closed() && solid.warnings().is_empty()) {
             return Err(format!("a sound solid was repaired: {:?}", solid.warnings()).into());
         }

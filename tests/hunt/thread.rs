@@ -82,7 +82,8 @@ impl Thread {
         let widened = on_profile * DVec2::new(3.0 / (2.0 + step.cos()), 1.0);
         let control = |k: u32| self.turned(widened, from + step * f64::from(k));
 
-        let [first, last] = [[0, 1], [spans, spans - 1]].map(|[end, inner]| control(end).lerp(control(inner), 1.0 / 3.0));
+        let [first, last] =
+            [[0, 1], [spans, spans - 1]].map(|[end, inner]| control(end).lerp(control(inner), 1.0 / 3.0));
         let points = [self.turned(on_profile, from), first].into_iter().chain((1..spans).map(control));
         let knots = (0..spans + 7).map(|k| from + step * f64::from(k.saturating_sub(3).min(spans)));
         (knots.collect(), points.chain([last, self.turned(on_profile, to)]).collect())
@@ -177,7 +178,9 @@ impl Strip<'_> {
             let angles = [f64::min, f64::max].map(|pick| corners.iter().map(|at| at.x).fold(middle.x, pick));
             let [(knots, first), (_, second)] = self.leg.map(|end| self.thread.helix(end, angles));
             let points = first.into_iter().zip(second).flat_map(<[DVec3; 2]>::from).collect();
-            Surface::Spline(NurbsSurface::new([3, 1], [knots, vec![0.0, 0.0, 1.0, 1.0]], points).expect("it is regular"))
+            Surface::Spline(
+                NurbsSurface::new([3, 1], [knots, vec![0.0, 0.0, 1.0, 1.0]], points).expect("it is regular"),
+            )
         };
         shop.face(surface, [point, point.with_z(0.0) * (self.leg[1].y - self.leg[0].y)], vec![outline]);
     }

@@ -53,8 +53,11 @@ fn wander(trial: &mut Trial, rng: &mut Rng, seat: Seat, start: impl Fn(&mut Rng)
                 pose(at.translation() + shift, at.rotation())
             }
             Some((at, witnesses)) => match seat {
- Seat::Screw { rise, .. } => screwed(10f64.powf(rng.range(-3.0, 0.0)) * pick(rng, &[-1.0, 1.0]), rise) * at,
- _ => nudged(rng, at, witnesses), },
+                Seat::Screw { rise, .. } => {
+                    screwed(10f64.powf(rng.range(-3.0, 0.0)) * pick(rng, &[-1.0, 1.0]), rise) * at
+                }
+                _ => nudged(rng, at, witnesses),
+            },
         };
         let witnesses = trial.step(next)?;
         is_fresh = witnesses.is_some() && !is_approach;

@@ -1,6 +1,6 @@
 //! Why numbers do not make a mesh.
 
-use crate::limits::{MAX_COORDINATE, MAX_CORNERS, MAX_TRIANGLES, MIN_SIZE};
+use crate::thresholds::{MAX_COORDINATE, MAX_CORNERS, MAX_TRIANGLES, MIN_SIZE};
 
 /// Why a mesh cannot be built or changed. A mesh that refuses a change stays as it was.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

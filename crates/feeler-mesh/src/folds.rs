@@ -6,16 +6,10 @@
 use crate::Mesh;
 use crate::crossing::{Limits, each_crossing};
 use crate::nearest::sound_normal;
+use crate::thresholds::{FOLD_TESTS_BESIDES, FOLD_TESTS_EACH, SIDE_OFFSET};
 use crate::topology::Role;
 use crate::tree::Item;
 use feeler_geom::DVec3;
-
-/// The search for crossings is worth this many tests for each triangle, and this many more. Beyond that, as among large
-/// fans, it is cheaper to doubt every triangle.
-const TESTS_EACH: u64 = 24;
-const TESTS_BESIDES: u64 = 20_000;
-/// The side of a place is tried this many tolerances off the surface.
-const OFFSET: f64 = 4.0;
 
 /// The triangles whose winding is not to be trusted.
 #[derive(Clone, Debug)]
@@ -37,7 +31,8 @@ impl Folds {
             return Self::At(Vec::new());
         }
         let (mut seen, mut doubtful) = (vec![false; count], Vec::new());
-        let limits = Limits { tests: TESTS_EACH * count as u64 + TESTS_BESIDES, by_contours: true, solid_only: true };
+        let limits =
+            Limits { tests: FOLD_TESTS_EACH * count as u64 + FOLD_TESTS_BESIDES, by_contours: true, solid_only: true };
         let (complete, _) = each_crossing(mesh, limits, &mut |pair| {
             doubtful.extend(pair.into_iter().filter(|&one| !std::mem::replace(&mut seen[one as usize], true)));
             true
@@ -119,6 +114,6 @@ impl Mesh {
 
     /// Whether a unit direction from a point of the surface leads out of the material.
     pub(crate) fn is_outwards(&self, point: DVec3, direction: DVec3) -> bool {
-        !self.contains(point + direction * (OFFSET * self.tolerance()))
+        !self.contains(point + direction * (SIDE_OFFSET * self.tolerance()))
     }
 }

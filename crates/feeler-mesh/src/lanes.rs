@@ -66,37 +66,62 @@ pub(crate) struct Vectors<V> {
 
 impl<V: Copy> Vectors<V> {
     #[inline(always)]
-    pub fn load<S: Simd>(simd: S, rows: &[V::Array; 3]) -> Self where V: Lanes<S> {
-        Self { x: V::load_array_ref(simd, &rows[0]), y: V::load_array_ref(simd, &rows[1]), z: V::load_array_ref(simd, &rows[2]) }
+    pub fn load<S: Simd>(simd: S, rows: &[V::Array; 3]) -> Self
+    where
+        V: Lanes<S>,
+    {
+        Self {
+            x: V::load_array_ref(simd, &rows[0]),
+            y: V::load_array_ref(simd, &rows[1]),
+            z: V::load_array_ref(simd, &rows[2]),
+        }
     }
 
     #[inline(always)]
-    pub fn load_three<S: Simd>(simd: S, rows: &[[V::Array; 3]; 3]) -> [Self; 3] where V: Lanes<S> {
+    pub fn load_three<S: Simd>(simd: S, rows: &[[V::Array; 3]; 3]) -> [Self; 3]
+    where
+        V: Lanes<S>,
+    {
         [Self::load(simd, &rows[0]), Self::load(simd, &rows[1]), Self::load(simd, &rows[2])]
     }
 
     #[inline(always)]
-    pub fn splat<S: Simd>(simd: S, vector: Vec3) -> Self where V: Lanes<S> {
+    pub fn splat<S: Simd>(simd: S, vector: Vec3) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self { x: V::splat(simd, vector.x), y: V::splat(simd, vector.y), z: V::splat(simd, vector.z) }
     }
 
     #[inline(always)]
-    pub fn splat_three<S: Simd>(simd: S, vectors: &[Vec3; 3]) -> [Self; 3] where V: Lanes<S> {
+    pub fn splat_three<S: Simd>(simd: S, vectors: &[Vec3; 3]) -> [Self; 3]
+    where
+        V: Lanes<S>,
+    {
         [Self::splat(simd, vectors[0]), Self::splat(simd, vectors[1]), Self::splat(simd, vectors[2])]
     }
 
     #[inline(always)]
-    pub fn rows<S: Simd>(self) -> [V::Array; 3] where V: Lanes<S> {
+    pub fn rows<S: Simd>(self) -> [V::Array; 3]
+    where
+        V: Lanes<S>,
+    {
         [self.x.to_array(), self.y.to_array(), self.z.to_array()]
     }
 
     #[inline(always)]
-    pub fn dot<S: Simd>(self, other: Self) -> V where V: Lanes<S> {
+    pub fn dot<S: Simd>(self, other: Self) -> V
+    where
+        V: Lanes<S>,
+    {
         self.x.mul_add(other.x, self.y.mul_add(other.y, self.z * other.z))
     }
 
     #[inline(always)]
-    pub fn cross<S: Simd>(self, other: Self) -> Self where V: Lanes<S> {
+    pub fn cross<S: Simd>(self, other: Self) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self {
             x: self.y.mul_sub(other.z, self.z * other.y),
             y: self.z.mul_sub(other.x, self.x * other.z),
@@ -106,44 +131,68 @@ impl<V: Copy> Vectors<V> {
 
     /// Never zero, so that it can be divided by.
     #[inline(always)]
-    pub fn length<S: Simd>(self) -> V where V: Lanes<S> {
+    pub fn length<S: Simd>(self) -> V
+    where
+        V: Lanes<S>,
+    {
         (self.dot(self) + TINY).sqrt()
     }
 
     #[inline(always)]
-    pub fn normalized<S: Simd>(self) -> Self where V: Lanes<S> {
+    pub fn normalized<S: Simd>(self) -> Self
+    where
+        V: Lanes<S>,
+    {
         self * self.length().recip()
     }
 
     #[inline(always)]
-    pub fn abs<S: Simd>(self) -> Self where V: Lanes<S> {
+    pub fn abs<S: Simd>(self) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self { x: self.x.abs(), y: self.y.abs(), z: self.z.abs() }
     }
 
     #[inline(always)]
-    pub fn min<S: Simd>(self, other: Self) -> Self where V: Lanes<S> {
+    pub fn min<S: Simd>(self, other: Self) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self { x: self.x.min(other.x), y: self.y.min(other.y), z: self.z.min(other.z) }
     }
 
     #[inline(always)]
-    pub fn max<S: Simd>(self, other: Self) -> Self where V: Lanes<S> {
+    pub fn max<S: Simd>(self, other: Self) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self { x: self.x.max(other.x), y: self.y.max(other.y), z: self.z.max(other.z) }
     }
 
     #[inline(always)]
-    pub fn positive_part<S: Simd>(self) -> Self where V: Lanes<S> {
+    pub fn positive_part<S: Simd>(self) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self { x: self.x.max(0.0), y: self.y.max(0.0), z: self.z.max(0.0) }
     }
 
     /// The nearest point of the box from `-half` to `half`.
     #[inline(always)]
-    pub fn clamped<S: Simd>(self, half: Self) -> Self where V: Lanes<S> {
+    pub fn clamped<S: Simd>(self, half: Self) -> Self
+    where
+        V: Lanes<S>,
+    {
         self.min(half).max(Self { x: -half.x, y: -half.y, z: -half.z })
     }
 
     /// `self + direction * amount`.
     #[inline(always)]
-    pub fn along<S: Simd>(self, direction: Self, amount: V) -> Self where V: Lanes<S> {
+    pub fn along<S: Simd>(self, direction: Self, amount: V) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self {
             x: direction.x.mul_add(amount, self.x),
             y: direction.y.mul_add(amount, self.y),
@@ -153,33 +202,51 @@ impl<V: Copy> Vectors<V> {
 
     /// The dot products with three axes.
     #[inline(always)]
-    pub fn onto<S: Simd>(self, axes: &[Self; 3]) -> Self where V: Lanes<S> {
+    pub fn onto<S: Simd>(self, axes: &[Self; 3]) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self { x: self.dot(axes[0]), y: self.dot(axes[1]), z: self.dot(axes[2]) }
     }
 
     /// `origin` plus the axes, weighted by the coordinates.
     #[inline(always)]
-    pub fn placed<S: Simd>(self, origin: Self, axes: &[Self; 3]) -> Self where V: Lanes<S> {
+    pub fn placed<S: Simd>(self, origin: Self, axes: &[Self; 3]) -> Self
+    where
+        V: Lanes<S>,
+    {
         origin.along(axes[0], self.x).along(axes[1], self.y).along(axes[2], self.z)
     }
 
     #[inline(always)]
-    pub fn choose<S: Simd>(mask: V::Mask, yes: Self, no: Self) -> Self where V: Lanes<S> {
+    pub fn choose<S: Simd>(mask: V::Mask, yes: Self, no: Self) -> Self
+    where
+        V: Lanes<S>,
+    {
         Self { x: mask.select(yes.x, no.x), y: mask.select(yes.y, no.y), z: mask.select(yes.z, no.z) }
     }
 
     #[inline(always)]
-    pub fn sum<S: Simd>(self) -> Vec3 where V: Lanes<S> {
+    pub fn sum<S: Simd>(self) -> Vec3
+    where
+        V: Lanes<S>,
+    {
         Vec3::new(self.x.reduce_sum(), self.y.reduce_sum(), self.z.reduce_sum())
     }
 
     #[inline(always)]
-    pub fn lowest<S: Simd>(self) -> Vec3 where V: Lanes<S> {
+    pub fn lowest<S: Simd>(self) -> Vec3
+    where
+        V: Lanes<S>,
+    {
         Vec3::new(self.x.reduce_min(), self.y.reduce_min(), self.z.reduce_min())
     }
 
     #[inline(always)]
-    pub fn highest<S: Simd>(self) -> Vec3 where V: Lanes<S> {
+    pub fn highest<S: Simd>(self) -> Vec3
+    where
+        V: Lanes<S>,
+    {
         Vec3::new(self.x.reduce_max(), self.y.reduce_max(), self.z.reduce_max())
     }
 }

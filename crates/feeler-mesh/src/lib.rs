@@ -26,12 +26,13 @@ mod folds;
 mod inside;
 mod interpenetration;
 mod lanes;
-mod limits;
+
 mod mesh;
 mod nearest;
 mod pair;
 mod parts;
 mod shape;
+mod thresholds;
 mod topology;
 mod tree;
 mod validate;

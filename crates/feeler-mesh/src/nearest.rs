@@ -1,6 +1,6 @@
 //! The nearest points of points, segments and triangles, in `f64`. Degenerate triangles count as their sides.
 
-use crate::limits::PARALLEL_SIN_SQ;
+use crate::thresholds::{FLAT_TRIANGLE, PARALLEL_SIN_SQ, SLIVER_SQ};
 use feeler_geom::DVec3;
 
 /// A point of a triangle, with a bit for each corner that has a share in it: one for a vertex, two for a side.
@@ -46,7 +46,7 @@ pub(crate) fn sound_normal([a, b, c]: &[DVec3; 3]) -> DVec3 {
     let (u, v) = (b - a, c - a);
     let normal = u.cross(v);
     let longest_sq = u.length_squared().max(v.length_squared());
-    if normal.length_squared() > 1e-6 * longest_sq * longest_sq { normal } else { sliver_normal(u, v, longest_sq) }
+    if normal.length_squared() > SLIVER_SQ * longest_sq * longest_sq { normal } else { sliver_normal(u, v, longest_sq) }
 }
 
 /// The cross product of nearly parallel sides is not square to them, unless one is first made square to the other.
@@ -54,7 +54,7 @@ pub(crate) fn sound_normal([a, b, c]: &[DVec3; 3]) -> DVec3 {
 fn sliver_normal(u: DVec3, v: DVec3, longest_sq: f64) -> DVec3 {
     let along = u.dot(v) / longest_sq;
     let normal = if u.length_squared() == longest_sq { u.cross(v - along * u) } else { (u - along * v).cross(v) };
-    let least = crate::limits::FLAT_TRIANGLE * longest_sq;
+    let least = FLAT_TRIANGLE * longest_sq;
     if normal.length_squared() > least * least { normal } else { DVec3::ZERO }
 }
 
@@ -151,7 +151,12 @@ fn against_face(face: &[DVec3; 3], other: &[DVec3; 3]) -> Option<Between> {
 }
 
 /// The stretch of `line` over which a triangle meets a plane, taking corners within the tolerance to lie in it.
-pub(crate) fn stretch(corners: &[DVec3; 3], (origin, normal): (DVec3, DVec3), line: DVec3, tolerance: f64) -> Option<[DVec3; 2]> {
+pub(crate) fn stretch(
+    corners: &[DVec3; 3],
+    (origin, normal): (DVec3, DVec3),
+    line: DVec3,
+    tolerance: f64,
+) -> Option<[DVec3; 2]> {
     let heights = corners
         .map(|corner| normal.dot(corner - origin))
         .map(|height| if height.abs() <= tolerance { 0.0 } else { height });

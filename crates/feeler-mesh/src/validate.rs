@@ -8,15 +8,13 @@ use crate::beams::Normals;
 use crate::lanes::bits;
 use crate::nearest::sound_normal;
 use crate::shape::element::Element;
+use crate::thresholds::{SAMPLE_ANGLE, SAMPLE_LENGTH, SAMPLE_SLOPE};
 use crate::topology::Role;
 use feeler_contact::backend::{Boundary, Bounds, Mask, Scratch};
 use feeler_geom::{DVec3, angle};
 
 /// At a hub, only so many edges are crossed with each other.
 const MAX_EDGES: usize = 12;
-/// The slope that a sampled normal may have towards what is round it, and the angle by which it may miss a cone.
-const SAMPLE_SLOPE: f64 = 1e-12;
-const SAMPLE_ANGLE: f64 = 1e-7;
 
 impl Mesh {
     /// Each face, edge and vertex once.
@@ -42,15 +40,21 @@ impl Mesh {
         let few = &ways[..ways.len().min(MAX_EDGES)];
         let mut corners: Vec<DVec3> = match element {
             Element::Face(triangle) => [1.0, -1.0].map(|side| sound_normal(&surface.corners(triangle)) * side).into(),
-            _ => {
-                few.iter().flat_map(|a| few.iter().map(|b| a.cross(*b))).filter(|cross| cross.length() > 1e-3).collect()
-            }
+            _ => few
+                .iter()
+                .flat_map(|a| few.iter().map(|b| a.cross(*b)))
+                .filter(|cross| cross.length() > SAMPLE_LENGTH)
+                .collect(),
         };
         corners = corners.iter().filter_map(|corner| corner.try_normalize()).filter(is_normal).collect();
         let blends: Vec<DVec3> =
             corners.windows(2).map(|two| two[0] + two[1]).chain(few.iter().map(|way| -way)).collect();
         corners.extend(
-            blends.iter().filter(|blend| blend.length() > 1e-3).map(|blend| blend.normalize()).filter(is_normal),
+            blends
+                .iter()
+                .filter(|blend| blend.length() > SAMPLE_LENGTH)
+                .map(|blend| blend.normalize())
+                .filter(is_normal),
         );
 
         let is_solid = surface.role(element.triangle()) == Role::Solid;

@@ -6,16 +6,9 @@
 
 use super::{Range, Wide, WideBeam};
 use crate::lanes::TINY;
-use crate::limits::{BOUND_SLACK, CLEAR_SLOPE};
+use crate::thresholds::{BOUND_SLACK, CLEAR_SLOPE, LEAST_ADVANCE, LONGEST_GAP, OFF_FEATURE};
 use fearless_simd::{f32x16, mask32x16, prelude::*};
 use glam::Vec3;
-
-/// A length in the unit of a search is taken as no more than this, so that its square fits an `f32`.
-const LONGEST: f64 = 1e15;
-/// The far end of a box counts as at least this far along a cone, so that one which is not pointed bounds no gap.
-const LEAST_ADVANCE: f32 = 1e-10;
-/// A point of a contact may be this many tolerances off its feature.
-const OFF_FEATURE: f64 = 4.0;
 
 /// A range in the unit of the search, with the slack of `f32`.
 #[derive(Clone, Copy)]
@@ -31,7 +24,7 @@ impl Bounds {
     /// No two points of the beams are farther apart than `diameter`, in the unit of the search.
     pub fn new(range: Range, unit: f64, diameter: f32) -> Self {
         // Both beams are rounded.
-        let length = |length: f64| (length / unit).min(LONGEST) as f32 + 2.0 * BOUND_SLACK;
+        let length = |length: f64| (length / unit).min(LONGEST_GAP) as f32 + 2.0 * BOUND_SLACK;
         let (depth, margin) = (length(range.depth + range.tolerance), length(OFF_FEATURE * range.tolerance));
         Self {
             cutoff: length(range.cutoff + range.tolerance).min(diameter + 2.0 * margin).max(depth),

@@ -2,20 +2,13 @@
 
 use super::features::Features;
 use super::{Beam, Beams, FAN_OUT, Link, Node, Wide, WideBeam};
+use crate::thresholds::{LEAST_SECTION, SECTION_DISTANCE, SORTING_LEVER, WIDTH_LEVER};
 use crate::tree::halving_point;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 use glam::{Vec3, Vec3A};
 use std::f32::consts::FRAC_PI_2;
 use std::ops::Range;
 
-/// When beams are sorted, a turn counts as a shift by this length times the angle, in units of the mesh's radius.
-const LEVER: f32 = 0.45;
-/// The same for the width of a cone. Both are what took the fewest tests on scanned and on machined models.
-const WIDTH_LEVER: f32 = 0.3;
-/// The axes of a beam are chosen for the least cross-section at this distance: about that of another body.
-const SECTION_DISTANCE: f32 = 1.5;
-/// A section counts as at least this wide, so that a flat one still has an area to compare.
-const LEAST_SECTION: f32 = 0.01;
 /// The most beams that are looked at to choose how to halve a range.
 const SAMPLES: usize = 48;
 /// So many axes, over a quarter of a turn, are tried for each beam.
@@ -41,7 +34,7 @@ fn split(entries: &mut [Entry]) {
     let mean = samples().map(parts).fold([Vec3A::ZERO; 3], |sum, part| [0, 1, 2].map(|k| sum[k] + part[k] * share));
 
     // A shift along the beams does not part them.
-    let (axis, mut spread) = (mean[1] / LEVER, [Vec3A::ZERO; 3]);
+    let (axis, mut spread) = (mean[1] / SORTING_LEVER, [Vec3A::ZERO; 3]);
     for [center, turn, width] in samples().map(parts) {
         let offsets = [center - mean[0] - axis * axis.dot(center - mean[0]), turn - mean[1], width - mean[2]];
         spread = [0, 1, 2].map(|k| spread[k] + offsets[k] * offsets[k]);
@@ -80,8 +73,8 @@ fn axes_over<S: Simd>(simd: S, children: &Node) -> [Vec3; 2] {
     let mean = beams.iter().map(|beam| beam.center).sum::<Vec3>() / FAN_OUT as f32;
     let ((u, v), mut cos, mut sin) = (z.any_orthonormal_pair(), 0.0, 0.0);
     for beam in &beams {
-        let ([x, y, own], reach) = (beam.axes(), beam.half + LEVER * beam.cone);
-        for way in [beam.center - mean, own * LEVER, x * reach.x, y * reach.y] {
+        let ([x, y, own], reach) = (beam.axes(), beam.half + SORTING_LEVER * beam.cone);
+        for way in [beam.center - mean, own * SORTING_LEVER, x * reach.x, y * reach.y] {
             let (a, b) = (way.dot(u), way.dot(v));
             (cos, sin) = (cos + a * a - b * b, sin + 2.0 * a * b);
         }
@@ -145,7 +138,7 @@ impl Beams {
         }
 
         let entry = |(feature, (beam, _)): (u32, &(Beam, Link))| {
-            let ([x, y, z], [u, v, w]) = (beam.center.to_array(), (beam.z * LEVER).to_array());
+            let ([x, y, z], [u, v, w]) = (beam.center.to_array(), (beam.z * SORTING_LEVER).to_array());
             Entry { key: [x, y, z, u, v, w, WIDTH_LEVER * (beam.cone.x + beam.cone.y + 1.0 - beam.cone.z)], feature }
         };
         let mut entries: Vec<Entry> = (0..).zip(&features).map(entry).collect();

@@ -5,19 +5,13 @@
 use super::{Beam, Link, Normals};
 use crate::Mesh;
 use crate::lanes::bits;
-use crate::limits::{CLEAR_SLOPE, HUB};
 use crate::nearest::{NEXT, sound_normal};
 use crate::shape::element::{BACK, Element};
+use crate::thresholds::{CLEAR_SLOPE, GRAPH_COS, HUB, KNIFE_COS, WIDEST_ARC};
 use crate::topology::previous_corner;
 use feeler_geom::{DVec2, DVec3};
 use smallvec::SmallVec;
 
-/// The normals of a vertex are only bounded where those of its faces are all within this cosine of their mean.
-const LEAST_COS: f64 = 0.2;
-/// Faces that leave an edge within this cosine of each other have no mean normal to speak of.
-const KNIFE: f64 = 0.9;
-/// An edge whose normals turn farther than this either way has several beams, since a wide one spoils every node above.
-const WIDEST_ARC: f64 = 0.3;
 /// The slopes and the least component of every direction, and of all that are square to x.
 const SPHERE: DVec3 = DVec3::new(1.0, 1.0, -1.0);
 const CIRCLE: DVec3 = DVec3::new(0.0, 1.0, -1.0);
@@ -111,7 +105,7 @@ impl Lister<'_> {
         };
         match (wing(side), surface.twin(side).map(wing)) {
             // Between two faces the normals fill an arc on the convex side, or within the slack on both.
-            (Some(first), Some(Some(second))) if first.dot(second) < KNIFE => {
+            (Some(first), Some(Some(second))) if first.dot(second) < KNIFE_COS => {
                 let mean = x.cross(first - second).normalize();
                 let front = mean * mean.dot(self.faces[(side / 3) as usize]).signum();
                 for z in sides.iter().map(|&side| front * side) {
@@ -137,7 +131,7 @@ impl Lister<'_> {
         let faces = || star.iter().map(|corner| self.faces[(corner / 3) as usize]);
         let mean = faces().sum::<DVec3>().normalize_or(DVec3::Z);
         let cos = faces().fold(1.0, |least, normal| normal.dot(mean).min(least)) - CLEAR_SLOPE;
-        if cos < LEAST_COS || surface.on_rim[surface.at(corner) as usize] {
+        if cos < GRAPH_COS || surface.on_rim[surface.at(corner) as usize] {
             return self.rough_vertex(corner);
         }
 
@@ -201,7 +195,7 @@ fn enclose(polygon: &mut [DVec3]) -> Option<([DVec3; 2], DVec3)> {
     let aside = farthest.reject_from_normalized(z);
     let x = if aside.length() > CLEAR_SLOPE { aside.normalize() } else { z.any_orthonormal_vector() };
     let low = farthest.dot(z);
-    if low < LEAST_COS {
+    if low < GRAPH_COS {
         return Some(([x, z], SPHERE));
     }
 

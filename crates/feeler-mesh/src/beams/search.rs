@@ -7,12 +7,11 @@ use super::bounds::Bounds;
 use super::{Beam, Beams, FAN_OUT, Link, Node, Normals, WideBeam};
 use crate::Mesh;
 use crate::lanes::bits_below;
+use crate::thresholds::LEVER_SHARE;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*, u32x16};
 use feeler_geom::{DMat3, DVec3, Pose};
 use glam::{Mat3A, Vec3, Vec3A};
 
-/// Of two beams the wider is opened. They are compared at this share of the way between the meshes.
-const LEVER_SHARE: f32 = 0.3;
 /// The tests in a batch. Their nodes fit the first cache.
 const BATCH: usize = 16;
 /// Enough for four thousand million features.
@@ -111,7 +110,8 @@ impl<'a> BeamSearch<'a> {
         let maps = [map(a, back, -(back * between_origins)), map(b, rotation, between_origins)];
 
         let (beams, apart) = ([a, b].map(|mesh| mesh.beams(range.normals())), maps[0].offset.length());
-        let bounds = Bounds::new(range, unit, apart + beams[0].radius() * maps[0].scale + beams[1].radius() * maps[1].scale);
+        let bounds =
+            Bounds::new(range, unit, apart + beams[0].radius() * maps[0].scale + beams[1].radius() * maps[1].scale);
         Self { beams, maps, bounds, lever: bounds.cutoff.min(apart.max(0.5)) * LEVER_SHARE }
     }
 

@@ -2,8 +2,8 @@
 
 use super::{Beam, Beams, FAN_OUT, Link};
 use crate::Mesh;
-use crate::limits::{BOUND_SLACK, CLEAR_SLOPE};
 use crate::shape::element::Element;
+use crate::thresholds::{BOUND_SLACK, CLEAR_SLOPE};
 use feeler_geom::DVec3;
 use std::collections::HashMap;
 

@@ -12,8 +12,8 @@ mod weld;
 pub use precision::Precision;
 pub use weld::share_vertices;
 
-use crate::limits::{MAX_COORDINATE, MAX_CORNERS, MAX_TRIANGLES, MIN_SIZE};
 use crate::parts::Objects;
+use crate::thresholds::{MAX_COORDINATE, MAX_CORNERS, MAX_TRIANGLES, MIN_SIZE};
 use crate::topology::Surface;
 use crate::{Mesh, MeshError};
 use feeler_geom::{Aabb, DVec3};

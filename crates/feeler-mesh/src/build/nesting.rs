@@ -4,18 +4,11 @@
 //! that takes, so shells nested to any depth cost the same each. Shells that cross do not nest.
 
 use crate::exact::pierce;
+use crate::thresholds::{FIRST_STRETCH, NESTING_DEPTH, NESTING_PROBES, ROUNDING, STRETCH_GROWTH};
 use crate::topology::Surface;
 use crate::tree::Tree;
 use feeler_geom::{Aabb, DVec3};
 use std::collections::HashSet;
-
-/// The most points of a shell that are tested against a shell that may hold it.
-const PROBES: usize = 512;
-/// How far within the shell they lie, as a share of its size, so that one that touches the wall round it is inside.
-const PROBE_DEPTH: f64 = 1e-9;
-/// The length of a ray's first stretch, as a share of the shell's size, and the factor from each to the next.
-const FIRST_STRETCH: f64 = 1e-3;
-const GROWTH: f64 = 8.0;
 
 /// A closed shell, wound alike.
 pub(super) struct Shell {
@@ -73,7 +66,7 @@ impl Nest<'_> {
             if let answer @ Some(_) = hits.drain(..).find_map(|(_, shell, leaves)| visit(shell, leaves)) {
                 return answer;
             }
-            (from, to) = (to, (GROWTH * to).min(2.0 * far + to));
+            (from, to) = (to, (STRETCH_GROWTH * to).min(2.0 * far + to));
         }
         None
     }
@@ -84,10 +77,10 @@ impl Nest<'_> {
         let probe = |&triangle: &u32| {
             let [a, b, c] = self.surface.corners(triangle);
             let outward = self.surface.area_vector(triangle).try_normalize()? * if *inward { -1.0 } else { 1.0 };
-            let depth = (PROBE_DEPTH * size).max(crate::limits::ROUNDING * a.abs().max_element());
+            let depth = (NESTING_DEPTH * size).max(ROUNDING * a.abs().max_element());
             Some(((a + b + c) / 3.0 - outward * depth, nearest_axis(outward)))
         };
-        let probes: Vec<_> = triangles.iter().step_by(1 + triangles.len() / PROBES).filter_map(probe).collect();
+        let probes: Vec<_> = triangles.iter().step_by(1 + triangles.len() / NESTING_PROBES).filter_map(probe).collect();
 
         // The ray goes out through the nearest wall of the whole box, which meets the fewest shells.
         let exits = probes.iter().flat_map(|&(point, _)| {

@@ -1,12 +1,7 @@
 //! From the way a file stores its coordinates to the tolerance of its mesh.
 
+use crate::thresholds::{LEAST_DIGITS, TOLERANCE_CEILING};
 use feeler_geom::{Aabb, DVec3};
-
-/// Nearly all programs hold meshes in `f32`, so fewer digits than this mean round numbers and not coarse ones.
-const LEAST_DIGITS: u32 = 7;
-/// However coarse the numbers are, bodies never touch across more than this share of the mesh's size. Solids have the
-/// same ceiling.
-const CEILING: f64 = 1e-4;
 
 /// How a file stores its coordinates, from which [`MeshBuilder::precision`](crate::MeshBuilder::precision) works out a
 /// tolerance.
@@ -54,6 +49,6 @@ impl Precision {
             }
             _ => coordinates.fold(0.0, f64::max) * f64::from(f32::EPSILON),
         };
-        rounding.min(CEILING * size)
+        rounding.min(TOLERANCE_CEILING * size)
     }
 }

@@ -3,19 +3,11 @@
 //! Nothing is moved or added. A seam only tells that its patches belong together, so that they may bound a volume.
 
 use super::patches::{Joint, Patches};
+use crate::thresholds::{CRACK_OF_EDGE, CRACK_OF_SIZE, FLAT_TRIANGLE, MAX_AT_SEAM, SEAM_COS};
 use crate::topology::Surface;
 use crate::tree::Tree;
 use feeler_geom::DVec3;
 use smallvec::SmallVec;
-
-/// A crack is no wider than this share of the whole mesh,
-const WIDTH_OF_SIZE: f64 = 1e-3;
-/// nor than this share of the longer of the edges along it. Anything wider is a hole.
-const WIDTH_OF_EDGE: f64 = 0.02;
-/// The least cosine between the edges on either side of a seam.
-const PARALLEL: f64 = 0.95;
-/// The most triangles that are looked at about one point. More lie there only in a heap, which has no inside.
-const MAX_NEAR: usize = 256;
 
 /// What the seams of one patch leave open.
 #[derive(Clone, Copy, Default)]
@@ -38,7 +30,7 @@ fn open_sides_near(surface: &Surface, tree: &Tree, own: u32, point: DVec3, reach
     tree.near_point(point, reach, &mut |triangle| {
         sides.extend((3 * triangle..3 * triangle + 3).filter(|&side| side != own && surface.is_open(side)));
         visited += 1;
-        if visited < MAX_NEAR { reach } else { 0.0 }
+        if visited < MAX_AT_SEAM { reach } else { 0.0 }
     });
     sides
 }
@@ -52,8 +44,8 @@ fn follow(
     leak: &mut Leak,
 ) -> bool {
     let (start, length) = (surface.point(side), surface.along(side).length());
-    let (direction, widest) = (surface.along(side) / length, WIDTH_OF_SIZE * 2.0 * tree.unit);
-    let margin = widest.min(WIDTH_OF_EDGE * length);
+    let (direction, widest) = (surface.along(side) / length, CRACK_OF_SIZE * 2.0 * tree.unit);
+    let margin = widest.min(CRACK_OF_EDGE * length);
 
     // Each look is a little past the end of the last stretch, so the walk takes at most a thousand steps.
     let mut done = 0.0;
@@ -64,8 +56,8 @@ fn follow(
             let (offset, along) = (point - surface.point(other), surface.along(other));
             let (share, other_length) = (offset.dot(along) / along.length_squared(), along.length());
             let gap = offset.distance(along * share);
-            let narrow = gap <= widest.min(WIDTH_OF_EDGE * length.max(other_length));
-            let parallel = along.dot(direction).abs() >= PARALLEL * other_length;
+            let narrow = gap <= widest.min(CRACK_OF_EDGE * length.max(other_length));
+            let parallel = along.dot(direction).abs() >= SEAM_COS * other_length;
             let ends = [0.0, 1.0].map(|end| (along * end - offset).dot(direction));
             let covers = ends[0].min(ends[1]) <= 0.0 && ends[0].max(ends[1]) > 0.0;
             (other / 3 != side / 3 && narrow && parallel && covers).then_some(Beside { side: other, gap })
@@ -74,13 +66,13 @@ fn follow(
 
         // Without a partner it may still be the short end of a long crack.
         if beside.is_empty() {
-            let is_long = |&other: &u32| length <= WIDTH_OF_EDGE * surface.along(other).length();
+            let is_long = |&other: &u32| length <= CRACK_OF_EDGE * surface.along(other).length();
             return length <= widest && near.iter().any(is_long);
         }
 
         // A sliver along the seam has other open sides close by, which are not across it.
         let least = beside.iter().fold(f64::MAX, |least, other| least.min(other.gap));
-        beside.retain(|other| other.gap <= 2.0 * least + crate::limits::FLAT_TRIANGLE * length);
+        beside.retain(|other| other.gap <= 2.0 * least + FLAT_TRIANGLE * length);
         let reached = |other: &Beside| {
             let from = surface.point(other.side) - start;
             from.dot(direction).max((from + surface.along(other.side)).dot(direction))

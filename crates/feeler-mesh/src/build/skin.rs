@@ -5,12 +5,9 @@
 //! Where the windings that were given make sense they are kept instead, since only they can tell a void from material.
 
 use super::patches::{End, Joint, Patches, Sets};
-use crate::limits::FLAT_TRIANGLE;
+use crate::thresholds::{FLAT_TRIANGLE, SAME_WING};
 use crate::topology::{Surface, previous_corner};
 use std::f64::consts::TAU;
-
-/// Patches that leave a joint within this angle of each other lie on top of each other.
-const SAME_WING: f64 = 1e-3;
 
 /// Patches that hang together by joints. Its ends number the patches by their place in `patches`.
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Makes triangles share the vertices that coincide.
 
-use crate::limits::WELD_SHARE;
+use crate::thresholds::{WELD_CANDIDATES, WELD_SHARE};
 use crate::topology::{Role, Surface, next_corner};
 use feeler_geom::DVec3;
 use std::collections::HashMap;
@@ -88,7 +88,7 @@ pub(super) fn cracks(surface: &mut Surface, tolerance: f64) -> usize {
         let cells = (low[0]..=high[0])
             .flat_map(|x| (low[1]..=high[1]).flat_map(move |y| (low[2]..=high[2]).map(move |z| [x, y, z])));
         let near = cells
-            .flat_map(|key| std::iter::successors(heads.get(&key).copied(), |&at| chain[at]).take(256))
+            .flat_map(|key| std::iter::successors(heads.get(&key).copied(), |&at| chain[at]).take(WELD_CANDIDATES))
             .find(|&at| surface.vertex(ends[at].0).distance(point) <= room.min(ends[at].1));
         match near {
             Some(at) => drop(moves.insert(vertex, ends[at].0)),

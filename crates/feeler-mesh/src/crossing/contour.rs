@@ -6,6 +6,7 @@
 
 use crate::Mesh;
 use crate::lanes::lane;
+use crate::thresholds::{CHEAP_CONTOUR, CONTOUR_CLEARANCE, LEAST_VIEW, VIEW_COS};
 use crate::topology::next_corner;
 use crate::tree::Item;
 use feeler_geom::DVec2;
@@ -17,9 +18,6 @@ struct Piece {
     low: DVec2,
     high: DVec2,
 }
-
-/// The share of the subtree's size within which parts of the contour are taken to meet. The view is rounded.
-const CLEARANCE: f64 = 1e-9;
 
 impl Piece {
     fn height(&self, point: DVec2) -> f64 {
@@ -65,7 +63,7 @@ pub(super) fn is_clear(mesh: &Mesh, item: Item) -> bool {
     let (bound, slots) = (tree.bound(item), tree.slots_of(item));
     let faces_viewer = |slot: usize| {
         let pack = &tree.packs[slot / 8];
-        lane(&pack.normal, slot % 8).dot(bound.cone_axis) - pack.doubt[slot % 8] > 0.01
+        lane(&pack.normal, slot % 8).dot(bound.cone_axis) - pack.doubt[slot % 8] > VIEW_COS
             && surface.is_proper(tree.order[slot])
     };
     if !slots.clone().all(faces_viewer) {
@@ -86,10 +84,10 @@ pub(super) fn is_clear(mesh: &Mesh, item: Item) -> bool {
         }
     }
     // Where the contour is most of the subtree, the test costs more than it saves.
-    if pieces.len() > 64 + slots.len() / 2 {
+    if pieces.len() > CHEAP_CONTOUR + slots.len() / 2 {
         return false;
     }
-    let clearance = CLEARANCE * (f64::from(bound.half.length()) + 1e-6) * tree.unit;
+    let clearance = CONTOUR_CLEARANCE * (f64::from(bound.half.length()) + LEAST_VIEW) * tree.unit;
     pieces.sort_unstable_by(|a, b| a.low.x.total_cmp(&b.low.x));
     for (index, piece) in pieces.iter().enumerate() {
         let (low, high) = (piece.low - clearance, piece.high + clearance);

@@ -4,14 +4,10 @@ mod contour;
 mod triangles;
 
 use crate::Mesh;
+use crate::thresholds::{CROSSING_TESTS_BESIDES, CROSSING_TESTS_EACH};
 use crate::topology::Role;
 use crate::tree::{Focus, PairSearch};
 use feeler_geom::Pose;
-
-/// A bounded search makes at most this many tests for each triangle, and this many more. Ordinary meshes need under a
-/// tenth of the first; the second is for fans of several thousand triangles, all of which meet at their hub.
-const TESTS_EACH: u64 = 500;
-const TESTS_BESIDES: u64 = 100_000_000;
 
 /// What [`Mesh::self_crossings_up_to`] finds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,7 +43,7 @@ impl Mesh {
     /// The same in bounded time and memory. It stops at `most` pairs, or after 100 million tests and 500 for each
     /// triangle, and says so.
     pub fn self_crossings_up_to(&self, most: usize) -> SelfCrossings {
-        let tests = TESTS_EACH * self.facets.len() as u64 + TESTS_BESIDES;
+        let tests = CROSSING_TESTS_EACH * self.facets.len() as u64 + CROSSING_TESTS_BESIDES;
         list(self, Limits { tests, by_contours: true, solid_only: false }, most).0
     }
 }

@@ -11,6 +11,7 @@ use crate::Mesh;
 use crate::exact::pierce;
 use crate::mesh::Placed;
 use crate::nearest::NEXT;
+use crate::thresholds::{BALANCED_PUSH, ROUNDING};
 use crate::tree::{Focus, PairSearch};
 use feeler_geom::{DVec3, Pose};
 
@@ -113,7 +114,7 @@ impl<'a> Cut<'a> {
         let meshes = [Placed::new(a, Pose::IDENTITY), Placed::new(b, b_in_a)];
         let mut cut = Self { meshes, nudges: [-nudge, nudge], segments: Vec::new(), tied: false };
         // Placing B rounds its corners, so triangles may cross that the trees hold to be that far apart.
-        let rounding = crate::limits::ROUNDING * (a.magnitude() + b.magnitude());
+        let rounding = ROUNDING * (a.magnitude() + b.magnitude());
         PairSearch::new(&a.tree, &b.tree, b_in_a).run(&mut Focus::within(rounding), &mut |a, b, _| cut.add([a, b]));
         cut.segments.sort_unstable_by_key(|segment| segment.triangles);
         cut
@@ -167,9 +168,9 @@ impl Mesh {
         }
 
         // What rounding could explain is no volume, and gives no direction.
-        let rounding = crate::limits::ROUNDING * (self.magnitude() + other.magnitude());
+        let rounding = ROUNDING * (self.magnitude() + other.magnitude());
         let solid = shared.volume > rounding * shared.area;
-        let pushed = solid && shared.push.length() > 1e-9 * shared.area;
+        let pushed = solid && shared.push.length() > BALANCED_PUSH * shared.area;
         let mut contours = contours::chain(&cut.segments);
         contours
             .iter_mut()

@@ -8,9 +8,9 @@
 use super::volume::Shared;
 use crate::Mesh;
 use crate::folds::Folds;
-use crate::limits::{CELL_OFFSET, ROUNDING};
 use crate::mesh::Placed;
 use crate::nearest::{NEXT, on_triangle, sound_normal, stretch};
+use crate::thresholds::{CELL_OFFSET, ROUNDING};
 use crate::topology::Role;
 use crate::tree::{Focus, PairSearch};
 use feeler_geom::{DVec2, DVec3, Pose};

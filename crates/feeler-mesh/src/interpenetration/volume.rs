@@ -8,6 +8,7 @@ use super::Cut;
 use crate::exact::pierce;
 use crate::mesh::Placed;
 use crate::nearest::NEXT;
+use crate::thresholds::PLAINLY_OUTSIDE;
 use crate::topology::{Role, next_corner, previous_corner};
 use feeler_geom::DVec3;
 use std::collections::{BTreeMap, HashSet};
@@ -44,7 +45,7 @@ fn winding(host: &Placed, point: DVec3, nudge: f64) -> i32 {
     let own = back * (point - host.translation);
     let size = mesh.bounds.size().length() + mesh.tolerance();
     let room = (own - mesh.bounds.min).min(mesh.bounds.max - own);
-    if room.min_element() < -1e-3 * size {
+    if room.min_element() < -PLAINLY_OUTSIDE * size {
         return 0;
     }
     let (end, mut winding) = (point + DVec3::X * (2.0 * size + point.x.abs()), 0);

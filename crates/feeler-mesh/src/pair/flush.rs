@@ -5,13 +5,10 @@
 //! cannot lead nearer, so the contact is judged by its own face or edge alone, as it would be with a clearance.
 
 use super::minima::{Candidate, Collector};
-use crate::limits::CLEAR_SLOPE;
 use crate::shape::element::Element;
+use crate::thresholds::{CLEAR_SLOPE, CORNER_INSET};
 use feeler_contact::ContactKind;
 use feeler_geom::DVec3;
-
-/// A contact in a corner moves this share of the way to the middle of its triangle: too little to change its support.
-const INSET: f64 = 5e-5;
 
 impl Collector<'_> {
     /// Tries a candidate whose point on mesh `k` is within the tolerance of `borders[k]`, on the border of its element.
@@ -46,14 +43,14 @@ impl Collector<'_> {
         let towards = |own: usize, triangle: u32| {
             let (corners, other) = (scene.corners(own, triangle), scene.meshes[1 - own].mesh);
             let way = corners.iter().sum::<DVec3>() / 3.0 - candidate.points[own];
-            let point = candidate.points[own] + way * INSET;
+            let point = candidate.points[own] + way * CORNER_INSET;
             if way.dot(candidate.normal).abs() > CLEAR_SLOPE * way.length() {
                 return None;
             }
             let (holder, foot, _) = other.nearest(scene.seen_by(1 - own, point), 2.0 * scene.tolerance)?;
             let mut elements = [Element::Face(triangle); 2];
             elements[1 - own] = Element::of_foot(holder, foot);
-            Some((way * INSET, elements))
+            Some((way * CORNER_INSET, elements))
         };
 
         let mut found = None;

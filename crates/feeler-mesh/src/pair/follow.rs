@@ -6,6 +6,7 @@
 use super::descent::{Closest, descend};
 use super::minima::Collector;
 use crate::shape::element::Element;
+use crate::thresholds::FOLLOW_STEPS;
 use feeler_contact::ContactKind;
 use feeler_contact::backend::Known;
 
@@ -27,7 +28,7 @@ impl Collector<'_> {
         if stayed.is_some_and(|kind| kind != ContactKind::Quasi) {
             return;
         }
-        let lowest = descend(scene, Closest::new(scene, elements.map(Element::triangle)), 256, steps);
+        let lowest = descend(scene, Closest::new(scene, elements.map(Element::triangle)), FOLLOW_STEPS, steps);
         let apart = lowest.distance() > scene.tolerance;
         if apart && lowest.distance() > self.gaps[1].max(-self.gaps[0]) {
             return;

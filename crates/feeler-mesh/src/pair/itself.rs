@@ -3,6 +3,7 @@
 use super::Scene;
 use super::minima::Collector;
 use crate::shape::as_mesh;
+use crate::thresholds::MAX_COORDINATE;
 use crate::tree::Focus;
 use crate::{Mesh, MeshError};
 use feeler_contact::backend::{Body, Boundary, Engine, Findings, Known, Request, Star, Wire, shape_of};
@@ -36,7 +37,7 @@ struct Mirror(Wire);
 impl Body for Mirror {
     fn obb(&self) -> Obb {
         // It is wherever the mesh is.
-        Obb { half: DVec3::splat(crate::limits::MAX_COORDINATE), ..self.0.obb() }
+        Obb { half: DVec3::splat(MAX_COORDINATE), ..self.0.obb() }
     }
 
     fn bounding_box(&self, pose: Pose) -> Aabb {

@@ -7,18 +7,13 @@ use super::Scene;
 use super::minima::Collector;
 use crate::Mesh;
 use crate::lanes::bits;
-use crate::limits::MAX_SLOPE_ERROR;
 use crate::nearest::{NEXT, between, on_triangle, sound_normal};
 use crate::shape::element::Element;
+use crate::thresholds::{LIST_SLOPE, LIST_TOLERANCES, MAX_SLOPE_ERROR};
 use crate::tree::Focus;
 use feeler_contact::backend::{Findings, Request, Star};
 use feeler_geom::{DVec3, Pose};
 use std::cell::LazyCell;
-
-/// A minimum may be a tolerance beyond what was asked for, and its points a little off their elements.
-const TOLERANCES: f64 = 8.0;
-/// A slope beyond all that is forgiven when a candidate is verified.
-const STEEP: f64 = 8.0 * MAX_SLOPE_ERROR;
 
 /// Pairs of elements by their leaves, each after the motion that it needs, the least first.
 #[derive(Default)]
@@ -146,11 +141,11 @@ impl ListSearch {
         tests: &mut u64,
     ) -> bool {
         let scene = Scene::new(a, b, b_in_a);
-        let reach = outlook.reach + TOLERANCES * scene.tolerance;
+        let reach = outlook.reach + LIST_TOLERANCES * scene.tolerance;
         let mut focus = Focus { budget: outlook.budget, ..Focus::within(reach + outlook.skin) };
         self.found.clear();
         let mut lister =
-            Lister { scene: &scene, outlook, reach, slope: outlook.angle.sin() + STEEP, found: &mut self.found };
+            Lister { scene: &scene, outlook, reach, slope: outlook.angle.sin() + LIST_SLOPE, found: &mut self.found };
         let unsearched = scene.search().run(&mut focus, &mut |a, b, _| lister.triangles([a, b]));
         *tests += focus.tests;
         self.found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));

@@ -5,19 +5,13 @@
 
 use super::Scene;
 use crate::lanes::bits;
-use crate::limits::HUB;
 use crate::nearest::{NEXT, sound_normal};
 use crate::shape::element::{Element, snap};
+use crate::thresholds::{HUB, NO_DIRECTION, PARALLEL_EDGES, ROUNDING_LEVER, STEEPEST_LEVEL};
 use crate::topology::next_corner;
 use feeler_contact::ContactKind;
 use feeler_contact::backend::{FLAT_SLOPE, Minimum, Request, Star, Tolerances};
 use feeler_geom::{DVec3, Frame};
-
-/// Edges are left to their ends when the square of their sine is under this. Their common normal would be off by more
-/// than a flat slope.
-const PARALLEL_EDGES: f64 = 1e-14;
-/// Points that are closer than this many roundings give no direction.
-const NO_DIRECTION: f64 = 1e4;
 
 /// Two points with a common normal.
 #[derive(Clone, Copy)]
@@ -54,6 +48,7 @@ impl<'a> Collector<'a> {
         minima: &'a mut Vec<Minimum>,
     ) -> Self {
         let size = 2.0 * scene.meshes[0].mesh.tree.unit.min(scene.meshes[1].mesh.tree.unit);
+        let flat_slope = (ROUNDING_LEVER * scene.rounding / size).clamp(FLAT_SLOPE, STEEPEST_LEVEL);
         Self {
             scene,
             stars,

@@ -18,25 +18,18 @@ pub use itself::{self_contacts, self_tracker};
 
 use crate::Mesh;
 use crate::beams::{BeamSearch, Range, Task};
-use crate::limits::ROUNDING;
 use crate::mesh::Placed;
 use crate::shape::as_mesh;
 use crate::shape::element::Element;
+use crate::thresholds::{
+    BEAM_FRAMES, CLEAR_SLOPE, DESCENT_STEPS, NARROW_PATIENCE, ROUNDING, WARM_STEPS, WIDE_PAIR, WIDE_PATIENCE,
+};
 use crate::tree::{Facing, Focus, PairSearch, Supports};
 use descent::Closest;
 use feeler_contact::State;
 use feeler_contact::backend::{Body, Engine, Findings, Known, Nearest, Request, Site, Star};
 use feeler_geom::{DVec3, Pose};
 use minima::Collector;
-
-/// A search for contacts is wide if it reaches beyond this share of the larger mesh's size.
-const WIDE: f64 = 0.015;
-/// The tests that the trees of boxes get before the beams take over: about what those cost in a wide search.
-const WIDE_PATIENCE: u64 = 400;
-/// The same in a narrow search, besides one for each triangle. Only fans and the like need more.
-const NARROW_PATIENCE: u64 = 4000;
-/// Once the beams have taken over, they go first for this many frames.
-const BEAM_FRAMES: u32 = 15;
 
 /// What is fixed during one frame.
 pub(crate) struct Scene<'a> {
@@ -61,11 +54,7 @@ impl<'a> Scene<'a> {
 
     /// A search that leaves out what cannot hold a contact, and how far it must reach.
     fn search_for_minima(&self, request: &Request, cutoff: f64, two_sided: bool) -> (PairSearch<'a>, f64) {
-        let facing = Facing {
-            angle: request.angle + crate::limits::CLEAR_SLOPE,
-            two_sided,
-            depth: request.depth + self.tolerance,
-        };
+        let facing = Facing { angle: request.angle + CLEAR_SLOPE, two_sided, depth: request.depth + self.tolerance };
         let search = if request.culling.cones { self.search().facing(facing) } else { self.search() };
         (search, cutoff.max(request.depth) + self.tolerance)
     }
@@ -154,7 +143,7 @@ impl MeshEngine {
         let mut best = Closest::new(scene, start.unwrap_or(scene.meshes.map(|placed| placed.mesh.any_triangle())));
         // From an arbitrary pair the walk is long, and ends nowhere in particular.
         if start.is_some() {
-            best = descent::descend(scene, best, 4, &mut found.work.solves);
+            best = descent::descend(scene, best, WARM_STEPS, &mut found.work.solves);
         }
         let aim = |best: &Closest, focus: &mut Focus| {
             focus.reach = (best.distance() - request.accuracy).min(range).max(scene.tolerance);
@@ -186,7 +175,7 @@ impl MeshEngine {
             if overlap.is_some() {
                 focus.stop();
             } else if here.between.distance_sq < best.between.distance_sq {
-                best = descent::descend(scene, here, 64, solves);
+                best = descent::descend(scene, here, DESCENT_STEPS, solves);
                 aim(&best, focus);
             }
         });
@@ -212,7 +201,7 @@ impl MeshEngine {
         let budget = request.budget.saturating_sub(found.work.steps());
         let patience = if !request.culling.cones || meshes.iter().any(|mesh| mesh.is_deformed) {
             u64::MAX
-        } else if reach > WIDE * 2.0 * meshes[0].tree.unit.max(meshes[1].tree.unit) {
+        } else if reach > WIDE_PAIR * 2.0 * meshes[0].tree.unit.max(meshes[1].tree.unit) {
             WIDE_PATIENCE
         } else {
             NARROW_PATIENCE + (meshes[0].facets.len() + meshes[1].facets.len()) as u64

@@ -8,6 +8,7 @@ use super::descent::Closest;
 use super::{Scene, sheets};
 use crate::nearest::{NEXT, sound_normal};
 use crate::shape::element::Element;
+use crate::thresholds::{MAX_PROBES, PROBE_SHRINK, SHARED_DEPTH};
 use crate::topology::Role;
 use crate::tree::Item;
 use feeler_contact::State;
@@ -17,9 +18,6 @@ use smallvec::SmallVec;
 
 /// A triangle clipped by up to four planes.
 type Polygon = SmallVec<[DVec3; 8]>;
-
-/// Each probe is this share as far from the meeting as the one before, so that a thin wall is not jumped over.
-const SHRINK: f64 = 0.25;
 
 fn overlapping(scene: &Scene<'_>, point: DVec3, elements: [Element; 2], feet: [DVec3; 2]) -> Nearest {
     let sites = [0, 1].map(|k| scene.site(k, elements[k], feet[k]));
@@ -152,8 +150,8 @@ fn probe(
     let start =
         middle(&clip_to_prism(&clip(&clip(guest, origin, normal), origin - normal * scene.tolerance, -normal), face));
     let towards = |from: DVec3, target: DVec3| {
-        let points = std::iter::successors(Some(target), move |&point| Some(from.lerp(point, SHRINK)));
-        points.take(24).take_while(|&point| depth(point) > scene.tolerance)
+        let points = std::iter::successors(Some(target), move |&point| Some(from.lerp(point, PROBE_SHRINK)));
+        points.take(MAX_PROBES).take_while(|&point| depth(point) > scene.tolerance)
     };
     let paths = [(start.unwrap_or(meeting), middle(&under)), (meeting, middle(&sunk)), (meeting, Some(deepest))];
     paths
@@ -166,7 +164,7 @@ fn probe(
 /// A point of both bodies behind two solid faces that lie in one plane and face the same way.
 fn shared(scene: &Scene<'_>, face: (&[DVec3; 3], DVec3), guest: &[DVec3; 3]) -> Option<DVec3> {
     let point = middle(&clip_to_prism(guest, face))?;
-    let inner = point - face.1 * (3.0 * scene.tolerance);
+    let inner = point - face.1 * (SHARED_DEPTH * scene.tolerance);
     (face.1.dot(point - face.0[0]).abs() <= scene.tolerance && (0..2).all(|host| is_deep(scene, host, inner)))
         .then_some(inner)
 }

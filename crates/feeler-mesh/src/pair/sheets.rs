@@ -17,7 +17,12 @@ type Triangle = [DVec3; 3];
 type Wings = SmallVec<[DVec2; 4]>;
 
 /// A point at which the sheets cross. The normals are of unit length, or zero for a triangle without area.
-pub(super) fn crossing(scene: &Scene<'_>, pair: &Closest, corners: &[Triangle; 2], normals: [DVec3; 2]) -> Option<DVec3> {
+pub(super) fn crossing(
+    scene: &Scene<'_>,
+    pair: &Closest,
+    corners: &[Triangle; 2],
+    normals: [DVec3; 2],
+) -> Option<DVec3> {
     if normals != [DVec3::ZERO; 2] && interlock(corners, normals, scene.tolerance) {
         return Some(pair.points()[0]);
     }

@@ -4,20 +4,14 @@ use super::Scene;
 use super::descent::Closest;
 use crate::Mesh;
 use crate::nearest::sound_normal;
+use crate::thresholds::{TIE_FACING_COS, TIE_PATIENCE, TIE_ROUNDINGS, TIE_SIN};
 use crate::topology::Role;
 use crate::tree::Supports;
 use feeler_geom::DVec3;
 
-/// Faces count as parallel up to this sine. Any direction gives true supports, so it only decides which is tried.
-const PARALLEL: f64 = 1e-3;
-/// Where meshes touch, only faces that look at each other within this cosine are dropped.
-const FACING: f64 = 0.99;
-/// A pair that is nearer by no more than this many roundings ties.
-const TIE: f64 = 4.0;
-
 /// After so many pairs of triangles, one pass over both meshes costs no more than they did.
 pub(super) fn patience(scene: &Scene<'_>) -> usize {
-    256 + scene.meshes.iter().map(|placed| placed.mesh.facets.len()).sum::<usize>() / 8
+    TIE_PATIENCE + scene.meshes.iter().map(|placed| placed.mesh.facets.len()).sum::<usize>() / 8
 }
 
 /// The unit normal of the flat region that a triangle lies in, which rounding has harmed less than its own.
@@ -32,7 +26,7 @@ fn flat_normal(mesh: &Mesh, triangle: u32) -> DVec3 {
 /// Measures the supports across the pair `here`, if its triangles are parallel. Returns whether they are.
 pub(super) fn level_out(scene: &Scene<'_>, here: &Closest, nearest: f64, supports: &mut Supports) -> bool {
     let [a, b] = [0, 1].map(|k| sound_normal(&scene.corners(k, here.triangles[k])).normalize_or_zero());
-    if a.dot(b).abs() < 1.0 - 0.5 * PARALLEL * PARALLEL {
+    if a.dot(b).abs() < 1.0 - 0.5 * TIE_SIN * TIE_SIN {
         return false;
     }
 
@@ -55,7 +49,7 @@ pub(super) fn level_out(scene: &Scene<'_>, here: &Closest, nearest: f64, support
             let corners = mesh.surface.corners(triangle);
             let is_facing = || {
                 let cos = sound_normal(&corners).normalize_or_zero().dot(axis);
-                cos > FACING || (cos < -FACING && mesh.surface.role(triangle) == Role::Sheet)
+                cos > TIE_FACING_COS || (cos < -TIE_FACING_COS && mesh.surface.role(triangle) == Role::Sheet)
             };
             if touching && !is_facing() {
                 return f64::INFINITY;
@@ -64,6 +58,6 @@ pub(super) fn level_out(scene: &Scene<'_>, here: &Closest, nearest: f64, support
         });
     }
     supports.enough =
-        Some(if touching { scene.tolerance } else { -(nearest - TIE * scene.rounding).max(scene.tolerance) });
+        Some(if touching { scene.tolerance } else { -(nearest - TIE_ROUNDINGS * scene.rounding).max(scene.tolerance) });
     true
 }

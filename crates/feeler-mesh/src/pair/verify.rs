@@ -2,10 +2,10 @@
 
 use super::descent::Closest;
 use super::minima::{Candidate, Collector};
-use crate::limits::{CLEAR_SLOPE, MAX_SLOPE_ERROR};
 use crate::nearest::sound_normal;
 use crate::shape::element::Element;
 use crate::shape::star::upward;
+use crate::thresholds::{CLEAR_SLOPE, MAX_SLOPE_ERROR, SAME_GAP};
 use crate::topology::{Role, next_corner};
 use feeler_contact::backend::{Judgement, Minimum, Tolerances, curvature, judge};
 use feeler_contact::{ContactKind, Curvature};
@@ -245,7 +245,8 @@ impl Collector<'_> {
     /// The nearest pair is a minimum, whatever the cones of a tangled mesh say of it.
     pub fn include(&mut self, closest: &Closest) {
         let (gap, elements) = (closest.distance(), closest.elements());
-        let near = |minimum: &Minimum| minimum.gap > 0.0 && minimum.gap <= gap * (1.0 + 1e-9) + self.scene.tolerance;
+        let near =
+            |minimum: &Minimum| minimum.gap > 0.0 && minimum.gap <= gap * (1.0 + SAME_GAP) + self.scene.tolerance;
         if gap <= self.gaps[1] && !self.minima.iter().any(near) {
             self.push_plain(&Candidate {
                 elements,

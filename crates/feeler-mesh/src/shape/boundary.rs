@@ -7,8 +7,10 @@ use super::element::{BACK, Element, snap};
 use crate::Mesh;
 use crate::beams::Range;
 use crate::lanes::bits;
-use crate::limits::{BOUND_SLACK, HUB};
 use crate::nearest::{NEXT, sound_normal};
+use crate::thresholds::{
+    ARC_EXCESS, BOUND_SLACK, CONCAVE_SIN_SQ, FEW_TRIANGLES, HUB, MAX_SLOPE_ERROR, SNAP_ROUNDINGS, WIDE_POINT,
+};
 use crate::topology::{Role, next_corner, previous_corner};
 use crate::tree::Item;
 use feeler_contact::backend::{
@@ -21,11 +23,6 @@ use feeler_geom::{Canonical, DVec2, DVec3, Form, Frame, Line, NormalCone, Obb};
 const ITEM: u32 = 2 << 30;
 /// Node numbers from here up to [`ITEM`] are triangles, and those below are leaves.
 const TRIANGLE: u32 = 1 << 30;
-
-/// The beams are worth building for a point that reaches beyond this share of the mesh's size, on more triangles than
-/// this.
-const WIDE: f64 = 0.1;
-const FEW_TRIANGLES: usize = 256;
 
 impl Mesh {
     /// A box that holds an item, with what `f32` may have lost.
@@ -45,7 +42,7 @@ impl Mesh {
         // The tangent of half an angle is cheap, and twice it is never less than the angle.
         let cos = f64::from(bound.cone_cos);
         let angle = 2.0 * ((1.0 - cos) / (1.0 + cos)).sqrt();
-        NormalCone::cone(bound.cone_axis.as_dvec3().normalize(), angle + crate::limits::MAX_SLOPE_ERROR)
+        Zone::cone(bound.cone_axis.as_dvec3().normalize(), angle + MAX_SLOPE_ERROR)
     }
 
     fn normals_around(&self, triangle: u32) -> NormalCone {
@@ -80,8 +77,8 @@ impl Mesh {
         let chord = chord_sq.sqrt();
 
         // A triangle without area is a chord of 1 away. Below that, this is a little more than the angle.
-        let angle = chord * (1.0 + 0.05 * chord * chord) + self.slope_error(element);
-        if chord < 1.0 { NormalCone::cone(axis, angle) } else { self.normals_around(triangle) }
+        let angle = chord * (1.0 + ARC_EXCESS * chord * chord) + self.slope_error(element);
+        if chord < 1.0 { Zone::cone(axis, angle) } else { self.normals_around(triangle) }
     }
 
     /// No less than the slack of the star at an element.
@@ -93,7 +90,7 @@ impl Mesh {
                 lowest_sq.min(self.surface.area_vector(corner / 3).length_squared() / DVec3::from(sides).max_element());
             true
         });
-        ((self.options.tolerance + self.rounding()) / lowest_sq.sqrt()).min(crate::limits::MAX_SLOPE_ERROR)
+        ((self.options.tolerance + self.rounding()) / lowest_sq.sqrt()).min(MAX_SLOPE_ERROR)
     }
 
     /// A triangle's box, with x along its longest side and z along its normal.
@@ -113,7 +110,7 @@ impl Mesh {
             let wing = surface.point(previous_corner(twin)) - surface.point(side);
             let rise = normal.dot(wing);
             rise > 0.0
-                && rise * rise > 1e-12 * normal.length_squared() * wing.length_squared()
+                && rise * rise > CONCAVE_SIN_SQ * normal.length_squared() * wing.length_squared()
                 && !self.is_two_sided(side / 3)
         })
     }
@@ -213,7 +210,7 @@ impl Boundary for Mesh {
 
     fn locate(&self, leaf: u32, point: DVec3, _: DVec2) -> Option<Located> {
         let (surface, element, tolerance) = (&self.surface, Element::of_leaf(self.existing(leaf)), self.tolerance());
-        let margin = 4.0 * self.rounding();
+        let margin = SNAP_ROUNDINGS * self.rounding();
         let (least, border) = match element {
             Element::Vertex(_) => (element, false),
             Element::Edge(side) => {
@@ -271,7 +268,9 @@ impl Boundary for Mesh {
     }
 
     fn lists_facing_leaves(&self, reach: f64) -> bool {
-        !(self.is_deformed || self.is_cloud) && self.facets.len() > FEW_TRIANGLES && reach > WIDE * 2.0 * self.tree.unit
+        !(self.is_deformed || self.is_cloud)
+            && self.facets.len() > FEW_TRIANGLES
+            && reach > WIDE_POINT * 2.0 * self.tree.unit
     }
 
     fn facing_leaves(&self, point: DVec3, cutoff: f64, angle: f64, tolerance: f64, visit: &mut dyn FnMut(u32)) -> u64 {

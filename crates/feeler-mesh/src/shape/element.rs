@@ -1,8 +1,8 @@
 //! Vertices, edges and faces, each named by one triangle that holds it.
 
 use crate::Mesh;
-use crate::limits::ROUNDING;
 use crate::nearest::{Foot, NEXT, PREVIOUS};
+use crate::thresholds::ROUNDING;
 use crate::topology::{Role, Surface, next_corner, previous_corner};
 use feeler_contact::FeatureKind;
 use feeler_contact::backend::Site;

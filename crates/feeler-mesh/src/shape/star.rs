@@ -2,8 +2,8 @@
 
 use super::element::Element;
 use crate::Mesh;
-use crate::limits::MAX_SLOPE_ERROR;
 use crate::nearest::{NEXT, PREVIOUS, on_triangle, sound_normal};
+use crate::thresholds::{MAX_SLOPE_ERROR, REGION_PHASE, REGION_STEPS};
 use crate::topology::{Role, Surface, next_corner};
 use feeler_contact::backend::{Fan, Ray, Star};
 use feeler_geom::{DMat3, DVec3};
@@ -169,7 +169,9 @@ pub(crate) fn upward(vector: DVec3) -> DVec3 {
 /// Hashes a vector of about unit size, rounded so that round numbers lie far from a step.
 fn mix(hash: u64, vector: DVec3) -> u64 {
     let step = |hash: u64, value: f64| {
-        (hash ^ (value * 4093.0 + 0.37).floor() as i64 as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
+        (hash ^ (value * REGION_STEPS + REGION_PHASE).floor() as i64 as u64)
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+            .rotate_left(29)
     };
     vector.to_array().into_iter().fold(hash.wrapping_mul(0xbf58_476d_1ce4_e5b9), step)
 }

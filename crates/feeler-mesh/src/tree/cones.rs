@@ -5,7 +5,7 @@
 use super::Tree;
 use super::bounds::Boxes;
 use crate::lanes::{Row, Wide, bits, lane, load, sine, span, splat};
-use crate::limits::COSINE_SLACK;
+use crate::thresholds::{COSINE_SLACK, SIDEWAYS_DAMPING};
 use crate::topology::Surface;
 use fearless_simd::{f32x8, mask32x8, prelude::*};
 
@@ -92,7 +92,7 @@ impl ConeTest {
         let along = apart.dot(cones.axis);
         let aside = apart.along(cones.axis, -along);
         // Falling short of unit length keeps the cone behind the plane, and keeps rounding from turning it.
-        let aside = aside * (cones.cos / along.abs().mul_add(0.03, aside.length()));
+        let aside = aside * (cones.cos / along.abs().mul_add(SIDEWAYS_DAMPING, aside.length()));
         let mut clearance = pair.clearance(aside.along(cones.axis, cones.sin * -sense));
         if self.two_sided {
             clearance = clearance.min(pair.clearance(aside.along(cones.axis, cones.sin * sense)));

@@ -2,14 +2,11 @@
 
 use super::{Item, Node, Pack, Tree};
 use crate::lanes::{Row, Rows, TINY, Wide, lane, load, set_lane, sine, span, splat};
-use crate::limits::COSINE_SLACK;
+use crate::thresholds::{CANCELLED_SQ, CORNER_ERROR, COSINE_SLACK};
 use crate::topology::Surface;
 use fearless_simd::{Level, dispatch, f32x8, mask32x8, prelude::*};
 use glam::Vec3;
 use std::ops::Range;
-
-/// How far a stored corner may be from the true one, with the rounding of a side, in the tree's unit.
-const CORNER_ERROR: f32 = 4.0 * f32::EPSILON;
 
 /// What decides the axes of eight items: the mean and covariance of their corners, and the sum of their normals.
 #[derive(Clone, Copy, Default)]
@@ -126,7 +123,7 @@ impl Node {
         let y = y.along(x, -y.dot(x)).normalized();
         self.axes = [x.rows(), y.rows(), x.cross(y).rows()];
         let normal = Wide::load(simd, &moments.normal);
-        self.cone_axis = Wide::choose(normal.dot(normal).simd_gt(1e-12), normal.normalized(), x).rows();
+        self.cone_axis = Wide::choose(normal.dot(normal).simd_gt(CANCELLED_SQ), normal.normalized(), x).rows();
     }
 
     /// The extent of packs along the axes of one lane.

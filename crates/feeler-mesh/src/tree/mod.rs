@@ -23,6 +23,7 @@ pub(crate) use supports::Supports;
 use crate::lanes::{Row, Rows, bits, lane};
 use crate::shape::bytes;
 use crate::shape::element::Element;
+use crate::thresholds::{BOUND_SLACK, MIN_SIZE};
 use crate::topology::Surface;
 use feeler_geom::{Aabb, DVec3};
 use glam::Vec3;
@@ -150,7 +151,7 @@ impl Tree {
 
     fn frame(&mut self, bounds: &Aabb) {
         self.origin = bounds.center();
-        self.unit = (0.5 * bounds.size().length()).max(crate::limits::MIN_SIZE);
+        self.unit = (0.5 * bounds.size().length()).max(MIN_SIZE);
     }
 
     #[inline(always)]
@@ -237,7 +238,7 @@ impl Tree {
 
     /// Checks in `f64` that every box holds its triangles, and every cone the normals round them.
     pub fn validate(&self, surface: &Surface) -> Result<(), String> {
-        let slack = 0.25 * f64::from(crate::limits::BOUND_SLACK);
+        let slack = 0.25 * f64::from(BOUND_SLACK);
         for (level, all) in self.levels.iter().enumerate() {
             for item in (0..all.count).map(|index| Item::new(level, index)) {
                 let bound = self.bound(item);

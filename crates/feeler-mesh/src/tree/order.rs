@@ -1,7 +1,7 @@
 //! Puts triangles in spatial order, and finds the packs that border on each other.
 
 use super::{Item, Tree};
-use crate::limits::HUB;
+use crate::thresholds::HUB;
 use crate::topology::Surface;
 use glam::{Vec3A, Vec4};
 

@@ -4,7 +4,7 @@ use super::bounds::{Boxes, gap_along, gap_between, gap_to_box};
 use super::cones::ConeTest;
 use super::{Bound, Item, MAX_LEVELS, Supports, Tree};
 use crate::lanes::{Triangles, Wide, bits, lane, load, span, splat};
-use crate::limits::BOUND_SLACK;
+use crate::thresholds::{BOUND_SLACK, CENTER_WEIGHT, ROUNDING, WIDEST_WIDENING};
 use fearless_simd::{Level, dispatch, prelude::*};
 use feeler_geom::{DMat3, DVec3, Pose};
 use glam::{Mat3, Vec3};
@@ -101,7 +101,7 @@ impl<'a> PairSearch<'a> {
 
     pub fn facing(mut self, facing: Facing) -> Self {
         let (sin, cos) = (facing.angle as f32).sin_cos();
-        self.cones = (facing.angle < 1.5).then_some(ConeTest {
+        self.cones = (facing.angle < WIDEST_WIDENING).then_some(ConeTest {
             widen: (cos, sin),
             two_sided: facing.two_sided,
             depth: (facing.depth / self.unit) as f32 + BOUND_SLACK,
@@ -157,7 +157,7 @@ impl<'a> PairSearch<'a> {
     #[inline(always)]
     fn narrow(&self, focus: &Focus) -> Narrowed {
         let slack = BOUND_SLACK * (self.scales[0] + self.scales[1]);
-        let spare = focus.axis.dot(self.between_origins) - focus.reach * (1.0 + crate::limits::ROUNDING);
+        let spare = focus.axis.dot(self.between_origins) - focus.reach * (1.0 + ROUNDING);
         Narrowed {
             reach: if focus.reach < 0.0 { f32::MIN } else { (focus.reach / self.unit) as f32 + BOUND_SLACK },
             axes: [
@@ -263,7 +263,7 @@ impl<'a> PairSearch<'a> {
             let others = test.cones(Wide::load(simd, &node.cone_axis).onto(&rows), load(simd, &node.cone_cos));
             lanes = test.keep(lanes, [&own, &others], &(Wide::splat(simd, own_half), &boxes));
         }
-        (lanes, gaps.to_array(), boxes.center.length().mul_add(0.25, gaps).to_array())
+        (lanes, gaps.to_array(), boxes.center.length().mul_add(CENTER_WEIGHT, gaps).to_array())
     }
 
     /// The lanes of the pack of tree `side` whose triangles may be within reach of the box of the other pack.

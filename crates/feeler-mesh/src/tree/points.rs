@@ -2,7 +2,7 @@
 
 use super::{Item, MAX_LEVELS, Tree};
 use crate::lanes::{TINY, Triangles, Wide, bits, span, splat};
-use crate::limits::BOUND_SLACK;
+use crate::thresholds::{BOUND_SLACK, FAR_POINT};
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
 use feeler_geom::DVec3;
 
@@ -14,10 +14,9 @@ impl Tree {
 
     #[inline(always)]
     fn near_point_with<S: Simd>(&self, simd: S, point: DVec3, reach: f64, visit: &mut dyn FnMut(u32) -> f64) {
-        const FAR: f64 = 64.0;
         let offset = (point - self.origin) / self.unit;
         let length = offset.length();
-        if length > FAR {
+        if length > FAR_POINT {
             return self.near_far_point(offset, reach, visit);
         }
         let slack = BOUND_SLACK * (length as f32).max(1.0);

@@ -7,17 +7,11 @@
 use super::fit::chosen;
 use super::{Item, Node, Tree};
 use crate::lanes::{Wide, lane, set_lane, splat};
+use crate::thresholds::{BOUND_SLACK, CANCELLED_SQ, CORNER_ERROR, CROWDING_LIMIT, TREE_ROOM, WEAR_LIMIT};
 use crate::topology::Surface;
 use fearless_simd::{Level, dispatch, mask32x8, prelude::*};
 use feeler_geom::Aabb;
 use glam::Vec3;
-
-/// A subtree is fitted again once this many times its number of triangles have moved in it.
-const WEAR_LIMIT: usize = 8;
-/// Crowding may grow by this factor, and then by 1, before a subtree is sorted anew.
-const CROWDING_LIMIT: f32 = 1.5;
-/// The slack of the bounds covers coordinates up to this, in the tree's unit.
-const ROOM: f32 = 1.25;
 
 impl Node {
     /// Grows one box to hold a point. Working on all lanes is cheaper than picking one out.
@@ -32,7 +26,7 @@ impl Node {
         let share = grows.select(splat(simd, 0.5), splat(simd, 0.0));
         self.center = (outside * share).placed(center, &axes).rows();
         // The new centre is rounded, and over many steps that must not eat into the slack.
-        self.half = half.along(excess + Wide::splat(simd, Vec3::splat(4.0 * f32::EPSILON)), share).rows();
+        self.half = half.along(excess + Wide::splat(simd, Vec3::splat(CORNER_ERROR)), share).rows();
     }
 }
 
@@ -49,7 +43,7 @@ impl Tree {
     pub(super) fn crowding(&self, item: Item) -> f32 {
         let (node, _) = self.node_below(item);
         let girth_sq = |at| lane(&node.half, at).element_sum().powi(2);
-        (0..self.child_count(item)).map(girth_sq).sum::<f32>() / (self.girth(item).powi(2) + 1e-12)
+        (0..self.child_count(item)).map(girth_sq).sum::<f32>() / (self.girth(item).powi(2) + CANCELLED_SQ)
     }
 
     /// Sorts anew the largest poor subtrees within these.
@@ -73,13 +67,13 @@ impl Tree {
 
     /// False if the triangles clearly enclose a positive volume. It is far cheaper than the volume in `f64`.
     pub fn may_be_inside_out(&self) -> bool {
-        self.six_volumes <= f64::from(crate::limits::BOUND_SLACK)
+        self.six_volumes <= f64::from(BOUND_SLACK)
     }
 
     /// Follows a move of some vertices. Returns how many subtrees were sorted anew; or nothing, and does nothing, if so
     /// many have moved, or so far, that everything should be refitted.
     pub fn refit_some(&mut self, surface: &Surface, vertices: &[u32]) -> Option<usize> {
-        let outside = |&vertex: &u32| self.local(surface.vertex(vertex)).length_squared() > ROOM * ROOM;
+        let outside = |&vertex: &u32| self.local(surface.vertex(vertex)).length_squared() > TREE_ROOM * TREE_ROOM;
         if 8 * vertices.len() > surface.vertices.len() || vertices.iter().any(outside) {
             return None;
         }

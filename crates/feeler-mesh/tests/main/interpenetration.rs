@@ -134,7 +134,10 @@ fn material_that_a_mesh_covers_twice_counts_once() {
 
         let [from_a, from_b] = [(); 2].map(|()| if round % 2 == 0 { HOME } else { rng.pose(2.0) });
         let a = centers[..3].iter().map(|&center| cube(1).map(|point| point + center)).fold(Soup::default(), Soup::and);
-        let (a, b) = (a.placed(from_a.inverse()).mesh(), cube(2).map(|point| point + centers[3]).placed(from_b.inverse()).mesh());
+        let (a, b) = (
+            a.placed(from_a.inverse()).mesh(),
+            cube(2).map(|point| point + centers[3]).placed(from_b.inverse()).mesh(),
+        );
         for found in [a.interpenetration(from_a, &b, from_b), b.interpenetration(from_b, &a, from_a)] {
             assert!((found.volume() - volume).abs() < 1e-9, "{round}: {} for {volume}", found.volume());
         }

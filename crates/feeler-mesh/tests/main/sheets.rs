@@ -48,7 +48,8 @@ fn rims_that_cross_touch_until_they_are_pushed_in() {
 fn ridges_that_cross_touch_until_they_are_pushed_in() {
     for (slope, angle) in [(1.0, FRAC_PI_2), (0.01, FRAC_PI_2), (1.0, 0.1), (0.01, 0.1), (1.0, 0.0)] {
         let roof = sheet(2).map(|point| point.with_z(-slope * point.y.abs()));
-        let keel = |z: f64| roof.clone().placed(at(0.3, 0.0, z) * turned(DVec3::Z, angle) * turned(DVec3::X, 2.0 * FRAC_PI_2));
+        let keel =
+            |z: f64| roof.clone().placed(at(0.3, 0.0, z) * turned(DVec3::Z, angle) * turned(DVec3::X, 2.0 * FRAC_PI_2));
         check(&roof, &keel(0.0), State::Touching);
         check(&roof, &keel(-1e-3), State::Overlapping);
     }
