@@ -11,7 +11,6 @@ use criterion::Criterion;
 use feeler_contact::{DVec3, Pose, Query, Shape, distance};
 use feeler_geom::Rng;
 use feeler_mesh::Mesh;
-use feeler_mesh::internal::build_hierarchy;
 use feeler_reach::Simplifier;
 use models::{block, ellipsoid, housing, mesh};
 use std::hint::black_box;
@@ -73,7 +72,8 @@ fn race_parry(meshes: [&Mesh; 3], poses: &[Pose]) {
 }
 
 fn table(a: &Mesh, first_inner: usize, tools: &[(&str, Mesh)]) {
-    let (build, _) = time(9, || build_hierarchy(a));
+    let mut copy = a.clone();
+    let (build, ()) = time(9, || copy.rebuild_hierarchy());
     println!("{} triangles; one build of their hierarchy takes {:.2} ms", a.triangles().len(), build * 1e3);
     for (name, b) in tools {
         let (cost, light) = time(2, || Simplifier::new().margin(MARGIN).simplify(a, b).unwrap());
@@ -109,7 +109,8 @@ fn main() {
     }
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let mut group = criterion.benchmark_group("reach");
-    group.bench_function("hierarchy", |bencher| bencher.iter(|| build_hierarchy(&a)));
+    let mut copy = a.clone();
+    group.bench_function("hierarchy", |bencher| bencher.iter(|| copy.rebuild_hierarchy()));
     for (name, b) in &tools {
         group.bench_function(*name, |bencher| bencher.iter(|| Simplifier::new().margin(MARGIN).simplify(&a, b)));
     }

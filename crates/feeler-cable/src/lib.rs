@@ -33,9 +33,3 @@ pub use cable::Cable;
 pub use error::CableError;
 pub use feeler_contact::{Contact, DQuat, DVec3, Pose, Query, Shape, Tracker};
 pub use itself::{self_contacts, self_tracker};
-
-/// Plumbing for the tests. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::validate::validate;
-}

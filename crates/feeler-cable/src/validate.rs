@@ -15,10 +15,13 @@ fn jets(cable: &Cable, span: usize, [from, to]: [f64; 2]) -> impl Iterator<Item 
     (0..=SAMPLES).map(move |k| cable.span(span).jet(from + (to - from) * f64::from(k) / f64::from(SAMPLES)))
 }
 
-/// Checks the boxes of points and of tangents of every run, and the nodes that other shapes see.
-pub fn validate(cable: &Cable) -> Result<(), String> {
-    validate_run(cable, [0, cable.span_count()])?;
-    validate_node(cable, cable.root())
+impl Cable {
+    /// Checks that every box and cone holds the points and tangents that it stands for, and names the first that does not.
+    /// It is for tests: a failure is a fault in this crate and not in the cable.
+    pub fn validate(&self) -> Result<(), String> {
+        validate_run(self, [0, self.span_count()])?;
+        validate_node(self, self.root())
+    }
 }
 
 fn validate_run(cable: &Cable, run: [usize; 2]) -> Result<(), String> {

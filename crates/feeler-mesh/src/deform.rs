@@ -4,6 +4,7 @@ use crate::build::{check_counts, check_indices, check_vertices};
 use crate::folds::Folds;
 use crate::parts::Objects;
 use crate::topology::{Role, Surface};
+use crate::tree::Tree;
 use crate::{Mesh, MeshError};
 use feeler_geom::{Aabb, DVec3};
 use std::sync::OnceLock;
@@ -73,6 +74,19 @@ impl Mesh {
             None => self.refit(),
         }
         Ok(())
+    }
+
+    /// Sorts the whole hierarchy anew. A deformation does that only for the subtrees that have become poor.
+    pub fn rebuild_hierarchy(&mut self) {
+        (self.tree, self.beams) = (Tree::new(&self.surface), Default::default());
+        if !self.is_deformed {
+            self.folds.take();
+        }
+    }
+
+    /// How many subtrees deformations have had to sort anew. If it grows with every step, so does their cost.
+    pub fn rebuilt_subtrees(&self) -> usize {
+        self.repairs.rebuilt
     }
 
     /// Appends vertices, and then triangles, which may use old and new vertices. Each triangle is a new facet. Nothing

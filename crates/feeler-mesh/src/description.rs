@@ -8,18 +8,22 @@ use feeler_geom::DVec3;
 
 /// All that decides what a mesh is, after welding. It is the form in which one is stored.
 #[derive(Clone, Debug)]
-#[allow(missing_docs)]
 pub struct Description {
+    /// As [`Mesh::vertices`].
     pub vertices: Vec<DVec3>,
+    /// As [`Mesh::triangles`].
     pub triangles: Vec<[u32; 3]>,
-    /// One for each triangle.
+    /// As [`Mesh::facets`]: one for each triangle.
     pub facets: Vec<u32>,
-    /// Of the objects. They decide which nested shells are cavities.
+    /// The names of the objects. They decide which nested shells are cavities.
     pub names: Vec<Box<str>>,
     /// The index of each triangle's name, or none if there are no names.
     pub labels: Vec<u32>,
+    /// As [`MeshBuilder::tolerance`](crate::MeshBuilder::tolerance).
     pub tolerance: f64,
+    /// As [`MeshBuilder::weld`](crate::MeshBuilder::weld). It still decides whether cracks count as closed.
     pub weld: bool,
+    /// As [`MeshBuilder::hollow`](crate::MeshBuilder::hollow).
     pub hollow: bool,
 }
 

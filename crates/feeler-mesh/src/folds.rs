@@ -31,8 +31,7 @@ impl Folds {
             return Self::At(Vec::new());
         }
         let (mut seen, mut doubtful) = (vec![false; count], Vec::new());
-        let limits =
-            Limits { tests: FOLD_TESTS_EACH * count as u64 + FOLD_TESTS_BESIDES, by_contours: true, solid_only: true };
+        let limits = Limits { tests: FOLD_TESTS_EACH * count as u64 + FOLD_TESTS_BESIDES, solid_only: true };
         let (complete, _) = each_crossing(mesh, limits, &mut |pair| {
             doubtful.extend(pair.into_iter().filter(|&one| !std::mem::replace(&mut seen[one as usize], true)));
             true

@@ -1,5 +1,6 @@
 //! What is inside, by exact counts of crossings along a ray.
 
+use crate::Mesh;
 use crate::exact::pierce;
 use crate::topology::{Role, Surface};
 use crate::tree::Tree;
@@ -55,5 +56,26 @@ impl Material<'_> {
             }
         });
         sum
+    }
+}
+
+impl Mesh {
+    /// Whether a segment passes through a triangle that bounds material, decided exactly. One that only touches it, or
+    /// ends on it, may count either way.
+    pub fn is_crossed(&self, from: DVec3, to: DVec3) -> bool {
+        let Some(direction) = (to - from).try_normalize() else { return false };
+
+        // The tree takes rays that start near it, so skip what lies before the ball round the mesh.
+        let (center, radius) = (self.bounds.center(), 0.5 * self.bounds.size().length());
+        let start = from + direction * (direction.dot(center - from) - radius).max(0.0);
+        let mut crossed = false;
+        if start.distance(center) <= 2.0 * radius {
+            self.tree.along_ray(start, direction, &mut |triangle| {
+                crossed = crossed
+                    || self.surface.role(triangle) == Role::Solid
+                        && pierce([from, to], self.surface.corners(triangle), 1.0, &mut false).is_some();
+            });
+        }
+        crossed
     }
 }

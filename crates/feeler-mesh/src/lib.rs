@@ -39,40 +39,10 @@ mod validate;
 
 pub use build::{MeshBuilder, Precision, share_vertices};
 pub use crossing::SelfCrossings;
+pub use description::Description;
 pub use error::MeshError;
 pub use feeler_contact::{Contact, DQuat, DVec3, Pose, Query, Shape, Tracker};
 pub use interpenetration::{Contour, Interpenetration};
 pub use mesh::{Closure, Mesh, NearPair, Projection};
-pub use pair::{self_contacts, self_tracker};
+pub use pair::{near_list, self_contacts, self_tracker};
 pub use parts::MeshPart;
-
-/// Plumbing for the sister crates and the tests. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    use crate::Mesh;
-    pub use crate::description::Description;
-    pub use crate::pair::listed::{ListSearch, NearList, Outlook};
-    pub use crate::shape::thinned::{build_hierarchy, is_crossed, thinned};
-
-    /// Checks that every bound holds what it stands for.
-    pub fn validate(mesh: &Mesh) -> Result<(), String> {
-        mesh.validate()
-    }
-
-    /// The crossing pairs, with or without the contour test, and how many pairs were put to the exact test.
-    pub fn self_crossings(mesh: &Mesh, by_contours: bool) -> (Vec<[usize; 2]>, u64) {
-        let limits = crate::crossing::Limits { tests: u64::MAX, by_contours, solid_only: false };
-        let (found, tested) = crate::crossing::list(mesh, limits, usize::MAX);
-        (found.pairs, tested)
-    }
-
-    /// Whether two different triangles cross, by the exact test alone.
-    pub fn cross(mesh: &Mesh, a: usize, b: usize) -> bool {
-        crate::crossing::cross(mesh, a, b)
-    }
-
-    /// How many subtrees deformation has made poor enough to rebuild.
-    pub fn rebuilt_subtrees(mesh: &Mesh) -> usize {
-        mesh.repairs.rebuilt
-    }
-}

@@ -62,8 +62,9 @@ impl Mesh {
         corners
     }
 
-    /// Checks the boxes and cones of the tree, both kinds of beams, and the nodes that other shapes see.
-    pub(crate) fn validate(&self) -> Result<(), String> {
+    /// Checks that every box, cone and beam holds what it stands for, and names the first that does not. It is for tests:
+    /// it takes far longer than building the mesh, and a failure is a fault in this crate and not in the mesh.
+    pub fn validate(&self) -> Result<(), String> {
         self.tree.validate(&self.surface)?;
         if !self.is_deformed {
             [Normals::Strict, Normals::Blended]

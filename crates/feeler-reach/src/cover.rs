@@ -5,7 +5,6 @@
 use crate::grid::{corners, middle};
 use feeler_geom::{DVec3, Pose};
 use feeler_mesh::Mesh;
-use feeler_mesh::internal::is_crossed;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
 
@@ -153,7 +152,7 @@ impl<'a> Interior<'a> {
             while let Some((patch, is_whole)) = patches.pop() {
                 let middle = patch.middle();
                 // Just short of the patch, which is within the tolerance of it.
-                let sees = |center: DVec3| !is_crossed(mesh, center, middle.lerp(center, 1e-9));
+                let sees = |center: DVec3| !mesh.is_crossed(center, middle.lerp(center, 1e-9));
                 let mut center = nearest(recent.iter(), middle, self.seeds[0].0);
                 let mut seen = patch.farthest(center) <= span && sees(center);
                 if !seen {

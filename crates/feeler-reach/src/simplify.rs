@@ -4,7 +4,6 @@ use crate::arguments::Case;
 use crate::{ReachError, Variants};
 use feeler_contact::Shape;
 use feeler_mesh::Mesh;
-use feeler_mesh::internal::thinned;
 
 pub(crate) const RESOLUTIONS: std::ops::RangeInclusive<usize> = 16..=1024;
 
@@ -104,7 +103,7 @@ fn kept(reasons: &[Option<Reason>]) -> Vec<u32> {
 
 /// The shape of some triangles of a mesh's shape.
 pub(crate) fn shape_of(original: &Shape, kept: &[u32]) -> Shape {
-    thinned(original, kept).expect("the outermost triangle is always kept")
+    Mesh::thinned(original, kept).expect("the outermost triangle is always kept")
 }
 
 /// A mesh without what one other body cannot reach. Triangles are named by their indices in the original.

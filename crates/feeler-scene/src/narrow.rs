@@ -12,7 +12,7 @@ use feeler_contact::backend::{Findings, PairMemory, Past, Request, angle, bodies
 use feeler_contact::{Contact, State, Tracker};
 use feeler_geom::Pose;
 use feeler_mesh::Mesh;
-use feeler_mesh::internal::{ListSearch, NearList, Outlook};
+use feeler_mesh::near_list::{ListSearch, NearList, Outlook};
 use std::mem::take;
 
 /// The id of a contact that has just begun, until the step numbers them all in order.

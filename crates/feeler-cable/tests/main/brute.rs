@@ -15,7 +15,7 @@ pub fn cable(rng: &mut Rng, spans: usize, radius: f64) -> Cable {
         })
         .collect();
     let cable = if cornered { Cable::bezier(&points, radius) } else { Cable::through(&points, radius) }.unwrap();
-    feeler_cable::internal::validate(&cable).unwrap();
+    cable.validate().unwrap();
     cable
 }
 

@@ -162,7 +162,7 @@ fn every_bound_holds_along_the_axes_and_in_random_frames() {
     for cable in [straight, cusp, ring(3, 0.1), ring(8, 0.1)] {
         for pose in [HERE, rng.pose(1.0), rng.pose(1000.0)] {
             let points: Vec<_> = cable.control_points().iter().map(|&point| pose.transform_point(point)).collect();
-            feeler_cable::internal::validate(&Cable::bezier(&points, 0.1).unwrap()).unwrap();
+            Cable::bezier(&points, 0.1).unwrap().validate().unwrap();
         }
     }
 }

@@ -5,14 +5,14 @@
 use super::bytes;
 use crate::Mesh;
 use crate::build::shells::Patch;
-use crate::exact::pierce;
 use crate::folds::Folds;
 use crate::topology::{Role, Surface};
 use crate::tree::Tree;
 use feeler_contact::backend::verifier::Sketch;
 use feeler_contact::backend::{Body, Boundary, Engine, shape_of};
 use feeler_contact::{FeatureKind, Shape};
-use feeler_geom::{Aabb, DVec3, Obb, Pose};
+use feeler_geom::internal::Obb;
+use feeler_geom::{Aabb, Pose};
 use std::sync::{Arc, OnceLock};
 
 /// The mesh that a surface was taken from, and what that calls its triangles and vertices.
@@ -40,9 +40,23 @@ impl Origin {
 /// A body of its own kind, so that [`Mesh::of`] gives nobody a mesh that is solid but not closed.
 pub(super) struct Thinned(pub Mesh);
 
-/// A shape of the `kept` triangles, in rising order, of a shape that was made from a mesh. There must be at least one.
-pub fn thinned(shape: &Shape, kept: &[u32]) -> Option<Shape> {
-    let whole = Mesh::of(shape).filter(|whole| kept.iter().any(|&triangle| !whole.surface.is_buried(triangle)))?;
+impl Mesh {
+    /// A shape that is searched on only the `kept` triangles of a mesh's shape, but has the inside and the feature ids of
+    /// the whole. Its answers are those of the whole for a body that cannot reach the other triangles.
+    ///
+    /// There is none unless `shape` was made from a mesh, and `kept` lists triangles of that in rising order, not all of
+    /// them inner walls.
+    pub fn thinned(shape: &Shape, kept: &[u32]) -> Option<Shape> {
+        thinned(shape, kept)
+    }
+}
+
+pub(crate) fn thinned(shape: &Shape, kept: &[u32]) -> Option<Shape> {
+    let whole = Mesh::of(shape).filter(|whole| kept.iter().any(|&triangle| whole.has_triangle(triangle)))?;
+    if !kept.is_sorted_by(|a, b| a < b) || *kept.last()? as usize >= whole.facets.len() {
+        return None;
+    }
+
     let (mut numbers, mut vertices) = (vec![u32::MAX; whole.vertices().len()], Vec::new());
     let mut renumber = |vertex: u32| {
         if numbers[vertex as usize] == u32::MAX {
@@ -130,22 +144,4 @@ impl Body for Thinned {
         let names = |origin: &Arc<Origin>| bytes(&origin.triangles) + bytes(&origin.vertices);
         self.0.memory() + self.0.surface.origin.as_ref().map_or(0, names)
     }
-}
-
-/// Whether a segment that starts within the mesh's box passes through a triangle that bounds material.
-pub fn is_crossed(mesh: &Mesh, from: DVec3, to: DVec3) -> bool {
-    let mut crossed = false;
-    if let Some(direction) = (to - from).try_normalize() {
-        mesh.tree.along_ray(from, direction, &mut |triangle| {
-            crossed = crossed
-                || mesh.surface.role(triangle) == Role::Solid
-                    && pierce([from, to], mesh.surface.corners(triangle), 1.0, &mut false).is_some();
-        });
-    }
-    crossed
-}
-
-/// Builds the hierarchy of a mesh anew, as a yardstick for benchmarks, and returns its size.
-pub fn build_hierarchy(mesh: &Mesh) -> usize {
-    Tree::new(&mesh.surface).memory()
 }

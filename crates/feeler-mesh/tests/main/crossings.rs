@@ -5,12 +5,11 @@ use crate::shapes::*;
 use feeler_contact::DVec3;
 use feeler_geom::Rng;
 use feeler_mesh::Mesh;
-use feeler_mesh::internal::{cross, self_crossings};
 
 fn every_pair(mesh: &Mesh) -> Vec<[usize; 2]> {
     let surface = brute::triangles(mesh, HOME);
     let near = brute::near(&surface, &surface, 1e-9).into_iter().map(|pair| pair.0);
-    near.filter(|&[a, b]| a < b && cross(mesh, a, b)).collect()
+    near.filter(|&[a, b]| a < b && mesh.triangles_cross(a, b)).collect()
 }
 
 /// On a small lattice nothing is a near miss. So triangles cross if one still meets the other after a thin margin along
@@ -95,8 +94,14 @@ fn a_ramp_that_runs_into_itself_is_caught_although_its_normals_agree() {
 #[test]
 fn the_contour_test_saves_most_of_the_work_on_a_smooth_mesh() {
     let mesh = blob(32, &mut Rng::new(52)).mesh();
-    let (with, without) = (self_crossings(&mesh, true), self_crossings(&mesh, false));
-    assert!(with.0.is_empty() && without.0.is_empty() && 3 * with.1 < without.1, "{} against {}", with.1, without.1);
+    let found = mesh.self_crossings_up_to(1);
+
+    // No bound could part neighbours, which this lists both ways round.
+    let neighbours = (mesh.near_pairs(HOME, &mesh, HOME, 0.0).unwrap().len() - mesh.triangles().len()) as u64 / 2;
+    assert!(
+        found.complete && found.pairs.is_empty() && 3 * found.tested < neighbours,
+        "{found:?} against {neighbours}"
+    );
 }
 
 #[test]

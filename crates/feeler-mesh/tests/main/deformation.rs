@@ -3,8 +3,7 @@
 use crate::shapes::*;
 use crate::{distance, minima};
 use feeler_contact::{DVec3, Pose, Query, Tracker};
-use feeler_geom::Rng;
-use feeler_mesh::internal::{rebuilt_subtrees, validate};
+use feeler_geom::internal::Rng;
 use feeler_mesh::{Mesh, MeshError};
 
 fn nudges(mesh: &Mesh, count: usize, size: f64, rng: &mut Rng) -> Vec<(usize, DVec3)> {
@@ -35,7 +34,7 @@ fn answers_after_random_changes_agree_with_brute_force() {
                 _ => mesh.move_vertices(&nudges(mesh, 8, 0.04, &mut rng)),
             }
             .unwrap();
-            validate(mesh).unwrap();
+            mesh.validate().unwrap();
             let poses = [HOME, Pose::new(rng.direction() * 1.9, rng.rotation()).unwrap()];
             distance::check(&mut tracker, poses);
             total += minima::check(&mut tracker, poses);
@@ -52,7 +51,7 @@ fn bounds_hold_through_many_small_moves_and_wild_ones() {
             let size = if step % 300 == 299 { 5.0 } else { 0.004 };
             mesh.move_vertices(&nudges(&mesh, 1 + mesh.vertices().len() / 100, size, &mut rng)).unwrap();
             if step % 25 == 24 {
-                validate(&mesh).unwrap();
+                mesh.validate().unwrap();
                 let corners = mesh.triangles().as_flattened().iter().map(|&vertex| mesh.vertices()[vertex as usize]);
                 assert_eq!(mesh.bounding_box(Pose::IDENTITY), feeler_geom::Aabb::from_points(corners));
             }
@@ -75,12 +74,12 @@ fn a_scrambled_hierarchy_is_rebuilt_and_a_bent_one_is_not() {
     let mut shape = soup.shape();
     let mesh = Mesh::of_mut(&mut shape).unwrap();
     mesh.set_vertices(&soup.clone().map(|point| point.rotate_z(0.3 * point.z) * 2.0).vertices).unwrap();
-    assert_eq!(rebuilt_subtrees(mesh), 0);
+    assert_eq!(mesh.rebuilt_subtrees(), 0);
     // The same triangles, under other numbers.
     let shuffled: Vec<DVec3> = (0..12_000).map(|k| soup.vertices[k / 3 * 1237 % 4000 * 3 + k % 3]).collect();
     mesh.set_vertices(&shuffled).unwrap();
-    assert!(rebuilt_subtrees(mesh) > 0);
-    validate(mesh).unwrap();
+    assert!(mesh.rebuilt_subtrees() > 0);
+    mesh.validate().unwrap();
     let work = |shape| Query::new().run(shape, HOME, &cube(2).shape(), at(2.5, 0.0, 0.0)).unwrap().work.steps();
     assert!(work(&shape) < 2 * work(&soup.shape()));
 }
@@ -89,7 +88,7 @@ fn a_scrambled_hierarchy_is_rebuilt_and_a_bent_one_is_not() {
 fn a_mirrored_mesh_still_faces_outwards() {
     let mut mesh = cube(2).mesh();
     mesh.set_vertices(&cube(2).map(|point| point.with_x(-point.x)).vertices).unwrap();
-    validate(&mesh).unwrap();
+    mesh.validate().unwrap();
     assert_eq!(mesh.volume(), 8.0);
 }
 

@@ -28,7 +28,7 @@ impl Soup {
     pub fn mesh(&self) -> Mesh {
         let mesh = Mesh::new(self.vertices.clone(), self.triangles.clone()).unwrap();
         if self.triangles.len() <= MOST_VALIDATED {
-            feeler_mesh::internal::validate(&mesh).unwrap();
+            mesh.validate().unwrap();
         }
         mesh
     }

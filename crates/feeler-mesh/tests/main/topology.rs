@@ -9,7 +9,7 @@ use std::f64::consts::TAU;
 #[track_caller]
 fn check(soup: &Soup, closed: bool, volume: f64, inside: &[[f64; 3]], outside: &[[f64; 3]]) {
     let mesh = soup.mesh();
-    feeler_mesh::internal::validate(&mesh).unwrap();
+    mesh.validate().unwrap();
     assert_eq!((mesh.is_closed(), mesh.triangles().len()), (closed, soup.triangles.len()));
     assert!((mesh.volume() - volume).abs() < 1e-12 * (1.0 + volume), "{}", mesh.volume());
     assert!(inside.iter().all(|&point| mesh.contains(point.into())));
@@ -164,4 +164,27 @@ fn a_great_many_copies_of_one_triangle_are_built_like_any_others() {
         assert!(mesh.project(corners[2]).unwrap().distance < 1e-12);
         assert!(mesh.warnings().iter().any(|warning| warning.contains("repeat")));
     }
+}
+
+#[test]
+fn a_segment_is_crossed_from_any_distance_and_after_a_rebuild() {
+    let mut mesh = cube(4).mesh();
+    for _ in 0..2 {
+        for far in [0.5, 3.0, 1e9] {
+            let (from, aside) = (DVec3::new(-far, 0.1, 0.2), DVec3::Y * 2.0);
+            assert!(mesh.is_crossed(from, from.with_x(2.0)) && mesh.is_crossed(from.with_x(2.0), from));
+            assert!(
+                !mesh.is_crossed(from + aside, from.with_x(2.0) + aside) && !mesh.is_crossed(from, from.with_y(0.3))
+            );
+        }
+        mesh.rebuild_hierarchy();
+        mesh.validate().unwrap();
+    }
+}
+
+#[test]
+fn only_a_rising_list_of_a_meshs_triangles_thins_it() {
+    let shape = cube(1).shape();
+    assert!(Mesh::thinned(&shape, &[0, 11]).is_some());
+    assert!([&[][..], &[1, 0], &[1, 1], &[0, 12]].iter().all(|kept| Mesh::thinned(&shape, kept).is_none()));
 }

@@ -10,7 +10,7 @@
 mod solid;
 
 use feeler::bodies::{BodyRef, placed_bodies};
-use feeler::mesh::internal::Description;
+use feeler::mesh::Description;
 use feeler::{Cable, Convex, DVec3, Shape, convex_shape};
 use feeler_convex::{Kind, SupportMap};
 use rayon::prelude::*;

@@ -2,6 +2,8 @@
 //!
 //! Each pair of elements is listed with the least motion after which it could be a contact. It must come within reach,
 //! and if its normal is that of a face or of two edges, nothing round its elements may rise along that normal.
+//!
+//! It is for programs that run the narrow phase of many pairs themselves, as `feeler-scene` does.
 
 use super::Scene;
 use super::minima::Collector;
@@ -34,7 +36,7 @@ pub struct Outlook {
     pub budget: u64,
 }
 
-/// The buffers of one thread.
+/// Makes lists and searches them. It holds only buffers, so one for each thread is enough.
 #[derive(Default)]
 pub struct ListSearch {
     stars: [Star; 2],
