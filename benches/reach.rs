@@ -19,8 +19,8 @@ const MARGIN: f64 = 0.5;
 const POSES: usize = 300;
 
 /// The least time of some runs, in seconds, and the last result.
-fn time<T>(runs: usize, work: impl Fn() -> T) -> (f64, T) {
-    let run = || {
+fn time<T>(runs: usize, mut work: impl FnMut() -> T) -> (f64, T) {
+    let mut run = || {
         let (start, result) = (ThreadTime::now(), black_box(work()));
         (start.elapsed().as_secs_f64(), result)
     };

@@ -218,12 +218,12 @@ impl Trial<'_> {
         let Ok(way) = fresh.penetration(Pose::IDENTITY, at) else { return Ok(()) };
         let way = way.ok_or_else(|| Fault { kind: "an overlap has no depth", evidence: String::new() })?;
         let free = pose(at.translation() + way.direction * way.depth, at.rotation());
-        let Ok(&Report { gap, complete: true, .. }) = fresh.update(Pose::IDENTITY, free) else { return Ok(()) };
+        let Ok(Report { gap, complete: true, .. }) = fresh.update(Pose::IDENTITY, free) else { return Ok(()) };
         self.oracle.move_to(free);
         require(gap.state != State::Overlapping, "a way out ends in an overlap", || format!("{way:?}"))?;
         match gap.state {
-            State::Separated => self.oracle.check_apart(&gap, WIDTH, VERIFIER_TESTS).map(drop),
-            _ => self.judge_touching(free, &gap),
+            State::Separated => self.oracle.check_apart(gap, WIDTH, VERIFIER_TESTS).map(drop),
+            _ => self.judge_touching(free, gap),
         }
     }
 

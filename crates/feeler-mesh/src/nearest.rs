@@ -1,6 +1,6 @@
 //! The nearest points of points, segments and triangles, in `f64`. Degenerate triangles count as their sides.
 
-use crate::thresholds::{FLAT_TRIANGLE, PARALLEL_SIN_SQ, SLIVER_SQ};
+use crate::thresholds::{FLAT_TRIANGLE, PARALLEL_SIN_SQ, SLIVER_SQ, SURE_WAY_SQ};
 use feeler_geom::DVec3;
 
 /// A point of a triangle, with a bit for each corner that has a share in it: one for a vertex, two for a side.
@@ -117,9 +117,14 @@ pub(crate) fn between(a: &[DVec3; 3], b: &[DVec3; 3]) -> Between {
             let here = Between::new(Foot::on_side(a, i, s), Foot::on_side(b, j, t));
             if here.distance_sq <= best.distance_sq {
                 best = here;
-                // With each third corner behind its side, the slab between the sides separates the triangles.
-                let way = here.b.point - here.a.point;
-                if (a[PREVIOUS[i]] - here.a.point).dot(way) <= 0.0 && (b[PREVIOUS[j]] - here.b.point).dot(way) >= 0.0 {
+
+                // With each third corner behind its side, the slab between the sides separates the triangles. A way that
+                // is far shorter than they are has too rough a direction to tell.
+                let (way, thirds) =
+                    (here.b.point - here.a.point, [a[PREVIOUS[i]] - here.a.point, b[PREVIOUS[j]] - here.b.point]);
+                let is_sure =
+                    || here.distance_sq > SURE_WAY_SQ * (thirds[0].length_squared() + thirds[1].length_squared());
+                if here.distance_sq == 0.0 || (thirds[0].dot(way) <= 0.0 && thirds[1].dot(way) >= 0.0 && is_sure()) {
                     return here;
                 }
             }

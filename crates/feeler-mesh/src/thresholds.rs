@@ -40,6 +40,9 @@ pub(crate) const HUB: usize = 48;
 /// A triangle is a sliver, whose plain cross product has lost digits, if the square of its height over its length is under
 /// this.
 pub(crate) const SLIVER_SQ: f64 = 1e-6;
+/// The way between two triangles has a sure direction if the square of its length over theirs is above this. Rounding
+/// then tilts it by less than would move their corners by the least tolerance.
+pub(crate) const SURE_WAY_SQ: f64 = 1e-7;
 
 // Building a mesh
 

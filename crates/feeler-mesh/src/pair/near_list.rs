@@ -11,7 +11,7 @@ use crate::Mesh;
 use crate::lanes::bits;
 use crate::nearest::{NEXT, between, on_triangle, sound_normal};
 use crate::shape::element::Element;
-use crate::thresholds::{LIST_SLOPE, LIST_TOLERANCES, MAX_SLOPE_ERROR};
+use crate::thresholds::{LIST_SLOPE, LIST_TOLERANCES};
 use crate::tree::Focus;
 use feeler_contact::backend::{Findings, Request, Star};
 use feeler_geom::{DVec3, Pose};

@@ -84,7 +84,8 @@ fn random_sheets_that_are_moved_by_their_distance_touch() {
             let gap = Query::new().run(&a, HOME, &b, pose).unwrap().gap;
             if gap.state == State::Separated {
                 let closed = Pose::from_translation(gap.point_a - gap.point_b).unwrap() * pose;
-                assert_eq!(Query::new().run(&a, HOME, &b, closed).unwrap().gap.state, State::Touching, "{gap:?}");
+                let met = Query::new().run(&a, HOME, &b, closed).unwrap().gap;
+                assert_eq!(met.state, State::Touching, "{met:?}");
                 touches += 1;
             }
         }
