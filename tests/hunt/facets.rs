@@ -2,8 +2,7 @@
 
 use crate::recipe::Make;
 use feeler::{Mesh, MeshError};
-use feeler_geom::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::{DVec3, Rng};
 
 /// How many triangles a heap has.
 const LITTER: u32 = 24;

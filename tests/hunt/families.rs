@@ -2,8 +2,7 @@
 
 use crate::recipe::{Feature, FeatureKind, Finish, Form, Make, Outline, Prism, Recipe, chance, dimension, pick};
 use crate::thread::Thread;
-use feeler_geom::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::{DVec3, Rng};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Family {

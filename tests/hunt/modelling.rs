@@ -7,9 +7,9 @@ use crate::facets;
 use crate::recipe::{Band, Feature, FeatureKind, Finish, Form, Loft, Make, Outline, Prism, Recipe};
 use crate::workshop::{SAME, Stroke, Workshop, reversed};
 use feeler::{Cable, Convex, Shape, convex_shape};
-use feeler_brep::internal::{BuildOptions, RawUse, ShellKind, Surface, build};
-use feeler_geom::internal::{self as geom, Canonical, Frame};
-use feeler_geom::{DMat3, DQuat, DVec2, DVec3};
+use feeler_brep::raw::{BuildOptions, RawUse, ShellKind};
+use feeler_brep::{Solid, Surface};
+use feeler_geom::{self as geom, Canonical, DMat3, DQuat, DVec2, DVec3, Frame};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::error::Error;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -61,8 +61,10 @@ impl Recipe {
         }
 
         let is_sheet = matches!(self.form, Form::Wall(_));
-        let solid =
-            build(shop.finish(if is_sheet { ShellKind::Open } else { ShellKind::Closed }), BuildOptions::default())?;
+        let solid = Solid::build(
+            shop.finish(if is_sheet { ShellKind::Open } else { ShellKind::Closed }),
+            BuildOptions::default(),
+        )?;
         if !(is_sheet || solid.is_closed() && solid.warnings().is_empty()) {
             return Err(format!("a sound solid was repaired: {:?}", solid.warnings()).into());
         }

@@ -1,8 +1,7 @@
 //! The bodies of a hunt as plain data: drawn at random, and made simpler. What they print is valid Rust.
 
 use crate::thread::Thread;
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3};
+use feeler_geom::{DQuat, DVec3, Rng};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 /// One body.

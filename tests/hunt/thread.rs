@@ -6,9 +6,9 @@
 use crate::modelling::lid;
 use crate::recipe::pick;
 use crate::workshop::{SAME, Stroke, Workshop, reversed};
-use feeler_brep::internal::{RawUse, Surface};
-use feeler_geom::internal::{Canonical, Form, Frame, Rng};
-use feeler_geom::{DVec2, DVec3};
+use feeler_brep::Surface;
+use feeler_brep::raw::RawUse;
+use feeler_geom::{Canonical, DVec2, DVec3, Form, Frame, Rng};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::{PI, TAU};
 

@@ -2,8 +2,7 @@
 
 use crate::recipe::{Form, Recipe};
 use feeler::{Contact, ContactKind, Gap, Query, Report, Shape, State, Tracker};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Pose, Rng};
 use feeler_tests::{Fault, Oracle, require};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

@@ -3,8 +3,7 @@
 use crate::families::{Family, Seat};
 use crate::recipe::{chance, pick, square_turn};
 use crate::trial::{Ask, Case, Tally, Trial, pose};
-use feeler_geom::internal::Rng;
-use feeler_geom::{DQuat, DVec3, Pose};
+use feeler_geom::{DQuat, DVec3, Pose, Rng};
 use feeler_tests::Fault;
 
 /// So many poses are tried on a pair that has been built, or a tenth of them if it can only slide, or a fifth on a thread.

@@ -12,7 +12,7 @@ use crate::thresholds::{MAX_PROBES, PROBE_SHRINK, SHARED_DEPTH};
 use crate::topology::Role;
 use crate::tree::Item;
 use feeler_contact::State;
-use feeler_contact::internal::Nearest;
+use feeler_contact::backend::Nearest;
 use feeler_geom::DVec3;
 use smallvec::SmallVec;
 

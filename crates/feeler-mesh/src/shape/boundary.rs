@@ -42,7 +42,7 @@ impl Mesh {
         // The tangent of half an angle is cheap, and twice it is never less than the angle.
         let cos = f64::from(bound.cone_cos);
         let angle = 2.0 * ((1.0 - cos) / (1.0 + cos)).sqrt();
-        Zone::cone(bound.cone_axis.as_dvec3().normalize(), angle + MAX_SLOPE_ERROR)
+        NormalCone::cone(bound.cone_axis.as_dvec3().normalize(), angle + MAX_SLOPE_ERROR)
     }
 
     fn normals_around(&self, triangle: u32) -> NormalCone {
@@ -78,7 +78,7 @@ impl Mesh {
 
         // A triangle without area is a chord of 1 away. Below that, this is a little more than the angle.
         let angle = chord * (1.0 + ARC_EXCESS * chord * chord) + self.slope_error(element);
-        if chord < 1.0 { Zone::cone(axis, angle) } else { self.normals_around(triangle) }
+        if chord < 1.0 { NormalCone::cone(axis, angle) } else { self.normals_around(triangle) }
     }
 
     /// No less than the slack of the star at an element.

@@ -11,8 +11,7 @@ use crate::tree::Tree;
 use feeler_contact::backend::verifier::Sketch;
 use feeler_contact::backend::{Body, Boundary, Engine, shape_of};
 use feeler_contact::{FeatureKind, Shape};
-use feeler_geom::internal::Obb;
-use feeler_geom::{Aabb, Pose};
+use feeler_geom::{Aabb, Obb, Pose};
 use std::sync::{Arc, OnceLock};
 
 /// The mesh that a surface was taken from, and what that calls its triangles and vertices.

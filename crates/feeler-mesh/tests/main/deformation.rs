@@ -3,7 +3,7 @@
 use crate::shapes::*;
 use crate::{distance, minima};
 use feeler_contact::{DVec3, Pose, Query, Tracker};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::{Mesh, MeshError};
 
 fn nudges(mesh: &Mesh, count: usize, size: f64, rng: &mut Rng) -> Vec<(usize, DVec3)> {

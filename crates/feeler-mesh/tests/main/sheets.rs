@@ -2,7 +2,7 @@
 
 use crate::shapes::*;
 use feeler_contact::{DVec3, Pose, Query, State};
-use feeler_geom::internal::Rng;
+use feeler_geom::Rng;
 use feeler_mesh::MeshBuilder;
 use std::f64::consts::FRAC_PI_2;
 

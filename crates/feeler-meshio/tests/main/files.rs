@@ -1,7 +1,6 @@
 //! Files as people save them, damaged files, and writing.
 
-use feeler_geom::DVec3;
-use feeler_geom::internal::Rng;
+use feeler_geom::{DVec3, Rng};
 use feeler_meshio::{Format, Mesh, MeshFile, Polygons, ReadError, Reader, WriteError, write, write_to};
 
 /// A pyramid of volume 1.5 on a square of side 1.5.
