@@ -1,5 +1,6 @@
-//! A cable as a body: its centre line is the boundary, and its radius the rounding.
+//! A cable as a body: its centre line is the boundary, and its radius that of the skin.
 
+use crate::thresholds::{FORGIVEN, STOPPED, SOLVER_SLACK};
 use crate::Cable;
 use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, part_of, range_of, site};
@@ -13,10 +14,6 @@ use feeler_contact::backend::{
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Jet1, NormalCone, Obb, Pose};
 use std::f64::consts::FRAC_PI_2;
 
-/// Where the speed is below this share of the acceleration, the curve has stopped: at a cusp, or a doubled point.
-const STOPPED: f64 = 1e-9;
-/// The solvers read a span's tangent off a parabola near by, which may be off by this angle.
-const SOLVER_SLACK: f64 = 2e-8;
 
 impl Cable {
     pub(crate) fn core_box(&self) -> Obb {
@@ -135,7 +132,7 @@ impl Boundary for Cable {
             Item::Part(span, _) => {
                 let nearer = span + usize::from(parameters.x > 0.5);
                 let joint = if hierarchy.closed { nearer % count } else { nearer };
-                let there = point.distance(self.control_points()[3 * nearer]) <= 4.0 * hierarchy.tolerance;
+                let there = point.distance(self.control_points()[3 * nearer]) <= FORGIVEN * hierarchy.tolerance;
                 match hierarchy.corners[joint] && there {
                     true => site(FeatureKind::Vertex, joint, 0.0),
                     false => site(FeatureKind::Edge, span, parameters.x.clamp(0.0, 1.0)),

@@ -1,7 +1,8 @@
 //! The chain of spans, its checks, and its deformation.
 
 use crate::cubic::Cubic;
-use crate::error::{CableError, MAX_COORDINATE, MAX_SPANS};
+use crate::error::CableError;
+use crate::thresholds::{MAX_COORDINATE, MAX_SPANS};
 use crate::hierarchy::Hierarchy;
 use feeler_contact::Shape;
 use feeler_contact::backend::{body, body_mut, shape_of};

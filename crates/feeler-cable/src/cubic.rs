@@ -1,15 +1,10 @@
 //! One cubic Bézier span, or a part of one.
 
+use crate::thresholds::{FLAT_COS, MAX_UNEVEN, BLUNT};
 use feeler_contact::backend::{Span, SpanCurve};
 use feeler_geom::roots::quadratic_roots;
 use feeler_geom::{Aabb, DVec3, Frame, Jet1, Obb};
 
-/// The pair solvers take parts whose control polygon turns from its chord by no more than this cosine, of 0.2 radians,
-/// and whose sides differ in length by no more than this ratio.
-const MIN_COS: f64 = 0.980_066_577_841_241_6;
-const MAX_UNEVEN: f64 = 1.8;
-/// The spread that is stated where the tangents have no useful bound.
-const BLUNT: f64 = 1e3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cubic(pub [DVec3; 4]);
@@ -57,7 +52,7 @@ impl Cubic {
         let squares = DVec3::from(sides.map(DVec3::length_squared));
         let along = DVec3::from(sides.map(|side| side.dot(chord)));
         squares.max_element() <= MAX_UNEVEN * MAX_UNEVEN * squares.min_element()
-            && (along * along.abs()).cmpgt(squares * (MIN_COS * MIN_COS * chord.length_squared())).all()
+            && (along * along.abs()).cmpgt(squares * (FLAT_COS * FLAT_COS * chord.length_squared())).all()
     }
 
     /// The least and the greatest component of a control point along `direction`, from `origin`.

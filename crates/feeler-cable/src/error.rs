@@ -1,11 +1,8 @@
 //! Why numbers do not make a cable.
 
+use crate::thresholds::{MAX_COORDINATE, MAX_SPANS};
 use feeler_contact::QueryError;
 
-/// Fourth powers of lengths must not overflow.
-pub(crate) const MAX_COORDINATE: f64 = 1e40;
-/// A node's number holds its span and nine more bits.
-pub(crate) const MAX_SPANS: usize = 4_000_000;
 
 /// Why a cable cannot be made, moved or asked. Indices count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

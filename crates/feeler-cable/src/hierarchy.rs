@@ -3,15 +3,12 @@
 //! Below a span, nodes are made when a query asks: its halves, down to parts that are flat, and its joints where those
 //! are ends or corners.
 
+use crate::thresholds::{ROUND_OFF, MAX_KINK, MAX_HALVINGS};
 use crate::cubic::Cubic;
 use feeler_contact::FeatureKind;
 use feeler_contact::backend::{ShellPoints, Site};
 use feeler_geom::{Aabb, DVec2, DVec3};
 
-/// Only a cusp or a point of zero speed is still rough after this many halvings.
-const MAX_HALVINGS: u32 = 7;
-/// A joint that breaks by more than this angle is a corner. The solvers take ten times as much for rounding.
-const MAX_KINK: f64 = 1e-10;
 
 const CODE_BITS: u32 = MAX_HALVINGS + 2;
 const JOINT: u32 = 1 << (MAX_HALVINGS + 1);
@@ -119,7 +116,7 @@ impl Hierarchy {
         let count = self.runs.len();
         let all = self.refit_run(points, [0, count]);
         let magnitude = all.max.max(-all.min).max_element();
-        self.tolerance = 64.0 * f64::EPSILON * (magnitude + radius);
+        self.tolerance = ROUND_OFF * (magnitude + radius);
         self.closed = points[0].distance(points[3 * count]) <= self.tolerance;
         if self.closed {
             let arriving = Aabb::from_points([points[3 * count] - points[3 * count - 1]]);

@@ -27,6 +27,7 @@ mod error;
 mod hierarchy;
 mod itself;
 mod pair;
+mod thresholds;
 mod validate;
 
 pub use cable::Cable;

@@ -55,7 +55,8 @@ pub(super) fn is_beyond_focus(own: &Cubic, other: &Cubic) -> bool {
     beyond(b - a) && beyond(c - b)
 }
 
-/// The test of [`polyhedral_cones_exclude`] by cones of revolution: one about the chord, and one that touches the balls about both parts (Johnson 6).
+/// The test of [`polyhedral_cones_exclude`] by cones of revolution: one about the chord, and one that touches the balls
+/// about both parts (Johnson 6).
 pub(super) fn round_cones_exclude(own: &Cubic, other: &Cubic, slack: f64) -> bool {
     let [(from, first), (to, second)] = [own, other].map(|part| {
         let center = part.0[0].midpoint(part.0[3]);

@@ -1,24 +1,24 @@
 //! A cable against a cable, or against itself.
 //!
-//! Both may deform in every frame, so nothing that was proved in one frame holds in the next, and each starts afresh.
+//! Both may deform in every frame, so nothing that was proved in one frame holds in the next, and each starts afresh. The
+//! search goes down the [runs] of spans, and on through the [parts] of each pair of spans, whose solutions go to the
+//! common collector.
 
-mod collect;
 mod cones;
-mod search;
+mod parts;
+mod runs;
+mod setting;
 
 use crate::Cable;
-use crate::cubic::Cubic;
 use crate::itself::Itself;
-use collect::Collector;
-use feeler_contact::State;
-use feeler_contact::backend::{Body, Engine, Findings, Known, Nearest, Request, Star};
-use feeler_geom::{DVec3, Frame, Pose};
-use search::Search;
+use feeler_contact::backend::{Body, Collector, Engine, Findings, Known, Request};
+use feeler_geom::Pose;
+use setting::Setting;
 use std::any::Any;
 
 #[derive(Default)]
 pub(crate) struct CableEngine {
-    stars: [Star; 2],
+    collector: Collector,
     /// The parameters of the last nearest pair, whose distance prunes the next search.
     last: [f64; 2],
 }
@@ -29,35 +29,45 @@ pub(crate) fn partner<'a>(own: &'a Cable, other: &'a dyn Body) -> Option<(&'a Ca
     if other.is::<Itself>() { Some((own, true)) } else { Some((other.downcast_ref()?, false)) }
 }
 
-fn cables<'a>(a: &'a dyn Body, b: &'a dyn Body, b_in_a: Pose) -> Option<([&'a Cable; 2], Option<Frame>)> {
+fn cables<'a>(a: &'a dyn Body, b: &'a dyn Body) -> Option<([&'a Cable; 2], bool)> {
     let a = (a as &dyn Any).downcast_ref()?;
-    partner(a, b).map(|(b, itself)| ([a, b], (!itself).then(|| b_in_a.into())))
+    partner(a, b).map(|(b, itself)| ([a, b], itself))
 }
 
-const NO_SPANS: [Cubic; 2] = [Cubic([DVec3::ZERO; 4]); 2];
+impl CableEngine {
+    /// If any minima are `known`, only their spans and the ones beside those are searched.
+    fn search(
+        &mut self,
+        [a, b]: [&dyn Body; 2],
+        b_in_a: Pose,
+        request: &Request,
+        known: Option<&[Known]>,
+        findings: &mut Findings,
+    ) {
+        let Some((cables, itself)) = cables(a, b) else { return };
 
-/// What stands for the nearest pair of a cable that has no minimum against itself.
-fn farthest_joints(found: &Collector<'_>) -> Option<Nearest> {
-    let points = found.cables[0].control_points();
-    let reach = |&joint: &usize| points[3 * joint].distance_squared(points[0]);
-    let joint = (0..=points.len() / 3).max_by(|a, b| reach(a).total_cmp(&reach(b)))?;
-    Some(Nearest { state: State::Separated, ..found.nearest(found.pair_at([0.0, joint as f64])?) })
+        // A cable cannot be lifted off itself, so it keeps its contacts for as long as its centre lines are apart.
+        let depth = if itself { request.depth.max(2.0 * cables[0].radius()) } else { request.depth };
+        let request = Request { depth, ..*request };
+        let (setting, found) = (Setting::new(cables, (!itself).then_some(b_in_a), &request), &mut self.collector);
+
+        found.begin(&setting.setup, findings);
+        if request.range.is_some() && !itself {
+            setting.pair_at(self.last).into_iter().for_each(|last| found.offer(last));
+        }
+        runs::search(&setting, known, found);
+        found.finish(&setting.setup, findings);
+
+        self.last = found.closest().map_or(self.last, |closest| closest.sites.map(|site| site.parameters.x));
+        if request.range == Some(f64::INFINITY) && findings.nearest.is_none() {
+            findings.nearest = setting.farthest_joints();
+        }
+    }
 }
 
 impl Engine for CableEngine {
     fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, findings: &mut Findings) {
-        let Some((cables, frame)) = cables(a, b, b_in_a) else { return };
-        let mut found = Collector::new(cables, frame, request, findings, &mut self.stars);
-        if let Some(last) = found.pair_at(self.last).filter(|_| !found.itself) {
-            found.offer(last);
-        }
-        let mut search = Search { found, near: None, spans: NO_SPANS };
-        search.run();
-        let found = search.found;
-        self.last = found.closest.map_or(self.last, |closest| closest.sites.map(|site| site.parameters.x));
-        let nearest = found.closest.map(|closest| found.nearest(closest));
-        findings.nearest =
-            if request.range == Some(f64::INFINITY) { nearest.or_else(|| farthest_joints(&found)) } else { nearest };
+        self.search([a, b], b_in_a, request, None, findings);
     }
 
     fn follow(
@@ -69,12 +79,14 @@ impl Engine for CableEngine {
         known: &[Known],
         findings: &mut Findings,
     ) {
-        let Some((cables, frame)) = cables(a, b, b_in_a) else { return };
-        let found = Collector::new(cables, frame, request, findings, &mut self.stars);
-        Search { found, near: Some(known), spans: NO_SPANS }.run();
+        self.search([a, b], b_in_a, request, Some(known), findings);
+    }
+
+    fn reserve(&mut self) {
+        self.collector.reserve();
     }
 
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {
-        cables(a, b, Pose::IDENTITY).is_some()
+        cables(a, b).is_some()
     }
 }
