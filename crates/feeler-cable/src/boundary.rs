@@ -1,10 +1,10 @@
 //! A cable as a body: its centre line is the boundary, and its radius that of the skin.
 
-use crate::thresholds::{FORGIVEN, STOPPED, SOLVER_SLACK};
 use crate::Cable;
 use crate::cubic::Cubic;
 use crate::hierarchy::{Item, halves, is_leaf, part_of, range_of, site};
 use crate::pair::{CableEngine, partner};
+use crate::thresholds::{FORGIVEN, SOLVER_SLACK, STOPPED};
 use feeler_contact::FeatureKind;
 use feeler_contact::backend::verifier::{Curve, Edge, Sketch};
 use feeler_contact::backend::{
@@ -13,7 +13,6 @@ use feeler_contact::backend::{
 };
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Jet1, NormalCone, Obb, Pose};
 use std::f64::consts::FRAC_PI_2;
-
 
 impl Cable {
     pub(crate) fn core_box(&self) -> Obb {

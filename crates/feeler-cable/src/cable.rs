@@ -2,8 +2,8 @@
 
 use crate::cubic::Cubic;
 use crate::error::CableError;
-use crate::thresholds::{MAX_COORDINATE, MAX_SPANS};
 use crate::hierarchy::Hierarchy;
+use crate::thresholds::{MAX_COORDINATE, MAX_SPANS};
 use feeler_contact::Shape;
 use feeler_contact::backend::{body, body_mut, shape_of};
 use feeler_geom::{Aabb, DVec3, Pose};

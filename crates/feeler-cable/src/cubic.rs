@@ -1,10 +1,9 @@
 //! One cubic Bézier span, or a part of one.
 
-use crate::thresholds::{FLAT_COS, MAX_UNEVEN, BLUNT};
+use crate::thresholds::{BLUNT, FLAT_COS, MAX_UNEVEN};
 use feeler_contact::backend::{Span, SpanCurve};
 use feeler_geom::roots::quadratic_roots;
 use feeler_geom::{Aabb, DVec3, Frame, Jet1, Obb};
-
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cubic(pub [DVec3; 4]);

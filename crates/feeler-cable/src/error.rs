@@ -3,7 +3,6 @@
 use crate::thresholds::{MAX_COORDINATE, MAX_SPANS};
 use feeler_contact::QueryError;
 
-
 /// Why a cable cannot be made, moved or asked. Indices count from 0.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]

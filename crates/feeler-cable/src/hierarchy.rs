@@ -3,12 +3,11 @@
 //! Below a span, nodes are made when a query asks: its halves, down to parts that are flat, and its joints where those
 //! are ends or corners.
 
-use crate::thresholds::{ROUND_OFF, MAX_KINK, MAX_HALVINGS};
 use crate::cubic::Cubic;
+use crate::thresholds::{MAX_HALVINGS, MAX_KINK, ROUND_OFF};
 use feeler_contact::FeatureKind;
 use feeler_contact::backend::{ShellPoints, Site};
 use feeler_geom::{Aabb, DVec2, DVec3};
-
 
 const CODE_BITS: u32 = MAX_HALVINGS + 2;
 const JOINT: u32 = 1 << (MAX_HALVINGS + 1);

@@ -1,12 +1,11 @@
 //! Checks every bound of a cable against points and tangents sampled from its spans.
 
-use crate::thresholds::{SAMPLES, SAMPLE_ANGLE};
 use crate::Cable;
 use crate::hierarchy::{Item, halves, range_of};
+use crate::thresholds::{SAMPLE_ANGLE, SAMPLES};
 use feeler_contact::backend::{Boundary, Scratch};
 use feeler_geom::{Aabb, Jet1, angle};
 use std::f64::consts::FRAC_PI_2;
-
 
 fn jets(cable: &Cable, span: usize, [from, to]: [f64; 2]) -> impl Iterator<Item = Jet1> + '_ {
     (0..=SAMPLES).map(move |k| cable.span(span).jet(from + (to - from) * f64::from(k) / f64::from(SAMPLES)))

@@ -1,9 +1,9 @@
 //! A mesh taken apart into its objects and its separate shells.
 
 use crate::Mesh;
-use crate::build::patches::Sets;
 use crate::build::shells::classify;
 use crate::topology::{Role, Surface};
+use feeler_geom::DisjointSets;
 use std::collections::{BTreeMap, HashMap};
 
 /// The named objects of a mesh.
@@ -113,7 +113,7 @@ impl Mesh {
         let bodies = classify(&mut surface, &tree, &labels, self.options).bodies;
 
         // The sets are of triangles. Whatever is in no body joins its like across vertices.
-        let (mut sets, mut in_body) = (Sets::new(triangles.len()), vec![false; triangles.len()]);
+        let (mut sets, mut in_body) = (DisjointSets::new(triangles.len()), vec![false; triangles.len()]);
         let mut body_at = vec![None; surface.vertices.len()];
         for (body, &triangle) in bodies.iter().flat_map(|body| body.iter().map(move |triangle| (body[0], triangle))) {
             sets.join(body, triangle);

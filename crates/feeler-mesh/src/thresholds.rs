@@ -16,7 +16,7 @@ pub(crate) const MAX_POINT: f64 = 1e100;
 // Rounding
 
 /// The error of a length computed in `f64`, as a share of the largest coordinate that went into it.
-pub(crate) const ROUNDING: f64 = 64.0 * f64::EPSILON;
+pub(crate) const ROUND_OFF: f64 = 64.0 * f64::EPSILON;
 /// The least tolerance of a mesh, as a share of its largest coordinate: poses round too, and long chains of them more.
 pub(crate) const LEAST_TOLERANCE: f64 = 1e-12;
 /// The error of a bound computed in `f32`, as a share of the unit that it was computed in. Some twenty roundings of
@@ -145,7 +145,7 @@ pub(crate) const TIE_SIN: f64 = 1e-3;
 /// Where meshes touch, only faces that look at each other within this cosine are dropped.
 pub(crate) const TIE_FACING_COS: f64 = 0.99;
 /// A pair that is nearer by no more than this many roundings ties.
-pub(crate) const TIE_ROUNDINGS: f64 = 4.0;
+pub(crate) const TIE_ROUND_OFFS: f64 = 4.0;
 /// Each probe for an overlap is this share as far from the meeting as the one before, so that no thin wall is jumped.
 pub(crate) const PROBE_SHRINK: f64 = 0.25;
 /// So many lead from the size of a mesh to under its least tolerance.
@@ -162,10 +162,8 @@ pub(crate) const SIDE_OFFSET: f64 = 4.0;
 pub(crate) const PARALLEL_EDGES: f64 = 1e-14;
 /// Points that are closer than this many roundings give no direction.
 pub(crate) const NO_DIRECTION: f64 = 1e4;
-/// Far from the origin, a slope is level if rounding explains it on an edge that goes so many times into the mesh's size.
-pub(crate) const ROUNDING_LEVER: f64 = 25.0;
-/// However far away, no steeper slope is.
-pub(crate) const STEEPEST_LEVEL: f64 = 1e-5;
+/// What counts as level is reckoned from this share of the round-off, which is the share that other bodies reckon with.
+pub(crate) const LIKELY_ROUND_OFF: f64 = 0.25;
 /// A contact stands for the nearest pair if its gap is larger by no more than this share.
 pub(crate) const SAME_GAP: f64 = 1e-9;
 /// A contact in a corner moves this share of the way to the middle of its triangle: too little to change its support.
@@ -177,7 +175,7 @@ pub(crate) const LIST_SLOPE: f64 = 8.0 * MAX_SLOPE_ERROR;
 /// An edge is clearly concave if the square of the sine by which it folds inwards is over this.
 pub(crate) const CONCAVE_SIN_SQ: f64 = 1e-12;
 /// A solver's point is on an edge or a vertex if it is within so many roundings.
-pub(crate) const SNAP_ROUNDINGS: f64 = 4.0;
+pub(crate) const SNAP_ROUND_OFFS: f64 = 4.0;
 /// Up to a chord c of 1, its angle is under `c (1 + k c²)` with this k. The series starts with 1/24.
 pub(crate) const ARC_EXCESS: f64 = 0.05;
 /// Planes and lines name one region if their unit coordinates agree when rounded to so many steps, a prime.

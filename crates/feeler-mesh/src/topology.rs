@@ -58,6 +58,7 @@ impl Surface {
 
     /// Works out the adjacency from the triangles.
     pub fn link(&mut self) {
+        // Sort the corners by their vertices: count them, sum the counts, and fill each star from its end.
         let corners = self.triangles.as_flattened();
         self.star_starts = vec![0; self.vertices.len() + 1];
         let roles = &self.roles;
@@ -76,6 +77,8 @@ impl Surface {
             self.star_starts[vertex as usize] -= 1;
             self.stars[self.star_starts[vertex as usize] as usize] = corner as u32;
         }
+
+        // Spare triangles join nothing, and the first round may find more of them.
         for (role, &[a, b, c]) in self.roles.iter_mut().zip(&self.triangles) {
             if a == b || b == c || c == a {
                 *role = Role::Spare;
@@ -118,6 +121,7 @@ impl Surface {
         let mut first_to = vec![u32::MAX; self.vertices.len()];
         let (mut neighbours, mut repeats, mut fan) = (Vec::new(), Vec::new(), Vec::new());
         for vertex in 0..self.vertices.len() as u32 {
+            // Swapping the successors of two sides joins their cycles.
             for &corner in self.star(vertex) {
                 if self.role(corner / 3) == Role::Spare {
                     on_rim[vertex as usize] = true;
@@ -136,6 +140,8 @@ impl Surface {
                     }
                 }
             }
+
+            // Any edge but a plain joint makes a rim, and may have a triangle twice.
             for other in neighbours.drain(..) {
                 let first = std::mem::replace(&mut first_to[other as usize], u32::MAX);
                 let second = mates[first as usize];

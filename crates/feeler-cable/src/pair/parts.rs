@@ -69,7 +69,9 @@ pub(super) fn search(setting: &Setting<'_>, spans: [usize; 2], found: &mut Colle
             Item::Joint(joint) => joint.saturating_sub(1),
             _ => spans[k],
         });
-        if ![[i, j], [i, spans[1]], [spans[0], j]].into_iter().any(are_neighbours) && search.lower_bound(parts).is_some() {
+        if ![[i, j], [i, spans[1]], [spans[0], j]].into_iter().any(are_neighbours)
+            && search.lower_bound(parts).is_some()
+        {
             descend_pair([&Halving; 2], parts, &mut search);
         }
     }
@@ -89,7 +91,8 @@ impl Visitor<[Part; 2], PairStep> for PartSearch<'_> {
         self.found.work.tests += 1;
 
         // At a minimum, the line between the points is square to both tangents.
-        let longest = ((b.cubic.0[0] - a.cubic.0[0]).abs() + a.cubic.chord().abs() + b.cubic.chord().abs()).element_sum();
+        let longest =
+            ((b.cubic.0[0] - a.cubic.0[0]).abs() + a.cubic.chord().abs() + b.cubic.chord().abs()).element_sum();
         let slack = FORGIVEN * setup.tolerances.flat_slope * longest + self.setting.tolerance;
         let excludes = |own: &Part, other: &Part| match own.item {
             Item::Part(..) if culling.pyramids => polyhedral_cones_exclude(&own.cubic, &other.cubic, slack),
@@ -102,7 +105,8 @@ impl Visitor<[Part; 2], PairStep> for PartSearch<'_> {
 
         // It is also within reach, and short of both centres of curvature.
         let gap = hull_gap(&a.cubic, &b.cubic);
-        let is_saddle = || culling.masks && (is_beyond_focus(&a.cubic, &b.cubic) || is_beyond_focus(&b.cubic, &a.cubic));
+        let is_saddle =
+            || culling.masks && (is_beyond_focus(&a.cubic, &b.cubic) || is_beyond_focus(&b.cubic, &a.cubic));
         (self.setting.is_open(self.found, gap) && !is_saddle()).then_some(gap)
     }
 

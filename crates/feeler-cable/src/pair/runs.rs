@@ -23,7 +23,8 @@ impl feeler_bvh::Hierarchy for Hierarchy {
 
 /// If any minima are `known`, only their spans and the ones beside those are searched.
 pub(super) fn search(setting: &Setting<'_>, known: Option<&[Known]>, found: &mut Collector) {
-    let (trees, roots) = (setting.cables.map(|cable| &cable.hierarchy), setting.cables.map(|cable| [0, cable.span_count()]));
+    let (trees, roots) =
+        (setting.cables.map(|cable| &cable.hierarchy), setting.cables.map(|cable| [0, cable.span_count()]));
     descend_pair(trees, roots, &mut RunSearch { setting, known, found });
 }
 
@@ -73,7 +74,8 @@ impl RunSearch<'_> {
 
         // An end can only be left one way.
         let ([least, most], closed) = (dot_range(tangents, &lines), cables[k].is_closed());
-        (least > margin && (closed || runs[k][1] < cables[k].span_count())) || (most < -margin && (closed || runs[k][0] > 0))
+        (least > margin && (closed || runs[k][1] < cables[k].span_count()))
+            || (most < -margin && (closed || runs[k][0] > 0))
     }
 }
 
@@ -101,12 +103,14 @@ impl Visitor<[Run; 2], PairStep> for RunSearch<'_> {
             return if counts[0] > 2 { PairStep::OpenItself } else { PairStep::Skip };
         }
 
-        let size = |k: usize| (counts[k] > 1).then(|| setting.cables[k].hierarchy.aabb(runs[k]).size().length_squared());
+        let size =
+            |k: usize| (counts[k] > 1).then(|| setting.cables[k].hierarchy.aabb(runs[k]).size().length_squared());
         let Some(side) = Side::larger([size(0), size(1)]) else {
             parts::search(setting, runs.map(|run| run[0]), self.found);
             return PairStep::Skip;
         };
-        let is_culled = setting.setup.request.culling.cones && lower_bound > 0.0 && (0..2).any(|k| self.slopes_one_way(runs, k));
+        let is_culled =
+            setting.setup.request.culling.cones && lower_bound > 0.0 && (0..2).any(|k| self.slopes_one_way(runs, k));
         if is_culled { PairStep::Skip } else { PairStep::Open(side) }
     }
 }

@@ -1,7 +1,7 @@
 //! Sorts beams so that those which nearly agree are neighbours, and bounds each subtree.
 
 use super::features::Features;
-use super::{Beam, Beams, FAN_OUT, Link, Node, Wide, WideBeam};
+use super::{Beam, BeamNode, Beams, FAN_OUT, Link, Wide, WideBeam};
 use crate::thresholds::{LEAST_SECTION, SECTION_DISTANCE, SORTING_LEVER, WIDTH_LEVER};
 use crate::tree::halving_point;
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
@@ -65,7 +65,7 @@ fn centered(beams: &[Beam], [x, z]: [Vec3; 2]) -> [Vec3; 2] {
 
 /// The axes x and z for the parent of a node. Any would give a true bound.
 #[inline(always)]
-fn axes_over<S: Simd>(simd: S, children: &Node) -> [Vec3; 2] {
+fn axes_over<S: Simd>(simd: S, children: &BeamNode) -> [Vec3; 2] {
     let beams: [Beam; FAN_OUT] = std::array::from_fn(|at| children.get(at));
 
     // Start with z along their mean, and x along their greatest spread across that, which is right for slivers.
@@ -98,7 +98,7 @@ fn axes_over<S: Simd>(simd: S, children: &Node) -> [Vec3; 2] {
 
 /// The least beam on given axes that holds those of some nodes.
 #[inline(always)]
-fn enclose<S: Simd>(simd: S, [x, z]: [Vec3; 2], nodes: &[Node]) -> Beam {
+fn enclose<S: Simd>(simd: S, [x, z]: [Vec3; 2], nodes: &[BeamNode]) -> Beam {
     let axes = [x, z.cross(x), z];
     let (mut low, mut high) = ([f32x16::splat(simd, f32::MAX); 3], [f32x16::splat(simd, f32::MIN); 3]);
     let (mut slopes, mut least) = ([f32x16::splat(simd, 0.0); 2], f32x16::splat(simd, 1.0));
@@ -154,7 +154,7 @@ impl Beams {
         let mut leaf_nodes_each = 1;
         loop {
             let below = tree.nodes[..tree.leaf_nodes as usize].chunks(leaf_nodes_each);
-            let parent = |(index, below): (usize, &[Node])| {
+            let parent = |(index, below): (usize, &[BeamNode])| {
                 let children = &tree.nodes[index];
                 let beam = dispatch!(Level::new(), simd => enclose(simd, axes_over(simd, children), below));
                 let dimension = children.links.iter().fold(2, |least, &link| Link(link).dimension().min(least));
@@ -172,7 +172,7 @@ impl Beams {
     /// Lays out beams in new nodes, and returns those.
     fn push_level(&mut self, beams: impl ExactSizeIterator<Item = (Beam, Link)>) -> Range<usize> {
         let (first, count) = (self.nodes.len(), beams.len());
-        self.nodes.resize(first + count.div_ceil(FAN_OUT), Node::default());
+        self.nodes.resize(first + count.div_ceil(FAN_OUT), BeamNode::default());
         for (index, (beam, link)) in beams.enumerate() {
             let (node, at) = (&mut self.nodes[first + index / FAN_OUT], index % FAN_OUT);
             node.set(at, &beam, link);

@@ -75,7 +75,7 @@ impl<S: Simd> WideBeam<S> {
     }
 
     #[inline(always)]
-    fn load(simd: S, node: &Node) -> Self {
+    fn load(simd: S, node: &BeamNode) -> Self {
         let (x, z) = (Wide::load(simd, &node.x), Wide::load(simd, &node.z));
         let (half, cone) = (Wide::load(simd, &node.half), Wide::load(simd, &node.cone));
         Self { center: Wide::load(simd, &node.center), axes: [x, z.cross(x), z], half, cone }
@@ -118,7 +118,7 @@ impl Link {
 /// Sixteen beams. Spare lanes repeat the last that is in use.
 #[derive(Clone, Default)]
 #[repr(align(64))]
-struct Node {
+struct BeamNode {
     center: Rows,
     x: Rows,
     z: Rows,
@@ -127,7 +127,7 @@ struct Node {
     links: [u32; FAN_OUT],
 }
 
-impl Node {
+impl BeamNode {
     #[inline(always)]
     fn get(&self, at: usize) -> Beam {
         let (x, z) = (lane(&self.x, at), lane(&self.z, at));
@@ -151,7 +151,7 @@ impl Node {
 /// node `n`. A mesh without a normal has no nodes.
 #[derive(Clone, Default)]
 pub(crate) struct Beams {
-    nodes: Vec<Node>,
+    nodes: Vec<BeamNode>,
     /// How many of the nodes hold features.
     leaf_nodes: u32,
 }

@@ -4,7 +4,7 @@
 //! open pairs in batches, and fetches, tests and branches on each batch in a loop of its own, where many overlap.
 
 use super::bounds::Bounds;
-use super::{Beam, Beams, FAN_OUT, Link, Node, Normals, WideBeam};
+use super::{Beam, BeamNode, Beams, FAN_OUT, Link, Normals, WideBeam};
 use crate::Mesh;
 use crate::lanes::bits_below;
 use crate::thresholds::LEVER_SHARE;
@@ -79,7 +79,7 @@ impl<S: Simd> WideBeam<S> {
     }
 }
 
-impl Node {
+impl BeamNode {
     /// The lanes whose features are of a kind that can hold a contact with those of a link.
     #[inline(always)]
     fn partners_of<S: Simd>(&self, simd: S, link: Link) -> u32 {

@@ -4,7 +4,7 @@
 //! that takes, so shells nested to any depth cost the same each. Shells that cross do not nest.
 
 use crate::exact::pierce;
-use crate::thresholds::{FIRST_STRETCH, NESTING_DEPTH, NESTING_PROBES, ROUNDING, STRETCH_GROWTH};
+use crate::thresholds::{FIRST_STRETCH, NESTING_DEPTH, NESTING_PROBES, ROUND_OFF, STRETCH_GROWTH};
 use crate::topology::Surface;
 use crate::tree::Tree;
 use feeler_geom::{Aabb, DVec3};
@@ -77,7 +77,7 @@ impl Nest<'_> {
         let probe = |&triangle: &u32| {
             let [a, b, c] = self.surface.corners(triangle);
             let outward = self.surface.area_vector(triangle).try_normalize()? * if *inward { -1.0 } else { 1.0 };
-            let depth = (NESTING_DEPTH * size).max(ROUNDING * a.abs().max_element());
+            let depth = (NESTING_DEPTH * size).max(ROUND_OFF * a.abs().max_element());
             Some(((a + b + c) / 3.0 - outward * depth, nearest_axis(outward)))
         };
         let probes: Vec<_> = triangles.iter().step_by(1 + triangles.len() / NESTING_PROBES).filter_map(probe).collect();

@@ -34,7 +34,7 @@ impl Precision {
         }
         let size = Aabb::from_points(points.clone()).size().length();
         let coordinates = points.flat_map(|point| point.abs().to_array());
-        let rounding = match self {
+        let round_off = match self {
             Self::Decimal { digits, decimals } => {
                 // A whole number beyond the mesh's own size, such as an easting, shows no sign of having been rounded.
                 let rounded = coordinates.clone().filter(|&value| value <= size || value.fract() != 0.0);
@@ -49,6 +49,6 @@ impl Precision {
             }
             _ => coordinates.fold(0.0, f64::max) * f64::from(f32::EPSILON),
         };
-        rounding.min(TOLERANCE_CEILING * size)
+        round_off.min(TOLERANCE_CEILING * size)
     }
 }

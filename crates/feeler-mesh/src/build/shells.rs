@@ -10,7 +10,7 @@ use super::seams::{self, Leak};
 use super::skin::groups;
 use crate::inside::Material;
 use crate::nearest::on_triangle;
-use crate::thresholds::ROUNDING;
+use crate::thresholds::ROUND_OFF;
 use crate::topology::{Role, Surface};
 use crate::tree::Tree;
 use feeler_geom::{Aabb, DVec3};
@@ -129,7 +129,7 @@ pub(crate) fn classify(surface: &mut Surface, tree: &Tree, objects: &[u32], opti
 fn is_buried(material: &Material<'_>, triangle: u32, reach: f64) -> bool {
     let Material { surface, tree, .. } = *material;
     let [a, b, c] = surface.corners(triangle);
-    let reach = reach + ROUNDING * (a.abs().max_element() + tree.unit);
+    let reach = reach + ROUND_OFF * (a.abs().max_element() + tree.unit);
     let is_on_skin = |point: DVec3| {
         let mut found = false;
         tree.near_point(point, reach, &mut |other| {

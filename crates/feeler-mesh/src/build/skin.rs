@@ -4,9 +4,10 @@
 //! only. That depends on no winding, so it holds up under inner walls, doubled faces and halves that are inside out.
 //! Where the windings that were given make sense they are kept instead, since only they can tell a void from material.
 
-use super::patches::{End, Joint, Patches, Sets};
+use super::patches::{End, Joint, Patches};
 use crate::thresholds::{FLAT_TRIANGLE, SAME_WING};
 use crate::topology::{Surface, previous_corner};
+use feeler_geom::DisjointSets;
 use std::f64::consts::TAU;
 
 /// Patches that hang together by joints. Its ends number the patches by their place in `patches`.
@@ -22,9 +23,9 @@ pub(super) type Skin = Vec<i32>;
 /// Groups the patches that may close.
 pub(super) fn groups(patches: &Patches, joints: Vec<Joint>) -> Vec<Group> {
     let count = patches.members.len();
-    let mut sets = Sets::new(count);
+    let mut sets = DisjointSets::new(count);
     for joint in &joints {
-        joint.ends.iter().for_each(|end| sets.join(joint.ends[0].patch, end.patch));
+        joint.ends.iter().for_each(|end| _ = sets.join(joint.ends[0].patch, end.patch));
     }
 
     // A root is the lowest of its set, so it comes first.
@@ -80,7 +81,7 @@ impl Group {
         }
 
         // Face 2p is the front of patch p, and 2p + 1 its back. Those that look at each other bound one cell.
-        let mut cells = Sets::new(2 * self.patches.len());
+        let mut cells = DisjointSets::new(2 * self.patches.len());
         for fan in fans {
             let left: Vec<_> = fan.iter().copied().filter(|(_, end)| !covered[end.patch as usize]).collect();
             for (a, b, _) in neighbours(&left) {

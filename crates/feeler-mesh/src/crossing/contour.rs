@@ -63,7 +63,7 @@ pub(super) fn is_clear(mesh: &Mesh, item: Item) -> bool {
     let (bound, slots) = (tree.bound(item), tree.slots_of(item));
     let faces_viewer = |slot: usize| {
         let pack = &tree.packs[slot / 8];
-        lane(&pack.normal, slot % 8).dot(bound.cone_axis) - pack.doubt[slot % 8] > VIEW_COS
+        lane(&pack.normal, slot % 8).dot(bound.cone_axis) - pack.normal_error[slot % 8] > VIEW_COS
             && surface.is_proper(tree.order[slot])
     };
     if !slots.clone().all(faces_viewer) {

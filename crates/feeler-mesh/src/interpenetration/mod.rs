@@ -11,7 +11,7 @@ use crate::Mesh;
 use crate::exact::pierce;
 use crate::mesh::Placed;
 use crate::nearest::NEXT;
-use crate::thresholds::{BALANCED_PUSH, ROUNDING};
+use crate::thresholds::{BALANCED_PUSH, ROUND_OFF};
 use crate::tree::{Focus, PairSearch};
 use feeler_geom::{DVec3, Pose};
 
@@ -114,8 +114,8 @@ impl<'a> Cut<'a> {
         let meshes = [Placed::new(a, Pose::IDENTITY), Placed::new(b, b_in_a)];
         let mut cut = Self { meshes, nudges: [-nudge, nudge], segments: Vec::new(), tied: false };
         // Placing B rounds its corners, so triangles may cross that the trees hold to be that far apart.
-        let rounding = ROUNDING * (a.magnitude() + b.magnitude());
-        PairSearch::new(&a.tree, &b.tree, b_in_a).run(&mut Focus::within(rounding), &mut |a, b, _| cut.add([a, b]));
+        let round_off = ROUND_OFF * (a.magnitude() + b.magnitude());
+        PairSearch::new(&a.tree, &b.tree, b_in_a).run(&mut Focus::within(round_off), &mut |a, b, _| cut.add([a, b]));
         cut.segments.sort_unstable_by_key(|segment| segment.triangles);
         cut
     }
@@ -168,8 +168,8 @@ impl Mesh {
         }
 
         // What rounding could explain is no volume, and gives no direction.
-        let rounding = ROUNDING * (self.magnitude() + other.magnitude());
-        let solid = shared.volume > rounding * shared.area;
+        let round_off = ROUND_OFF * (self.magnitude() + other.magnitude());
+        let solid = shared.volume > round_off * shared.area;
         let pushed = solid && shared.push.length() > BALANCED_PUSH * shared.area;
         let mut contours = contours::chain(&cut.segments);
         contours

@@ -10,7 +10,7 @@ use crate::Mesh;
 use crate::folds::Folds;
 use crate::mesh::Placed;
 use crate::nearest::{NEXT, on_triangle, sound_normal, stretch};
-use crate::thresholds::{CELL_OFFSET, ROUNDING};
+use crate::thresholds::{CELL_OFFSET, ROUND_OFF};
 use crate::topology::Role;
 use crate::tree::{Focus, PairSearch};
 use feeler_geom::{DVec2, DVec3, Pose};
@@ -42,7 +42,7 @@ pub(super) fn correct(meshes: &[Placed; 2], b_in_a: Pose, shared: &mut Shared) {
     if crossing == [false; 2] && !has_inner_part(a) && !has_inner_part(b) {
         return;
     }
-    let offset = CELL_OFFSET * ROUNDING * (a.magnitude() + b.magnitude() + b_in_a.translation().length());
+    let offset = CELL_OFFSET * ROUND_OFF * (a.magnitude() + b.magnitude() + b_in_a.translation().length());
     let is_solid = |(mesh, triangle): Triangle| meshes[mesh].mesh.surface.role(triangle) == Role::Solid;
 
     // List the triangles that reach the other mesh, each with those that meet it.

@@ -61,12 +61,16 @@ fn winding(host: &Placed, point: DVec3, nudge: f64) -> i32 {
 fn enclosed(cut: &Cut, guest: usize) -> BTreeMap<u32, i32> {
     let (own, host) = (&cut.meshes[guest], &cut.meshes[1 - guest]);
     let surface = &own.mesh.surface;
+
+    // The winding changes only along a pierced edge, so their ends and a vertex of each part lead to all.
     let joints = cut.segments.iter().flat_map(|segment| segment.ends).map(|end| end.joint);
     let pierced: HashSet<[u32; 2]> = joints.filter(|joint| joint.mesh == guest).map(|joint| joint.edge).collect();
     let seeds = own.mesh.patches.iter().map(|patch| surface.at(3 * patch.samples[0]));
     let mut starts: Vec<u32> = pierced.iter().flatten().copied().chain(seeds).collect();
     starts.sort_unstable();
     starts.dedup();
+
+    // One ray tells it for each start, and it spreads from there over the other edges.
     let mut inside = BTreeMap::new();
     for start in starts {
         if inside.contains_key(&start) {
@@ -98,6 +102,8 @@ pub(super) fn measure(cut: &Cut) -> Shared {
     let is_solid = |mesh: usize, triangle: u32| cut.meshes[mesh].mesh.surface.role(triangle) == Role::Solid;
     for guest in (0..2).filter(|guest| cut.meshes[1 - guest].mesh.has_solid) {
         let own = &cut.meshes[guest];
+
+        // The segments, and the stretches of sides that follow them.
         let mut crossed = HashSet::new();
         for segment in cut.segments.iter().filter(|segment| is_solid(1 - guest, segment.triangles[1 - guest])) {
             let triangle = segment.triangles[guest];
@@ -112,6 +118,7 @@ pub(super) fn measure(cut: &Cut) -> Shared {
                 }
             }
         }
+
         // Of the three sides, only the one that faces the first corner spans an area with it.
         for (vertex, times) in enclosed(cut, guest) {
             for triangle in

@@ -1,6 +1,6 @@
 //! Walks downhill over neighbouring triangles to a local minimum (Johnson 12).
 
-use super::Scene;
+use super::MeshPair;
 use crate::nearest::{Between, between};
 use crate::shape::element::Element;
 use feeler_geom::DVec3;
@@ -14,8 +14,8 @@ pub(super) struct Closest {
 
 impl Closest {
     #[inline]
-    pub fn new(scene: &Scene<'_>, triangles: [u32; 2]) -> Self {
-        Self { triangles, between: between(&scene.corners(0, triangles[0]), &scene.corners(1, triangles[1])) }
+    pub fn new(pair: &MeshPair<'_>, triangles: [u32; 2]) -> Self {
+        Self { triangles, between: between(&pair.corners(0, triangles[0]), &pair.corners(1, triangles[1])) }
     }
 
     #[inline]
@@ -42,17 +42,17 @@ impl Closest {
 
 /// Steps to the neighbour that leans most towards the other mesh, until none does, the meshes meet, or `limit` steps are
 /// taken. The steps are added to `steps`.
-pub(super) fn descend(scene: &Scene<'_>, mut here: Closest, limit: usize, steps: &mut u64) -> Closest {
+pub(super) fn descend(pair: &MeshPair<'_>, mut here: Closest, limit: usize, steps: &mut u64) -> Closest {
     for _ in 0..limit {
-        if here.between.distance_sq <= scene.tolerance * scene.tolerance {
+        if here.between.distance_sq <= pair.tolerance * pair.tolerance {
             break;
         }
         let (points, elements) = (here.points(), here.elements());
         let (mut next, mut steepest) = (here.triangles, 0.0);
         for mesh in 0..2 {
-            let surface = &scene.meshes[mesh].mesh.surface;
+            let surface = &pair.meshes[mesh].mesh.surface;
             let (from, towards) =
-                (scene.seen_by(mesh, points[mesh]), scene.turned_for(mesh, points[1 - mesh] - points[mesh]));
+                (pair.seen_by(mesh, points[mesh]), pair.turned_for(mesh, points[1 - mesh] - points[mesh]));
             surface.all_around(elements[mesh], |corner| {
                 let way = surface.point(corner) - from;
                 let rise = way.dot(towards);
@@ -67,7 +67,7 @@ pub(super) fn descend(scene: &Scene<'_>, mut here: Closest, limit: usize, steps:
             break;
         }
         *steps += 1;
-        let there = Closest::new(scene, next);
+        let there = Closest::new(pair, next);
         if there.between.distance_sq >= here.between.distance_sq {
             break;
         }

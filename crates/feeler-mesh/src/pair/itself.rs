@@ -1,7 +1,7 @@
 //! The local minima of a mesh against itself.
 
-use super::Scene;
-use super::minima::Collector;
+use super::MeshPair;
+use super::minima::ElementSolver;
 use crate::shape::as_mesh;
 use crate::thresholds::MAX_COORDINATE;
 use crate::tree::Focus;
@@ -70,12 +70,12 @@ struct SelfEngine {
 impl Engine for SelfEngine {
     fn run(&mut self, mesh: &dyn Body, _: &dyn Body, _: Pose, request: &Request, found: &mut Findings) {
         let (Some(mesh), Some(cutoff)) = (as_mesh(mesh), request.cutoff) else { return };
-        let scene = Scene::new(mesh, mesh, Pose::IDENTITY);
-        let (search, reach) = scene.search_for_minima(request, cutoff, mesh.has_sheet);
-        let mut collector =
-            Collector { itself: true, ..Collector::new(&scene, request, &mut self.stars, &mut found.minima) };
+        let pair = MeshPair::new(mesh, mesh, Pose::IDENTITY);
+        let (search, reach) = pair.search_for_minima(request, cutoff, mesh.has_sheet);
+        let mut solver =
+            ElementSolver { itself: true, ..ElementSolver::new(&pair, request, &mut self.stars, &mut found.minima) };
         let mut focus = Focus { budget: request.budget, ..Focus::within(reach) };
-        let complete = search.run_within(&mut focus, &mut |_| false, &mut |a, b, _| collector.triangles([a, b]));
+        let complete = search.run_within(&mut focus, &mut |_| false, &mut |a, b, _| solver.triangles([a, b]));
         (found.unsearched, found.work.tests) = ((!complete).then_some(0.0), focus.tests);
     }
 
@@ -89,10 +89,10 @@ impl Engine for SelfEngine {
         found: &mut Findings,
     ) {
         let Some(mesh) = as_mesh(mesh) else { return };
-        let scene = Scene::new(mesh, mesh, Pose::IDENTITY);
-        let mut collector =
-            Collector { itself: true, ..Collector::new(&scene, request, &mut self.stars, &mut found.minima) };
-        known.iter().for_each(|known| collector.follow(known, &mut found.work.solves));
+        let pair = MeshPair::new(mesh, mesh, Pose::IDENTITY);
+        let mut solver =
+            ElementSolver { itself: true, ..ElementSolver::new(&pair, request, &mut self.stars, &mut found.minima) };
+        known.iter().for_each(|known| solver.follow(known, &mut found.work.solves));
     }
 
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {

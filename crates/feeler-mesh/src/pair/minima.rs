@@ -3,11 +3,11 @@
 //! Each vertex and edge is named by one triangle, so each pair comes up once. Parallel faces and edges need no case of
 //! their own: the border of a region of equal gaps is made of these same pairs.
 
-use super::Scene;
+use super::MeshPair;
 use crate::lanes::bits;
 use crate::nearest::{NEXT, sound_normal};
 use crate::shape::element::{Element, snap};
-use crate::thresholds::{HUB, NO_DIRECTION, PARALLEL_EDGES, ROUNDING_LEVER, STEEPEST_LEVEL};
+use crate::thresholds::{HUB, LIKELY_ROUND_OFF, NO_DIRECTION, PARALLEL_EDGES};
 use crate::topology::next_corner;
 use feeler_contact::ContactKind;
 use feeler_contact::backend::{FLAT_SLOPE, Minimum, Request, Star, Tolerances};
@@ -26,8 +26,13 @@ pub(super) struct Candidate {
     pub gap: f64,
 }
 
-pub(super) struct Collector<'a> {
-    pub scene: &'a Scene<'a>,
+/// Solves pairs of elements in closed form, and adds those that are contacts to the findings, for the tracker to merge.
+///
+/// It does not go through the common collector, which would build two pieces and two stars for each of the many pairs
+/// that two triangles name. Here a look at the neighbouring vertices settles all but the level ones, and those go to the
+/// common judge.
+pub(super) struct ElementSolver<'a> {
+    pub pair: &'a MeshPair<'a>,
     pub stars: &'a mut [Star; 2],
     pub minima: &'a mut Vec<Minimum>,
     /// The least and the greatest gap that is wanted.
@@ -40,22 +45,21 @@ pub(super) struct Collector<'a> {
     pub room: usize,
 }
 
-impl<'a> Collector<'a> {
+impl<'a> ElementSolver<'a> {
     pub fn new(
-        scene: &'a Scene<'a>,
+        pair: &'a MeshPair<'a>,
         request: &Request,
         stars: &'a mut [Star; 2],
         minima: &'a mut Vec<Minimum>,
     ) -> Self {
-        let size = 2.0 * scene.meshes[0].mesh.tree.unit.min(scene.meshes[1].mesh.tree.unit);
-        let flat_slope = (ROUNDING_LEVER * scene.rounding / size).clamp(FLAT_SLOPE, STEEPEST_LEVEL);
+        let size = 2.0 * pair.meshes[0].mesh.tree.unit.min(pair.meshes[1].mesh.tree.unit);
         Self {
-            scene,
+            pair,
             stars,
             minima,
-            gaps: [-request.depth - scene.tolerance, request.cutoff.unwrap_or(0.0).max(scene.tolerance)],
-            tolerances: Tolerances::new(0.25 * scene.rounding, size, request.angle),
-            frame: scene.b_in_a.into(),
+            gaps: [-request.depth - pair.tolerance, request.cutoff.unwrap_or(0.0).max(pair.tolerance)],
+            tolerances: Tolerances::new(LIKELY_ROUND_OFF * pair.round_off, size, request.angle),
+            frame: pair.b_in_a.into(),
             itself: false,
             room: usize::MAX,
         }
@@ -63,11 +67,13 @@ impl<'a> Collector<'a> {
 
     /// Tries all pairs of the elements that two triangles name.
     pub fn triangles(&mut self, triangles: [u32; 2]) {
-        let scene = self.scene;
-        let owned = [0, 1].map(|k| scene.meshes[k].mesh.surface.owned(triangles[k]));
-        let corners = [scene.corners(0, triangles[0]), scene.corners(1, triangles[1])];
+        let pair = self.pair;
+        let owned = [0, 1].map(|k| pair.meshes[k].mesh.surface.owned(triangles[k]));
+        let corners = [pair.corners(0, triangles[0]), pair.corners(1, triangles[1])];
         let corner = |mesh: usize, k: usize| 3 * triangles[mesh] + k as u32;
         let ends = |mesh: usize, k: usize| [corners[mesh][k], corners[mesh][NEXT[k]]];
+
+        // A vertex of either against the face and the edges of the other.
         for (own, other) in [(0, 1), (1, 0)] {
             for i in bits(owned[own] & 7) {
                 let vertex = (corner(own, i), corners[own][i]);
@@ -79,6 +85,8 @@ impl<'a> Collector<'a> {
                 }
             }
         }
+
+        // Like against like.
         for (i, j) in bits(owned[0] & 7).flat_map(|i| bits(owned[1] & 7).map(move |j| (i, j))) {
             self.apart(
                 [Element::Vertex(corner(0, i)), Element::Vertex(corner(1, j))],
@@ -93,24 +101,24 @@ impl<'a> Collector<'a> {
 
     /// Tries one pair of elements, and says what kind of contact it is.
     pub fn elements(&mut self, elements: [Element; 2]) -> Option<ContactKind> {
-        self.named([0, 1].map(|k| self.scene.meshes[k].mesh.surface.owner(elements[k])))
+        self.named([0, 1].map(|k| self.pair.meshes[k].mesh.surface.owner(elements[k])))
     }
 
     /// The same for elements under the names that their owners give them.
     #[inline]
     pub fn named(&mut self, elements: [Element; 2]) -> Option<ContactKind> {
-        let scene = self.scene;
-        let ends = |mesh: usize, side: u32| [scene.point(mesh, side), scene.point(mesh, next_corner(side))];
+        let pair = self.pair;
+        let ends = |mesh: usize, side: u32| [pair.point(mesh, side), pair.point(mesh, next_corner(side))];
         let own = usize::from(!matches!(elements[0], Element::Vertex(_)));
         match (elements[own], elements[1 - own]) {
             (Element::Vertex(a), Element::Vertex(b)) => {
-                self.apart(elements, [scene.point(0, a), scene.point(1, b)], DVec3::ZERO)
+                self.apart(elements, [pair.point(0, a), pair.point(1, b)], DVec3::ZERO)
             }
             (Element::Vertex(at), Element::Edge(side)) => {
-                self.vertex_and_edge(own, (at, scene.point(own, at)), (side, ends(1 - own, side)))
+                self.vertex_and_edge(own, (at, pair.point(own, at)), (side, ends(1 - own, side)))
             }
             (Element::Vertex(at), Element::Face(face)) => {
-                self.vertex_and_face(own, (at, scene.point(own, at)), (face, &scene.corners(1 - own, face)))
+                self.vertex_and_face(own, (at, pair.point(own, at)), (face, &pair.corners(1 - own, face)))
             }
             (Element::Edge(b), Element::Edge(a)) => self.edges([a, b], [ends(0, a), ends(1, b)]),
             _ => None,
@@ -135,8 +143,10 @@ impl<'a> Collector<'a> {
         if !self.is_wanted(height * height) {
             return None;
         }
+
+        // The foot must be on the face. Well within it, only the vertex has a cone to check.
         let foot = point - normal * height;
-        let border = snap(face, corners, normal, foot, self.scene.tolerance)?;
+        let border = snap(face, corners, normal, foot, self.pair.tolerance)?;
         let elements = ordered(own, Element::Vertex(corner), Element::Face(face));
         let candidate = Candidate {
             elements,
@@ -151,16 +161,18 @@ impl<'a> Collector<'a> {
 
         // Over a hub, one of the faces that share its plane speaks for them all.
         let (surface, least) =
-            (&self.scene.meshes[1 - own].mesh.surface, snap(face, corners, normal, foot, self.scene.rounding));
+            (&self.pair.meshes[1 - own].mesh.surface, snap(face, corners, normal, foot, self.pair.round_off));
         if let Some(Element::Vertex(hub)) = least
             && let star @ [first, ..] = surface.star(surface.at(hub))
             && star.len() > HUB
             && first / 3 != face
-            && sound_normal(&self.scene.corners(1 - own, first / 3)).normalize_or_zero().distance(normal) <= FLAT_SLOPE
+            && sound_normal(&self.pair.corners(1 - own, first / 3)).normalize_or_zero().distance(normal) <= FLAT_SLOPE
             && surface.is_proper(first / 3)
         {
             return None;
         }
+
+        // On the border it is flush in a corner, or must pass as a point of that edge or vertex.
         self.flush(candidate, ordered(own, None, Some(border))).or_else(|| {
             self.either_way(Candidate { least: ordered(own, Element::Vertex(corner), least?), ..candidate })
         })
@@ -190,7 +202,7 @@ impl<'a> Collector<'a> {
             return None;
         }
         let distance = way.length();
-        if distance <= NO_DIRECTION * self.scene.rounding {
+        if distance <= NO_DIRECTION * self.pair.round_off {
             return self.meeting(elements, points, along);
         }
         self.either_way(Candidate { elements, least: elements, points, normal: way / distance, gap: distance })
@@ -199,11 +211,11 @@ impl<'a> Collector<'a> {
     /// Where two sharp elements meet, takes the direction midway between those in which they point.
     #[cold]
     fn meeting(&mut self, elements: [Element; 2], points: [DVec3; 2], along: DVec3) -> Option<ContactKind> {
-        let (scene, along) = (self.scene, along.normalize_or_zero());
+        let (pair, along) = (self.pair, along.normalize_or_zero());
         let pointing = |mesh: usize| {
             let mut sum = DVec3::ZERO;
-            scene.meshes[mesh].mesh.surface.all_around(elements[mesh], |corner| {
-                sum += (points[mesh] - scene.point(mesh, corner)).reject_from_normalized(along).normalize_or_zero();
+            pair.meshes[mesh].mesh.surface.all_around(elements[mesh], |corner| {
+                sum += (points[mesh] - pair.point(mesh, corner)).reject_from_normalized(along).normalize_or_zero();
                 true
             });
             sum.normalize_or_zero()
@@ -218,7 +230,7 @@ impl<'a> Collector<'a> {
         let (u, v, offset) = (q - p, s - r, r - p);
         let normal = u.cross(v);
         let normal_sq = normal.length_squared();
-        let (length_sq, tolerance) = ([u.length_squared(), v.length_squared()], self.scene.tolerance);
+        let (length_sq, tolerance) = ([u.length_squared(), v.length_squared()], self.pair.tolerance);
         if normal_sq <= PARALLEL_EDGES * length_sq[0] * length_sq[1] {
             return None;
         }
@@ -237,6 +249,7 @@ impl<'a> Collector<'a> {
             return None;
         }
 
+        // At an end they may be flush in a corner. Otherwise the end has a pair of its own.
         let elements = sides.map(Element::Edge);
         let candidate = Candidate { elements, least: elements, points: [on_a, r + v * shares[1]], normal, gap };
         let end = |k: usize| {

@@ -22,30 +22,30 @@ use crate::mesh::Placed;
 use crate::shape::as_mesh;
 use crate::shape::element::Element;
 use crate::thresholds::{
-    BEAM_FRAMES, CLEAR_SLOPE, DESCENT_STEPS, NARROW_PATIENCE, ROUNDING, WARM_STEPS, WIDE_PAIR, WIDE_PATIENCE,
+    BEAM_FRAMES, CLEAR_SLOPE, DESCENT_STEPS, NARROW_PATIENCE, ROUND_OFF, WARM_STEPS, WIDE_PAIR, WIDE_PATIENCE,
 };
 use crate::tree::{Facing, Focus, PairSearch, Supports};
 use descent::Closest;
 use feeler_contact::State;
 use feeler_contact::backend::{Body, Engine, Findings, Known, Nearest, Request, Site, Star};
 use feeler_geom::{DVec3, Pose};
-use minima::Collector;
+use minima::ElementSolver;
 
 /// What is fixed during one frame.
-pub(crate) struct Scene<'a> {
+pub(crate) struct MeshPair<'a> {
     meshes: [Placed<'a>; 2],
     b_in_a: Pose,
     /// The error of a computed length.
-    rounding: f64,
+    round_off: f64,
     /// Meshes that come this close touch.
     tolerance: f64,
 }
 
-impl<'a> Scene<'a> {
+impl<'a> MeshPair<'a> {
     fn new(a: &'a Mesh, b: &'a Mesh, b_in_a: Pose) -> Self {
-        let rounding = ROUNDING * (a.magnitude() + b.magnitude() + b_in_a.translation().abs().max_element());
+        let round_off = ROUND_OFF * (a.magnitude() + b.magnitude() + b_in_a.translation().abs().max_element());
         let meshes = [Placed::new(a, Pose::IDENTITY), Placed::new(b, b_in_a)];
-        Self { meshes, b_in_a, rounding, tolerance: a.tolerance() + b.tolerance() + rounding }
+        Self { meshes, b_in_a, round_off, tolerance: a.tolerance() + b.tolerance() + round_off }
     }
 
     fn search(&self) -> PairSearch<'a> {
@@ -130,75 +130,83 @@ impl MeshEngine {
     /// Finds the nearest pair and the state. Returns the pair if the meshes are separated.
     fn find_nearest(
         &mut self,
-        scene: &Scene<'_>,
+        pair: &MeshPair<'_>,
         request: &Request,
         range: f64,
         found: &mut Findings,
     ) -> Option<Closest> {
-        if let Some(inside) = overlap::contained(scene) {
+        // A body within another meets none of its triangles.
+        if let Some(inside) = overlap::contained(pair) {
             found.nearest = Some(inside);
             return None;
         }
+
+        // The last nearest pair, walked downhill, gives the first reach and the plane that rules out most of the rest.
         let start = self.last.filter(|_| request.culling.coherence);
-        let mut best = Closest::new(scene, start.unwrap_or(scene.meshes.map(|placed| placed.mesh.any_triangle())));
+        let mut best = Closest::new(pair, start.unwrap_or(pair.meshes.map(|placed| placed.mesh.any_triangle())));
         // From an arbitrary pair the walk is long, and ends nowhere in particular.
         if start.is_some() {
-            best = descent::descend(scene, best, WARM_STEPS, &mut found.work.solves);
+            best = descent::descend(pair, best, WARM_STEPS, &mut found.work.solves);
         }
         let aim = |best: &Closest, focus: &mut Focus| {
-            focus.reach = (best.distance() - request.accuracy).min(range).max(scene.tolerance);
-            focus.axis = if best.distance() > scene.tolerance { best.direction() } else { DVec3::ZERO };
+            focus.reach = (best.distance() - request.accuracy).min(range).max(pair.tolerance);
+            focus.axis = if best.distance() > pair.tolerance { best.direction() } else { DVec3::ZERO };
         };
         self.supports.enough = None;
         let mut focus =
             Focus { budget: request.budget, supports: std::mem::take(&mut self.supports), ..Focus::within(0.0) };
         let mut visits = 0;
         aim(&best, &mut focus);
+
+        // Each nearer pair narrows the search, and a proof of an overlap ends it.
         let mut overlap = None;
         let solves = &mut found.work.solves;
-        found.unsearched = scene.search().run(&mut focus, &mut |a, b, focus| {
-            if scene.meshes[0].mesh.surface.is_buried(a) || scene.meshes[1].mesh.surface.is_buried(b) {
+        found.unsearched = pair.search().run(&mut focus, &mut |a, b, focus| {
+            if pair.meshes[0].mesh.surface.is_buried(a) || pair.meshes[1].mesh.surface.is_buried(b) {
                 return;
             }
-            let here = Closest::new(scene, [a, b]);
-            if request.yes_or_no && here.distance() <= range.max(scene.tolerance) {
+            let here = Closest::new(pair, [a, b]);
+            if request.yes_or_no && here.distance() <= range.max(pair.tolerance) {
                 best = here;
                 return focus.stop();
             }
-            if here.distance() <= scene.tolerance {
-                overlap = overlap::examine(scene, &here);
+            if here.distance() <= pair.tolerance {
+                overlap = overlap::examine(pair, &here);
             }
             visits += 1;
-            if visits > ties::patience(scene) && ties::level_out(scene, &here, best.distance(), &mut focus.supports) {
+            if visits > ties::patience(pair) && ties::level_out(pair, &here, best.distance(), &mut focus.supports) {
                 visits = 0;
             }
             if overlap.is_some() {
                 focus.stop();
             } else if here.between.distance_sq < best.between.distance_sq {
-                best = descent::descend(scene, here, DESCENT_STEPS, solves);
+                best = descent::descend(pair, here, DESCENT_STEPS, solves);
                 aim(&best, focus);
             }
         });
+
         found.work.tests += focus.tests;
         (self.last, self.supports) = (Some(best.triangles), focus.supports);
-        let in_range = best.distance() <= range.max(scene.tolerance);
-        found.nearest = overlap.or_else(|| in_range.then(|| scene.nearest(&best)));
+        let in_range = best.distance() <= range.max(pair.tolerance);
+        found.nearest = overlap.or_else(|| in_range.then(|| pair.nearest(&best)));
         found.nearest.is_some_and(|nearest| nearest.state == State::Separated).then_some(best)
     }
 
     /// Finds the minima: by the trees of boxes where that is quick, and else by the beams. Both find the same.
     fn find_minima(
         &mut self,
-        scene: &Scene<'_>,
+        pair: &MeshPair<'_>,
         request: &Request,
         cutoff: f64,
         closest: Option<Closest>,
         found: &mut Findings,
     ) {
-        let meshes = scene.meshes.map(|placed| placed.mesh);
+        let meshes = pair.meshes.map(|placed| placed.mesh);
         let two_sided = meshes.iter().any(|mesh| mesh.has_sheet || !mesh.folds().is_empty());
-        let (search, reach) = scene.search_for_minima(request, cutoff, two_sided);
+        let (search, reach) = pair.search_for_minima(request, cutoff, two_sided);
         let budget = request.budget.saturating_sub(found.work.steps());
+
+        // The beams need the cones, and a mesh that keeps its shape.
         let patience = if !request.culling.cones || meshes.iter().any(|mesh| mesh.is_deformed) {
             u64::MAX
         } else if reach > WIDE_PAIR * 2.0 * meshes[0].tree.unit.max(meshes[1].tree.unit) {
@@ -206,7 +214,7 @@ impl MeshEngine {
         } else {
             NARROW_PATIENCE + (meshes[0].facets.len() + meshes[1].facets.len()) as u64
         };
-        let mut collector = Collector::new(scene, request, &mut self.stars, &mut found.minima);
+        let mut solver = ElementSolver::new(pair, request, &mut self.stars, &mut found.minima);
         let mut focus = Focus { budget: budget.min(patience), ..Focus::within(reach) };
 
         let mut unsearched = Some(0.0);
@@ -214,23 +222,23 @@ impl MeshEngine {
             // Where the meshes are apart, the plane between the nearest points rules out most of what is beyond the
             // cut-off.
             focus.axis = closest.map_or(DVec3::ZERO, |closest| closest.direction());
-            unsearched = search.run(&mut focus, &mut |a, b, _| collector.triangles([a, b]));
+            unsearched = search.run(&mut focus, &mut |a, b, _| solver.triangles([a, b]));
             self.beam_frames = if unsearched.is_some() { BEAM_FRAMES } else { 0 };
         } else {
             self.beam_frames -= 1;
         }
 
         if unsearched.is_some() && patience < budget {
-            collector.minima.clear();
-            let range = Range { cutoff, depth: request.depth, angle: request.angle, tolerance: scene.tolerance };
+            solver.minima.clear();
+            let range = Range { cutoff, depth: request.depth, angle: request.angle, tolerance: pair.tolerance };
             let mut visit =
-                |leaves: [u32; 2]| _ = collector.named([Element::of_leaf(leaves[0]), Element::of_leaf(leaves[1])]);
+                |leaves: [u32; 2]| _ = solver.named([Element::of_leaf(leaves[0]), Element::of_leaf(leaves[1])]);
             let complete =
-                BeamSearch::new(meshes, scene.b_in_a, range).run(&mut self.tasks, &mut focus.tests, budget, &mut visit);
+                BeamSearch::new(meshes, pair.b_in_a, range).run(&mut self.tasks, &mut focus.tests, budget, &mut visit);
             unsearched = unsearched.filter(|_| !complete);
         }
 
-        closest.filter(|_| request.accuracy == 0.0).inspect(|closest| collector.include(closest));
+        closest.filter(|_| request.accuracy == 0.0).inspect(|closest| solver.include(closest));
         found.work.tests += focus.tests;
         found.unsearched = found.unsearched.into_iter().chain(unsearched).reduce(f64::min);
     }
@@ -239,15 +247,15 @@ impl MeshEngine {
 impl Engine for MeshEngine {
     fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings) {
         let (Some(a), Some(b)) = (as_mesh(a), as_mesh(b)) else { return };
-        let scene = Scene::new(a, b, b_in_a);
-        let closest = request.range.and_then(|range| self.find_nearest(&scene, request, range, found));
+        let pair = MeshPair::new(a, b, b_in_a);
+        let closest = request.range.and_then(|range| self.find_nearest(&pair, request, range, found));
         let Some(cutoff) = request.cutoff else { return };
         if closest
-            .is_some_and(|closest| closest.distance() - request.accuracy > cutoff.max(request.depth) + scene.tolerance)
+            .is_some_and(|closest| closest.distance() - request.accuracy > cutoff.max(request.depth) + pair.tolerance)
         {
             return;
         }
-        self.find_minima(&scene, request, cutoff, closest, found);
+        self.find_minima(&pair, request, cutoff, closest, found);
     }
 
     fn follow(
@@ -260,9 +268,9 @@ impl Engine for MeshEngine {
         found: &mut Findings,
     ) {
         let (Some(a), Some(b)) = (as_mesh(a), as_mesh(b)) else { return };
-        let scene = Scene::new(a, b, b_in_a);
-        let mut collector = Collector::new(&scene, request, &mut self.stars, &mut found.minima);
-        known.iter().for_each(|known| collector.follow(known, &mut found.work.solves));
+        let pair = MeshPair::new(a, b, b_in_a);
+        let mut solver = ElementSolver::new(&pair, request, &mut self.stars, &mut found.minima);
+        known.iter().for_each(|known| solver.follow(known, &mut found.work.solves));
     }
 
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {

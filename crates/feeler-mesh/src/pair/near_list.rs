@@ -3,10 +3,10 @@
 //! Each pair of elements is listed with the least motion after which it could be a contact. It must come within reach,
 //! and if its normal is that of a face or of two edges, nothing round its elements may rise along that normal.
 //!
-//! It is for programs that run the narrow phase of many pairs themselves, as `feeler-scene` does.
+//! It is for programs that run the narrow phase of many pairs themselves, as `feeler-pair` does.
 
-use super::Scene;
-use super::minima::Collector;
+use super::MeshPair;
+use super::minima::ElementSolver;
 use crate::Mesh;
 use crate::lanes::bits;
 use crate::nearest::{NEXT, between, on_triangle, sound_normal};
@@ -44,7 +44,7 @@ pub struct ListSearch {
 }
 
 struct Lister<'a> {
-    scene: &'a Scene<'a>,
+    pair: &'a MeshPair<'a>,
     outlook: Outlook,
     reach: f64,
     slope: f64,
@@ -66,9 +66,9 @@ impl Lister<'_> {
             return 0.0;
         }
         let mut rises = [0.0f64; 2];
-        for (mesh, normal) in [(0, normal), (1, -self.scene.turned_for(1, normal))] {
+        for (mesh, normal) in [(0, normal), (1, -self.pair.turned_for(1, normal))] {
             let (Element::Vertex(corner) | Element::Edge(corner)) = elements[mesh] else { continue };
-            let surface = &self.scene.meshes[mesh].mesh.surface;
+            let surface = &self.pair.meshes[mesh].mesh.surface;
             let origin = surface.point(corner);
             surface.all_around(elements[mesh], |other| {
                 let way = surface.point(other) - origin;
@@ -87,11 +87,11 @@ impl Lister<'_> {
         }
     }
 
-    /// Goes through the pairs that [`Collector::triangles`] would try.
+    /// Goes through the pairs that [`ElementSolver::triangles`] would try.
     fn triangles(&mut self, triangles: [u32; 2]) {
-        let (scene, reach, skin) = (self.scene, self.reach, self.outlook.skin);
-        let owned = [0, 1].map(|k| scene.meshes[k].mesh.surface.owned(triangles[k]));
-        let corners = [scene.corners(0, triangles[0]), scene.corners(1, triangles[1])];
+        let (pair, reach, skin) = (self.pair, self.reach, self.outlook.skin);
+        let owned = [0, 1].map(|k| pair.meshes[k].mesh.surface.owned(triangles[k]));
+        let corners = [pair.corners(0, triangles[0]), pair.corners(1, triangles[1])];
         let corner = |mesh: usize, k: usize| 3 * triangles[mesh] + k as u32;
         let along = |mesh: usize, k: usize| corners[mesh][NEXT[k]] - corners[mesh][k];
         for (own, other) in [(0, 1), (1, 0)] {
@@ -142,13 +142,13 @@ impl ListSearch {
         list: &mut NearList,
         tests: &mut u64,
     ) -> bool {
-        let scene = Scene::new(a, b, b_in_a);
-        let reach = outlook.reach + LIST_TOLERANCES * scene.tolerance;
+        let pair = MeshPair::new(a, b, b_in_a);
+        let reach = outlook.reach + LIST_TOLERANCES * pair.tolerance;
         let mut focus = Focus { budget: outlook.budget, ..Focus::within(reach + outlook.skin) };
         self.found.clear();
         let mut lister =
-            Lister { scene: &scene, outlook, reach, slope: outlook.angle.sin() + LIST_SLOPE, found: &mut self.found };
-        let unsearched = scene.search().run(&mut focus, &mut |a, b, _| lister.triangles([a, b]));
+            Lister { pair: &pair, outlook, reach, slope: outlook.angle.sin() + LIST_SLOPE, found: &mut self.found };
+        let unsearched = pair.search().run(&mut focus, &mut |a, b, _| lister.triangles([a, b]));
         *tests += focus.tests;
         self.found.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
         list.0.clear();
@@ -167,10 +167,10 @@ impl ListSearch {
         moved: f64,
         found: &mut Findings,
     ) {
-        let scene = Scene::new(a, b, b_in_a);
-        let mut collector = Collector::new(&scene, request, &mut self.stars, &mut found.minima);
+        let pair = MeshPair::new(a, b, b_in_a);
+        let mut solver = ElementSolver::new(&pair, request, &mut self.stars, &mut found.minima);
         for &(_, leaves) in list.0.iter().take_while(|(needed, _)| *needed <= moved) {
-            collector.elements(leaves.map(Element::of_leaf));
+            solver.elements(leaves.map(Element::of_leaf));
             found.work.solves += 1;
         }
     }

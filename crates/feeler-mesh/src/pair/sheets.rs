@@ -4,7 +4,7 @@
 //! line of crossing runs along an edge, each triangle only touches the other sheet, so the sheets are cut square to that
 //! line: they cross if their wings alternate round it.
 
-use super::Scene;
+use super::MeshPair;
 use super::descent::Closest;
 use crate::nearest::{NEXT, on_triangle, stretch};
 use feeler_geom::{DVec2, DVec3};
@@ -18,28 +18,28 @@ type Wings = SmallVec<[DVec2; 4]>;
 
 /// A point at which the sheets cross. The normals are of unit length, or zero for a triangle without area.
 pub(super) fn crossing(
-    scene: &Scene<'_>,
-    pair: &Closest,
+    pair: &MeshPair<'_>,
+    met: &Closest,
     corners: &[Triangle; 2],
     normals: [DVec3; 2],
 ) -> Option<DVec3> {
-    if normals != [DVec3::ZERO; 2] && interlock(corners, normals, scene.tolerance) {
-        return Some(pair.points()[0]);
+    if normals != [DVec3::ZERO; 2] && interlock(corners, normals, pair.tolerance) {
+        return Some(met.points()[0]);
     }
 
     // The triangles must share more of the line than a shift along it could undo.
     let line = normals[0].cross(normals[1]).try_normalize()?;
-    let [a, b] = [0, 1].map(|k| stretch(&corners[k], (corners[1 - k][0], normals[1 - k]), line, scene.tolerance));
+    let [a, b] = [0, 1].map(|k| stretch(&corners[k], (corners[1 - k][0], normals[1 - k]), line, pair.tolerance));
     let (a, b) = (a?, b?);
     let from = if line.dot(a[0] - b[0]) > 0.0 { a[0] } else { b[0] };
     let to = if line.dot(a[1] - b[1]) < 0.0 { a[1] } else { b[1] };
-    if line.dot(to - from) <= 2.0 * scene.tolerance {
+    if line.dot(to - from) <= 2.0 * pair.tolerance {
         return None;
     }
 
-    let cut = Cut { scene, point: from.midpoint(to), line };
-    let [own, other] = [0, 1].map(|k| cut.wings(k, pair.triangles[k], &corners[1 - k]));
-    alternate(&own, &other, scene.tolerance).then_some(cut.point)
+    let cut = Cut { pair, point: from.midpoint(to), line };
+    let [own, other] = [0, 1].map(|k| cut.wings(k, met.triangles[k], &corners[1 - k]));
+    alternate(&own, &other, pair.tolerance).then_some(cut.point)
 }
 
 /// Whether two triangles are deeper in each other than the tolerance. The shortest way out is along the normal of one,
@@ -59,7 +59,7 @@ fn interlock([a, b]: &[Triangle; 2], normals: [DVec3; 2], tolerance: f64) -> boo
 
 /// The plane through a common point of two sheets, square to the line on which they meet.
 struct Cut<'a> {
-    scene: &'a Scene<'a>,
+    pair: &'a MeshPair<'a>,
     point: DVec3,
     line: DVec3,
 }
@@ -67,7 +67,7 @@ struct Cut<'a> {
 impl Cut<'_> {
     /// The sides of a triangle that pass through the plane, each with the point where it does. There are two or none.
     fn ends(&self, mesh: usize, triangle: u32) -> impl Iterator<Item = (u32, DVec3)> {
-        let corners = self.scene.corners(mesh, triangle);
+        let corners = self.pair.corners(mesh, triangle);
         let heights = corners.map(|corner| self.line.dot(corner - self.point));
         (0..3).filter(move |&k| (heights[k] < 0.0) != (heights[NEXT[k]] < 0.0)).map(move |k| {
             let share = heights[k] / (heights[k] - heights[NEXT[k]]);
@@ -77,23 +77,23 @@ impl Cut<'_> {
 
     /// The wings of a mesh at one of its triangles, which meets the triangle `other`.
     fn wings(&self, mesh: usize, triangle: u32, other: &Triangle) -> Wings {
-        let (scene, (x, y)) = (self.scene, self.line.any_orthonormal_pair());
+        let (pair, (x, y)) = (self.pair, self.line.any_orthonormal_pair());
         let seen = |way: DVec3| DVec2::new(x.dot(way), y.dot(way));
-        let foot = on_triangle(&scene.corners(mesh, triangle), self.point).point;
+        let foot = on_triangle(&pair.corners(mesh, triangle), self.point).point;
 
         // An end that lies on the other sheet leads nowhere, but the triangles beyond it do. At a rim there are none.
         let mut wings = Wings::new();
         for (side, end) in self.ends(mesh, triangle) {
-            if on_triangle(other, end).point.distance(end) > scene.tolerance {
+            if on_triangle(other, end).point.distance(end) > pair.tolerance {
                 wings.push(seen(end - foot));
                 continue;
             }
-            for mate in scene.meshes[mesh].mesh.surface.fan(side).skip(1) {
+            for mate in pair.meshes[mesh].mesh.surface.fan(side).skip(1) {
                 let far_ends = self.ends(mesh, mate / 3).filter(|&(far_side, _)| far_side != mate);
                 wings.extend(far_ends.map(|(_, far)| seen(far - end)));
             }
         }
-        wings.retain(|wing| wing.length() > scene.tolerance);
+        wings.retain(|wing| wing.length() > pair.tolerance);
         wings
     }
 }

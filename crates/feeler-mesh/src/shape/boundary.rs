@@ -9,7 +9,7 @@ use crate::beams::Range;
 use crate::lanes::bits;
 use crate::nearest::{NEXT, sound_normal};
 use crate::thresholds::{
-    ARC_EXCESS, BOUND_SLACK, CONCAVE_SIN_SQ, FEW_TRIANGLES, HUB, MAX_SLOPE_ERROR, SNAP_ROUNDINGS, WIDE_POINT,
+    ARC_EXCESS, BOUND_SLACK, CONCAVE_SIN_SQ, FEW_TRIANGLES, HUB, MAX_SLOPE_ERROR, SNAP_ROUND_OFFS, WIDE_POINT,
 };
 use crate::topology::{Role, next_corner, previous_corner};
 use crate::tree::Item;
@@ -90,7 +90,7 @@ impl Mesh {
                 lowest_sq.min(self.surface.area_vector(corner / 3).length_squared() / DVec3::from(sides).max_element());
             true
         });
-        ((self.options.tolerance + self.rounding()) / lowest_sq.sqrt()).min(MAX_SLOPE_ERROR)
+        ((self.options.tolerance + self.round_off()) / lowest_sq.sqrt()).min(MAX_SLOPE_ERROR)
     }
 
     /// A triangle's box, with x along its longest side and z along its normal.
@@ -144,7 +144,7 @@ impl Mesh {
                 let side = if leaf % 8 == BACK { -1.0 } else { 1.0 };
                 let mask = if side > 0.0 || self.is_folded(triangle) { Mask::FLAT | Mask::FACE } else { Mask::FLAT };
                 let (surface, high) =
-                    (Canonical { frame: obb.frame, form: Form::Plane }, obb.half.truncate() + self.rounding());
+                    (Canonical { frame: obb.frame, form: Form::Plane }, obb.half.truncate() + self.round_off());
                 (
                     obb,
                     NormalCone::cone(obb.frame.z * side, 0.0),
@@ -210,7 +210,7 @@ impl Boundary for Mesh {
 
     fn locate(&self, leaf: u32, point: DVec3, _: DVec2) -> Option<Located> {
         let (surface, element, tolerance) = (&self.surface, Element::of_leaf(self.existing(leaf)), self.tolerance());
-        let margin = SNAP_ROUNDINGS * self.rounding();
+        let margin = SNAP_ROUND_OFFS * self.round_off();
         let (least, border) = match element {
             Element::Vertex(_) => (element, false),
             Element::Edge(side) => {
@@ -310,7 +310,7 @@ impl Mesh {
             _ => return matches!(element, Element::Face(_)),
         };
         let (origin, normal) = (surface.point(corner), sound_normal(&surface.corners(corner / 3)));
-        let limit = self.rounding() * self.rounding() * normal.length_squared();
+        let limit = self.round_off() * self.round_off() * normal.length_squared();
         // A sheet folded right back is in one plane too, but then a normal is reversed.
         surface.all_around(element, |other| {
             (surface.point(other) - origin).dot(normal).powi(2) <= limit

@@ -2,7 +2,7 @@
 
 use crate::Mesh;
 use crate::nearest::{Foot, NEXT, PREVIOUS};
-use crate::thresholds::ROUNDING;
+use crate::thresholds::ROUND_OFF;
 use crate::topology::{Role, Surface, next_corner, previous_corner};
 use feeler_contact::FeatureKind;
 use feeler_contact::backend::Site;
@@ -177,7 +177,7 @@ pub(crate) fn snap(triangle: u32, corners: &[DVec3; 3], normal: DVec3, point: DV
 impl Mesh {
     /// The error of a length computed on this mesh.
     #[inline]
-    pub(crate) fn rounding(&self) -> f64 {
-        ROUNDING * self.magnitude()
+    pub(crate) fn round_off(&self) -> f64 {
+        ROUND_OFF * self.magnitude()
     }
 }

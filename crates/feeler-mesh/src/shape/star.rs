@@ -18,7 +18,7 @@ impl Mesh {
     #[inline]
     pub(crate) fn fill_star(&self, element: Element, point: DVec3, star: &mut Star) {
         let mut filler =
-            Filler { surface: &self.surface, point, rounding: self.rounding(), star, shortest_sq: f64::MAX };
+            Filler { surface: &self.surface, point, round_off: self.round_off(), star, shortest_sq: f64::MAX };
         match element {
             Element::Vertex(corner) => {
                 let vertex = self.surface.at(corner);
@@ -43,7 +43,7 @@ impl Mesh {
         }
         // Coordinates that are off by the tolerance tilt a short edge most.
         let shortest = filler.shortest_sq.sqrt();
-        star.slack = ((self.options.tolerance + self.rounding()) / shortest).min(MAX_SLOPE_ERROR);
+        star.slack = ((self.options.tolerance + self.round_off()) / shortest).min(MAX_SLOPE_ERROR);
         if let Some(crack) = self.crack {
             self.reach_across_seam(element, point, crack, star);
         }
@@ -126,6 +126,7 @@ impl Mesh {
                 continue;
             }
             flats[seed as usize] = seed;
+
             // The plane is that of the largest triangle so far, whose normal rounding has harmed least.
             let (mut origin, mut normal) = (surface.point(3 * seed), surface.area_vector(seed));
             open.push(seed);
@@ -141,6 +142,7 @@ impl Mesh {
                         normal.length_squared().max(own.length_squared()),
                     );
                     let tilt_sq = own.cross(normal).length_squared();
+
                     // A tilt that a corner off by the tolerance explains, on the smaller of the two.
                     let reach_sq = surface
                         .corners(other)
@@ -179,7 +181,7 @@ fn mix(hash: u64, vector: DVec3) -> u64 {
 struct Filler<'a> {
     surface: &'a Surface,
     point: DVec3,
-    rounding: f64,
+    round_off: f64,
     star: &'a mut Star,
     shortest_sq: f64,
 }
@@ -188,7 +190,7 @@ impl Filler<'_> {
     #[inline]
     fn ray(&mut self, side: u32, along: DVec3) -> DVec3 {
         let length_sq = along.length_squared();
-        if length_sq <= self.rounding * self.rounding {
+        if length_sq <= self.round_off * self.round_off {
             return DVec3::ZERO;
         }
         self.shortest_sq = self.shortest_sq.min(length_sq);

@@ -105,13 +105,14 @@ impl Tree {
     /// Gives each triangle a cone of its own, about its normal, for just the vertices and edges that it names. That is
     /// too dear for every refit, so a mesh that is deformed falls back on the cones of its packs.
     pub fn fit_triangle_cones(&mut self, surface: &Surface) {
-        let normal = |slot: usize| (lane(&self.packs[slot / 8].normal, slot % 8), self.packs[slot / 8].doubt[slot % 8]);
+        let normal =
+            |slot: usize| (lane(&self.packs[slot / 8].normal, slot % 8), self.packs[slot / 8].normal_error[slot % 8]);
         let mut spreads = vec![Row::default(); self.packs.len()];
         for (slot, spread) in spreads.as_flattened_mut()[..self.slots.len()].iter_mut().enumerate() {
-            let (triangle, (axis, doubt)) = (self.order[slot], normal(slot));
+            let (triangle, (axis, normal_error)) = (self.order[slot], normal(slot));
             let cosine = |corner: u32| {
-                let (other, doubt) = normal(self.slot(corner / 3));
-                other.dot(axis) - doubt
+                let (other, normal_error) = normal(self.slot(corner / 3));
+                other.dot(axis) - normal_error
             };
             let own = |k: usize| match (k < 3, 3 * triangle + k as u32 % 3) {
                 (true, corner) if surface.on_rim[surface.at(corner) as usize] => -1.0,
@@ -120,7 +121,7 @@ impl Tree {
                     surface.twin(side).filter(|&twin| surface.at(twin) != surface.at(side)).map_or(-1.0, cosine)
                 }
             };
-            *spread = bits(surface.owned(triangle) & 0x3f).map(own).fold(1.0 - doubt, f32::min);
+            *spread = bits(surface.owned(triangle) & 0x3f).map(own).fold(1.0 - normal_error, f32::min);
         }
         self.spreads = spreads;
     }

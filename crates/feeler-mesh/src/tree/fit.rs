@@ -1,6 +1,6 @@
 //! Makes boxes and cones to measure, from the bottom up.
 
-use super::{Item, Node, Pack, Tree};
+use super::{BoxNode, Item, Pack, Tree};
 use crate::lanes::{Row, Rows, TINY, Wide, lane, load, set_lane, sine, span, splat};
 use crate::thresholds::{CANCELLED_SQ, CORNER_ERROR, COSINE_SLACK};
 use crate::topology::Surface;
@@ -66,7 +66,7 @@ impl Pack {
         let inverse = cross.length().recip();
         let sides = u.abs() + v.abs();
         self.normal = (cross * inverse).rows();
-        self.doubt =
+        self.normal_error =
             ((sides.x + sides.y + sides.z + CORNER_ERROR) * inverse).mul_add(CORNER_ERROR, COSINE_SLACK).to_array();
         cross.dot(a)
     }
@@ -87,7 +87,7 @@ impl Pack {
     /// For each lane, a lower bound of the cosine between its normal and `axis`.
     #[inline(always)]
     pub(crate) fn cosines<S: Simd>(&self, simd: S, axis: Wide<S>) -> f32x8<S> {
-        Wide::load(simd, &self.normal).dot(axis) - load(simd, &self.doubt)
+        Wide::load(simd, &self.normal).dot(axis) - load(simd, &self.normal_error)
     }
 }
 
@@ -104,7 +104,7 @@ fn rotate<S: Simd>([pp, qq, pq, pr, qr]: [&mut f32x8<S>; 5], p: &mut Wide<S>, q:
     (*p, *q) = ((*p * cos).along(*q, -sin), (*q * cos).along(*p, sin));
 }
 
-impl Node {
+impl BoxNode {
     /// Takes the principal axes for the boxes, and the mean normal for the cones.
     #[inline(always)]
     fn orient<S: Simd>(&mut self, simd: S, moments: &Moments) {

@@ -39,13 +39,13 @@ pub(crate) struct Pack {
     pub corners: [Rows; 3],
     pub normal: Rows,
     /// How far the true unit normal may be from the stored one.
-    pub doubt: Row,
+    pub normal_error: Row,
 }
 
 /// The bounds of eight items of one level.
 #[derive(Clone, Default)]
 #[repr(align(32))]
-pub(crate) struct Node {
+pub(crate) struct BoxNode {
     center: Rows,
     axes: [Rows; 3],
     half: Rows,
@@ -94,7 +94,7 @@ impl Item {
 #[derive(Clone, Default)]
 struct Level {
     count: usize,
-    nodes: Vec<Node>,
+    nodes: Vec<BoxNode>,
     /// How many triangles were moved below each item since its box was last made to measure.
     wear: Vec<u32>,
     /// [`Tree::crowding`] of each item when it was built.
@@ -125,6 +125,14 @@ pub(crate) struct Tree {
     six_volumes: f64,
 }
 
+impl feeler_bvh::Hierarchy for Tree {
+    type Node = Item;
+
+    fn children(&self, item: Item) -> impl IntoIterator<Item = Item> {
+        (0..if item.level() > 0 { self.child_count(item) } else { 0 }).map(move |lane| item.child(lane))
+    }
+}
+
 impl Tree {
     pub fn new(surface: &Surface) -> Self {
         let triangles = surface.triangles.len();
@@ -132,7 +140,7 @@ impl Tree {
         let counts = std::iter::successors(Some(packs), |&count| (count > 1).then(|| count.div_ceil(8)));
         let level = |count: usize| Level {
             count,
-            nodes: vec![Node::default(); count.div_ceil(8)],
+            nodes: vec![BoxNode::default(); count.div_ceil(8)],
             wear: vec![0; count],
             built_crowding: vec![0.0; count],
         };
@@ -191,7 +199,7 @@ impl Tree {
 
     /// The bounds of a subtree's children, and the lanes in use.
     #[inline(always)]
-    fn node_below(&self, item: Item) -> (&Node, u32) {
+    fn node_below(&self, item: Item) -> (&BoxNode, u32) {
         (&self.levels[item.level() - 1].nodes[item.index()], (1 << self.child_count(item)) - 1)
     }
 

@@ -1,11 +1,14 @@
 //! The search for pairs of triangles, one of each tree, that may be within some reach of each other.
+//!
+//! It does not use the common descent, which bounds one pair at a time: here one test bounds all eight children.
 
 use super::bounds::{Boxes, gap_along, gap_between, gap_to_box};
 use super::cones::ConeTest;
 use super::{Bound, Item, MAX_LEVELS, Supports, Tree};
 use crate::lanes::{Triangles, Wide, bits, lane, load, span, splat};
-use crate::thresholds::{BOUND_SLACK, CENTER_WEIGHT, ROUNDING, WIDEST_WIDENING};
+use crate::thresholds::{BOUND_SLACK, CENTER_WEIGHT, ROUND_OFF, WIDEST_WIDENING};
 use fearless_simd::{Level, dispatch, prelude::*};
+use feeler_bvh::{Step, descend};
 use feeler_geom::{DMat3, DVec3, Pose};
 use glam::{Mat3, Vec3};
 
@@ -124,24 +127,25 @@ impl<'a> PairSearch<'a> {
         visit: &mut dyn FnMut(u32, u32, &mut Focus),
     ) -> bool {
         let tree = self.trees[0];
-        let mut open = vec![tree.root()];
         let goes_on = |focus: &Focus| focus.tests <= focus.budget && focus.reach >= 0.0;
-        while let Some(item) = open.pop().filter(|_| goes_on(focus)) {
+        descend(tree, tree.root(), &mut |item: Item| {
             if item.level() == 0 {
                 self.run_from([item; 2], focus, &mut |a, b, focus| {
                     if a < b {
                         visit(a, b, focus);
                     }
                 });
-            } else if !is_clear(item) {
+            } else if is_clear(item) {
+                return Step::Skip;
+            } else {
                 for (at, first) in tree.children(item).enumerate() {
                     tree.children(item)
                         .skip(at + 1)
                         .for_each(|second| _ = self.run_from([first, second], focus, visit));
-                    open.push(first);
                 }
             }
-        }
+            if goes_on(focus) { Step::Open } else { Step::Stop }
+        });
         goes_on(focus)
     }
 
@@ -157,7 +161,7 @@ impl<'a> PairSearch<'a> {
     #[inline(always)]
     fn narrow(&self, focus: &Focus) -> Narrowed {
         let slack = BOUND_SLACK * (self.scales[0] + self.scales[1]);
-        let spare = focus.axis.dot(self.between_origins) - focus.reach * (1.0 + ROUNDING);
+        let spare = focus.axis.dot(self.between_origins) - focus.reach * (1.0 + ROUND_OFF);
         Narrowed {
             reach: if focus.reach < 0.0 { f32::MIN } else { (focus.reach / self.unit) as f32 + BOUND_SLACK },
             axes: [
@@ -185,6 +189,8 @@ impl<'a> PairSearch<'a> {
                 let least = stack[..height].iter().fold(f32::MAX, |least, open| least.min(open.gap));
                 return Some(f64::from((least - BOUND_SLACK).max(0.0)) * self.unit);
             }
+
+            // The reach may have shrunk since the pair was put on the stack.
             height -= 1;
             let Open { items: [a, b], gap, .. } = stack[height];
             if gap > narrowed.reach || focus.supports.rule_out([a, b]) {
@@ -195,6 +201,8 @@ impl<'a> PairSearch<'a> {
                 self.packs(simd, [a, b], &mut narrowed, focus, visit);
                 continue;
             }
+
+            // Open the larger item, and stack its children with the nearest on top.
             let girths = [self.trees[0].girth(a) * self.scales[0], self.trees[1].girth(b) * self.scales[1]];
             let split = usize::from(a.level() == 0 || (b.level() > 0 && girths[1] > girths[0]));
             let (lanes, gaps, ranks) = self.children(simd, [a, b], split, &narrowed);
@@ -238,6 +246,7 @@ impl<'a> PairSearch<'a> {
         let (center, half) = (Wide::load(simd, &node.center), Wide::load(simd, &node.half));
         let axes = Wide::load_three(simd, &node.axes);
 
+        // The plane across the focus is the cheapest test, and mostly the only one.
         let (own_axis, axis) = (narrowed.axes[side], Wide::splat(simd, narrowed.axes[split]));
         let own_spread = Vec3::new(one.axes[0].dot(own_axis), one.axes[1].dot(own_axis), one.axes[2].dot(own_axis));
         let own_support = one.center.dot(own_axis) + own_spread.abs().dot(one.half);
@@ -247,6 +256,7 @@ impl<'a> PairSearch<'a> {
             return (0, [0.0; 8], [0.0; 8]);
         }
 
+        // Then the boxes and the cones, in the frame of the single box.
         let (rows, origin) = self.seen_from(side, &one);
         let (rows, scale) = (Wide::splat_three(simd, &rows), splat(simd, self.scales[split]));
         let boxes = Boxes {
@@ -291,6 +301,8 @@ impl<'a> PairSearch<'a> {
     ) {
         let ([tree_a, tree_b], [index_a, index_b]) = (self.trees, [items[0].index(), items[1].index()]);
         let (pack_a, pack_b) = (&tree_a.packs[index_a], &tree_b.packs[index_b]);
+
+        // Keep the triangles that reach the plane across the focus, and the box of the other pack.
         let stored_b = Wide::load_three(simd, &pack_b.corners);
         let supports_a = span(&Wide::load_three(simd, &pack_a.corners), Wide::splat(simd, narrowed.axes[0])).1;
         let supports_b = span(&stored_b, Wide::splat(simd, narrowed.axes[1])).1;
@@ -306,6 +318,7 @@ impl<'a> PairSearch<'a> {
             return;
         }
 
+        // Bring B's triangles and their cones into A's frame.
         let Map { rotation, offset } = self.maps[0];
         let columns = Wide::splat_three(simd, &[rotation.x_axis, rotation.y_axis, rotation.z_axis]);
         let (offset, scale) = (Wide::splat(simd, offset), splat(simd, self.scales[1]));
@@ -324,6 +337,8 @@ impl<'a> PairSearch<'a> {
             let axis = other.0.placed(Wide::splat(simd, Vec3::ZERO), &columns);
             cones = Some((test, test.cones(own.0, own.1), test.cones(axis, other.1)));
         }
+
+        // Test each of A's against them all, the cheapest bound first.
         for at_a in bits(lanes_a) {
             let mut lanes = lanes_b & supports_b.simd_ge(least_support - supports_a[at_a]).to_bitmask() as u32;
             if lanes == 0 {

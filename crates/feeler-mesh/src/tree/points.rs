@@ -4,6 +4,7 @@ use super::{Item, MAX_LEVELS, Tree};
 use crate::lanes::{TINY, Triangles, Wide, bits, span, splat};
 use crate::thresholds::{BOUND_SLACK, FAR_POINT};
 use fearless_simd::{Level, dispatch, f32x8, prelude::*};
+use feeler_bvh::{Step, Visitor, descend};
 use feeler_geom::DVec3;
 
 impl Tree {
@@ -31,6 +32,8 @@ impl Tree {
             if gap_sq > reach * reach {
                 continue;
             }
+
+            // In a pack, the triangles are tried nearest first, since each may put the others out of reach.
             if item.level() == 0 {
                 let pack = &self.packs[item.index()];
                 let triangles = Triangles::new(Wide::load_three(simd, &pack.corners), Wide::load(simd, &pack.normal));
@@ -44,6 +47,8 @@ impl Tree {
                 }
                 continue;
             }
+
+            // Of the children within reach, the nearest goes on top.
             let (node, lanes) = self.node_below(item);
             let from_center = point - Wide::load(simd, &node.center);
             let outside = (from_center.onto(&Wide::load_three(simd, &node.axes)).abs() - Wide::load(simd, &node.half))
@@ -65,32 +70,8 @@ impl Tree {
 
     /// The same in `f64`, for a point so far away that `f32` cannot tell the boxes apart. `point` is in the tree's unit.
     #[inline(never)]
-    fn near_far_point(&self, point: DVec3, mut reach: f64, visit: &mut dyn FnMut(u32) -> f64) {
-        let mut stack = [(Item::default(), 0.0); 7 * MAX_LEVELS];
-        stack[0].0 = self.root();
-        let mut height = 1;
-        while height > 0 {
-            height -= 1;
-            let (item, gap) = stack[height];
-            if gap > reach {
-                continue;
-            }
-            if item.level() == 0 {
-                self.slots_of(item).for_each(|slot| reach = visit(self.order[slot]));
-                continue;
-            }
-            let base = height;
-            for child in self.children(item) {
-                let bound = self.bound(child);
-                let offset = point - bound.center.as_dvec3();
-                let direction = offset.normalize();
-                let spread = |k: usize| direction.dot(bound.axes[k].as_dvec3()).abs() * f64::from(bound.half[k]);
-                let gap = offset.length() - spread(0) - spread(1) - spread(2) - f64::from(BOUND_SLACK);
-                stack[height] = (child, gap * self.unit);
-                height += 1;
-            }
-            stack[base..height].sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
-        }
+    fn near_far_point(&self, point: DVec3, reach: f64, visit: &mut dyn FnMut(u32) -> f64) {
+        descend(self, self.root(), &mut FarPoint { tree: self, point, reach, visit });
     }
 
     /// Visits the triangles that the ray from `start`, which is near the mesh, along the unit `direction` may meet.
@@ -143,6 +124,34 @@ impl Tree {
                 height += 1;
             }
         }
+    }
+}
+
+/// The search from a point that is far from the tree, in whose unit it is given.
+struct FarPoint<'a> {
+    tree: &'a Tree,
+    point: DVec3,
+    reach: f64,
+    visit: &'a mut dyn FnMut(u32) -> f64,
+}
+
+impl Visitor<Item, Step> for FarPoint<'_> {
+    fn lower_bound(&mut self, item: Item) -> Option<f64> {
+        let bound = self.tree.bound(item);
+        let (direction, distance) = (self.point - bound.center.as_dvec3()).normalize_and_length();
+        let spread =
+            DVec3::from(bound.axes.map(|axis| direction.dot(axis.as_dvec3()))).abs().dot(bound.half.as_dvec3());
+        Some((distance - spread - f64::from(BOUND_SLACK)) * self.tree.unit)
+    }
+
+    fn visit(&mut self, item: Item, lower_bound: f64) -> Step {
+        if lower_bound > self.reach {
+            return Step::Skip;
+        }
+        if item.level() == 0 {
+            self.tree.slots_of(item).for_each(|slot| self.reach = (self.visit)(self.tree.order[slot]));
+        }
+        Step::Open
     }
 }
 

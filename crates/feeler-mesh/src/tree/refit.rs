@@ -5,7 +5,7 @@
 //! come to overlap much more than when it was built is sorted anew.
 
 use super::fit::chosen;
-use super::{Item, Node, Tree};
+use super::{BoxNode, Item, Tree};
 use crate::lanes::{Wide, lane, set_lane, splat};
 use crate::thresholds::{BOUND_SLACK, CANCELLED_SQ, CORNER_ERROR, CROWDING_LIMIT, TREE_ROOM, WEAR_LIMIT};
 use crate::topology::Surface;
@@ -13,7 +13,7 @@ use fearless_simd::{Level, dispatch, mask32x8, prelude::*};
 use feeler_geom::Aabb;
 use glam::Vec3;
 
-impl Node {
+impl BoxNode {
     /// Grows one box to hold a point. Working on all lanes is cheaper than picking one out.
     #[inline(always)]
     fn grow<S: Simd>(&mut self, simd: S, at: usize, point: Wide<S>) {
