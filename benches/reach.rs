@@ -24,7 +24,8 @@ fn time<T>(runs: usize, mut work: impl FnMut() -> T) -> (f64, T) {
         let (start, result) = (ThreadTime::now(), black_box(work()));
         (start.elapsed().as_secs_f64(), result)
     };
-    (1..runs).map(|_| run()).fold(run(), |best, next| (best.0.min(next.0), next.1))
+    let first = run();
+    (1..runs).map(|_| run()).fold(first, |best, next| (best.0.min(next.0), next.1))
 }
 
 /// Poses just short of contact, reached in a straight line from outside.
