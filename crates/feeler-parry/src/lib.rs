@@ -43,5 +43,6 @@ mod search;
 #[cfg(feature = "f64")]
 pub use binding::*;
 pub use error::ConvertError;
+pub use feeler_mesh::VariantSet;
 #[cfg(feature = "f64")]
 pub use parry3d_f64 as parry;

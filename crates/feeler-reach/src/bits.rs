@@ -126,7 +126,7 @@ impl Bits {
 
     /// The cells at the grid's border, and those of this set that are joined to them face to face.
     pub fn flooded(&self) -> Self {
-        let (width, height, length) = (self.width, self.height, 64 * self.width);
+        let (height, length) = (self.height, 64 * self.width);
         let mut wet = self.empty();
         for row in 0..self.rows() {
             if [0, height - 1].contains(&(row % height)) || [0, self.depth - 1].contains(&(row / height)) {
@@ -135,9 +135,15 @@ impl Bits {
             wet.insert(row, 0..1);
             wet.insert(row, length - 1..length);
         }
-        let open = self.clone().union(&wet);
+        self.flooded_from(wet)
+    }
+
+    /// The cells of `wet`, and those of this set that are joined to them face to face. The border must be all wet, or
+    /// in neither set.
+    pub fn flooded_from(&self, mut wet: Self) -> Self {
+        let (width, height, open) = (self.width, self.height, self.clone().union(&wet));
         wet.words.chunks_exact_mut(width).zip(open.words.chunks_exact(width)).for_each(|(w, o)| fill_runs(w, o));
-        // The rows at the border are full, so it does no harm that the last of one plane adjoins the first of the next.
+        // The rows at the border do not change, so it does no harm that the last of one plane adjoins the first of the next.
         let inner = height..self.rows() - height;
         loop {
             let mut changed = false;
@@ -181,6 +187,11 @@ impl Bits {
     /// The cells whose every point is within `radius` cells of every point of one cell of this set.
     pub fn wholly_within(&self, radius: f64) -> Self {
         self.dilated(radius, |offset| offset + 1)
+    }
+
+    /// The cells whose every point is within `radius` cells of some point of this set.
+    pub fn shifted_within(&self, radius: f64) -> Self {
+        self.dilated(radius, |offset| offset)
     }
 
     /// Dilates by the offsets whose three lengths, as `length` measures them, make at most `radius`.
@@ -253,6 +264,7 @@ mod tests {
         };
         for radius in [0.0, 1.5, 2.0, 3.7, 10.2] {
             assert!(bits(&some).partly_within(radius) == within(radius, -1.0), "{radius}");
+            assert!(bits(&some).shifted_within(radius) == within(radius, 0.0), "{radius}");
             assert!(bits(&some).wholly_within(radius) == within(radius, 1.0), "{radius}");
         }
         assert!(bits(&some).stepped() == within(0.0, -1.0));

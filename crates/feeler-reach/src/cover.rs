@@ -3,6 +3,7 @@
 //! Centres are found by guessing, and then checked exactly. A poor guess loosens a bound, but never breaks it.
 
 use crate::grid::{corners, middle};
+use crate::thresholds::SHORT_OF_SURFACE;
 use feeler_geom::{DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::cmp::Reverse;
@@ -152,7 +153,7 @@ impl<'a> Interior<'a> {
             while let Some((patch, is_whole)) = patches.pop() {
                 let middle = patch.middle();
                 // Just short of the patch, which is within the tolerance of it.
-                let sees = |center: DVec3| !mesh.is_crossed(center, middle.lerp(center, 1e-9));
+                let sees = |center: DVec3| !is_crossed(mesh, center, middle.lerp(center, SHORT_OF_SURFACE));
                 let mut center = nearest(recent.iter(), middle, self.seeds[0].0);
                 let mut seen = patch.farthest(center) <= span && sees(center);
                 if !seen {

@@ -29,6 +29,12 @@ pub enum Reason {
         /// The smallest radius for which that was shown.
         radius: f64,
     },
+    /// The other body's outer skin hangs together too well for more than a corner of it to get through the openings.
+    #[non_exhaustive]
+    Plugged {
+        /// The radius of balls that plug those openings.
+        radius: f64,
+    },
     /// The other body's [`Signature`](crate::Signature) is too wide for the way in, on a straight approach.
     #[non_exhaustive]
     Section {
@@ -93,7 +99,7 @@ impl Simplifier {
     /// `budget` bytes. Fails if even one variant of each model takes more.
     pub fn variants(&self, models: &[&Mesh], budget: usize) -> Result<Variants, ReachError> {
         self.validate()?;
-        Variants::new(models, budget, |a, b| kept(&Case::decide(a, b, *self).0))
+        Variants::new(models, budget, self.margin, |a, b| kept(&Case::decide(a, b, *self).0))
     }
 }
 

@@ -3,7 +3,8 @@
 use crate::ReachError;
 use crate::simplify::shape_of;
 use feeler_contact::Shape;
-use feeler_mesh::Mesh;
+use feeler_mesh::internal::variant_sets;
+use feeler_mesh::{Mesh, VariantSet};
 use rayon::prelude::*;
 
 /// For each ordered pair of some models, the variant of the first to query against the second.
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 pub struct Variants {
     /// The variants of each model.
     models: Vec<Vec<Variant>>,
+    sets: Vec<VariantSet>,
 }
 
 /// A model without the triangles that none of some others can reach.
@@ -60,6 +62,7 @@ impl Variants {
     pub(crate) fn new(
         meshes: &[&Mesh],
         budget: usize,
+        margin: f64,
         kept: impl Fn(&Mesh, &Mesh) -> Vec<u32> + Sync,
     ) -> Result<Self, ReachError> {
         let originals: Vec<Shape> = meshes.iter().map(|&mesh| mesh.clone().into()).collect();
@@ -74,7 +77,7 @@ impl Variants {
             }
             variants
         };
-        let mut all = Self { models: meshes.par_iter().zip(&originals).map(distinct).collect() };
+        let mut all = Self { models: meshes.par_iter().zip(&originals).map(distinct).collect(), sets: Vec::new() };
         let mut best: Vec<_> = all.models.iter().map(|variants| most_alike(variants)).collect();
         while all.memory() > budget {
             let choices = best.iter().enumerate().filter_map(|(model, best)| Some((model, (*best)?)));
@@ -87,12 +90,21 @@ impl Variants {
             variants[i] = Variant { against, shape: shape_of(&originals[model], &kept), kept };
             best[model] = most_alike(variants);
         }
-        Ok(all)
+
+        let shape = |model, against| all.get(model, against).expect("every pair has a variant").shape.clone();
+        let rows = (0..meshes.len()).map(|model| (0..meshes.len()).map(|against| shape(model, against)).collect());
+        let sets = variant_sets(originals, rows.collect(), margin);
+        Ok(Self { sets, ..all })
     }
 
     /// The variant of one model for queries against another, both by their indices. None if there is no such model.
     pub fn get(&self, model: usize, against: usize) -> Option<&Variant> {
         self.of(model).iter().find(|variant| variant.against.binary_search(&against).is_ok())
+    }
+
+    /// Each model with its variants, by its index, for a scene or for rapier. Those then choose the variants for each pair.
+    pub fn sets(&self) -> &[VariantSet] {
+        &self.sets
     }
 
     /// All variants of a model, by its index. There are none if there is no such model.

@@ -4,7 +4,7 @@ use crate::Groups;
 use crate::hulls::{Extent, Hulls, Part, Wear, largest_move};
 use feeler_contact::Shape;
 use feeler_geom::{Aabb, DVec3, Pose};
-use feeler_mesh::{Mesh, MeshError};
+use feeler_mesh::{Mesh, MeshError, VariantSet};
 use std::sync::Arc;
 
 /// A shape that was changed in an unknown way is split again once it has stayed the same for this many steps.
@@ -58,6 +58,8 @@ struct Stance {
 
 pub(crate) struct Body {
     pub shape: Shape,
+    /// The lighter shapes that stand in for it, as long as it is not changed.
+    pub variants: Option<VariantSet>,
     pub pose: Pose,
     pub groups: Groups,
     /// The next step makes them if there are none. Only with them is `extent` up to date.
@@ -82,6 +84,7 @@ impl Body {
     pub fn new(shape: Shape, pose: Pose) -> Self {
         Self {
             shape,
+            variants: None,
             pose,
             groups: Groups::ALL,
             hulls: None,
@@ -105,7 +108,7 @@ impl Body {
 
     /// The shape is about to change in any way.
     pub fn forget_shape(&mut self) {
-        (self.hulls, self.restless, self.needs_box) = (None, CALM_STEPS, true);
+        (self.hulls, self.variants, self.restless, self.needs_box) = (None, None, CALM_STEPS, true);
     }
 
     /// A box that holds the body now.
@@ -143,6 +146,7 @@ impl Body {
     }
 
     fn deformed(&mut self, moved: f64) {
+        self.variants = None;
         self.strain += moved;
         self.drift += moved;
         self.unchecked += moved;

@@ -42,6 +42,7 @@ mod step;
 pub use error::SceneError;
 pub use feeler_contact::{Contact, Gap, Query, Shape};
 pub use feeler_geom::{DQuat, DVec3, Pose};
+pub use feeler_mesh::VariantSet;
 pub use handle::{BodyId, Groups};
 pub use outcome::{Counters, Event, EventKind};
 pub use scene::Scene;

@@ -137,7 +137,10 @@ impl Narrow {
 
     pub fn search(&mut self, task: &Task<'_>, Searcher { tracker, lists }: &mut Searcher, tally: &mut Tally) {
         let ([a, b], mut listed) = (task.bodies, None);
-        let source = match Mesh::of(&a.shape).zip(Mesh::of(&b.shape)) {
+        let variants = a.variants.as_ref().zip(b.variants.as_ref()).and_then(|(a, b)| a.pair(b, task.span));
+        let shapes = variants.unwrap_or([&a.shape, &b.shape]);
+        let source = match Mesh::of(shapes[0]).zip(Mesh::of(shapes[1])) {
+            None if variants.is_some() => Source::Shared,
             None => Source::Own(&mut self.engines),
             Some((first, second)) => {
                 let (meshes, b_in_a) = ([first, second], b.pose.relative_to(a.pose));
@@ -158,7 +161,7 @@ impl Narrow {
             }
         };
         let Tally { counters, events, incomplete } = tally;
-        let (shapes, poses, work) = ([&a.shape, &b.shape], [a.pose, b.pose], &mut counters.narrow_work);
+        let (poses, work) = ([a.pose, b.pose], &mut counters.narrow_work);
         let past = Past { contacts: &self.contacts, gap: &mut self.gap };
         let found = tracker.contacts(shapes, poses, *task.query, source, past, work);
         self.complete = found.is_ok();

@@ -10,6 +10,7 @@ use crate::{BodyId, Counters, Event, Groups, SceneError};
 use feeler_contact::backend::contact_span;
 use feeler_contact::{Contact, Query, Shape};
 use feeler_geom::{DVec3, Pose};
+use feeler_mesh::VariantSet;
 use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
 
@@ -124,6 +125,15 @@ impl Scene {
         self.touched.push(slot);
         self.count += 1;
         self.id_at(slot)
+    }
+
+    /// Adds a model that has simplified variants. Against another of its family, the narrow search then looks only at the
+    /// triangles that can be reached, provided that the scene's reach is within their margin. The body loses its variants
+    /// when its shape changes.
+    pub fn insert_variants(&mut self, variants: &VariantSet, pose: Pose) -> BodyId {
+        let id = self.insert(variants.whole(), pose);
+        self.slots[id.index()].body.iter_mut().for_each(|body| body.variants = Some(variants.clone()));
+        id
     }
 
     /// Removes a body, and gives back its shape. Its contacts end at the next step.

@@ -16,7 +16,7 @@ use crate::bulk::{moments, thickness};
 use feeler_brep::Solid;
 use feeler_contact::{Aabb, DVec3, Feature, FeatureKind, Pose, Shape, ShapeError};
 use feeler_geom::DMat3;
-use feeler_mesh::Mesh;
+use feeler_mesh::{Mesh, VariantSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -36,6 +36,7 @@ const ON_SKIN: f64 = 4.0;
 #[derive(Clone)]
 pub struct ExactShape {
     shape: Shape,
+    variants: Option<VariantSet>,
     aabb: Aabb,
     /// At unit density.
     mass: MassProperties,
@@ -50,7 +51,7 @@ impl ExactShape {
     pub fn new(shape: Shape, mass: MassProperties) -> Self {
         let aabb = shape.bounding_box(Pose::IDENTITY);
         let thickness = thickness(&aabb, wide(mass.mass()));
-        Self { shape, aabb, mass, thickness, original: None, stand_in: Arc::default() }
+        Self { shape, variants: None, aabb, mass, thickness, original: None, stand_in: Arc::default() }
     }
 
     /// A solid. Its mass properties are those of a fine tessellation, and right to about a thousandth; a sheet has none.
@@ -64,6 +65,14 @@ impl ExactShape {
     pub fn from_mesh(mesh: Mesh) -> Self {
         let (moments, area) = (moments(&mesh), mesh.area());
         Self::measured(mesh.into(), moments, area)
+    }
+
+    /// A mesh that has simplified variants. Against another of its family, a step looks only at the triangles that can be
+    /// reached, provided that the prediction distance and the skins are within their margin. Its mass and all other
+    /// queries are those of the whole mesh.
+    pub fn from_variants(variants: &VariantSet) -> Self {
+        let whole = Self::measured(variants.whole().clone(), moments(variants.mesh()), variants.mesh().area());
+        Self { variants: Some(variants.clone()), ..whole }
     }
 
     /// One of parry's shapes, as [`shape_from_parry`] converts it, with the mass that parry gives it.
@@ -101,6 +110,10 @@ impl ExactShape {
     /// The Feeler shape.
     pub fn shape(&self) -> &Shape {
         &self.shape
+    }
+
+    pub(super) fn variants(&self) -> Option<&VariantSet> {
+        self.variants.as_ref()
     }
 
     /// An estimate of how thick its walls are, from its volume and its area.

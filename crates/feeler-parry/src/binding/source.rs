@@ -12,6 +12,7 @@ use crate::ConvertError;
 use crate::bulk::thickness;
 use crate::search::{Extent, Pieces, Plane, Region, Source};
 use feeler_contact::{Aabb, DVec3, Pose, Shape};
+use feeler_mesh::VariantSet;
 
 /// Parry bounds a half-space by half its largest number. No real shape is this large.
 const ENDLESS: f64 = 1e30;
@@ -95,6 +96,10 @@ fn extent_of_parts(compound: &Compound) -> Extent {
 impl Source for Lent<'_> {
     fn exact(&self) -> Option<&Shape> {
         self.0.as_shape().map(ExactShape::shape)
+    }
+
+    fn variants(&self) -> Option<&VariantSet> {
+        self.0.as_shape::<ExactShape>()?.variants()
     }
 
     fn extent(&self) -> Extent {

@@ -3,11 +3,14 @@
 use super::primitive::Primitive;
 use crate::ConvertError;
 use feeler_contact::{Aabb, DQuat, DVec3, Pose, Shape};
+use feeler_mesh::VariantSet;
 
 /// A shape of parry's. Points and directions are in its own frame.
 pub(crate) trait Source {
     /// The shape, if it is an exact one, which needs no conversion.
     fn exact(&self) -> Option<&Shape>;
+    /// The lighter shapes that stand in for an exact one in a step.
+    fn variants(&self) -> Option<&VariantSet>;
     fn extent(&self) -> Extent;
     /// Whether it has many pieces or no end, so that only what lies near the other shape is converted.
     fn is_piecewise(&self) -> bool;

@@ -1,6 +1,7 @@
 //! The contacts of a pair from step to step.
 
 use super::pair::{Footing, Near, Pair, Touch};
+use super::patch::Patch;
 use super::source::{Region, Source, power_of_two};
 use super::{Searcher, threads};
 use crate::error::Failure;
@@ -35,6 +36,8 @@ pub(crate) struct Tracked {
     near: Option<Near>,
     /// Where the patches were gathered, and whether both hold anything.
     gathered: Option<([Region; 2], bool)>,
+    /// Whether they are simplified variants.
+    has_variants: bool,
     last: Option<Search>,
     touches: Vec<Touch>,
     /// Whether the contacts have ever been those of a thread.
@@ -146,12 +149,18 @@ impl Tracked {
     fn gather(&mut self, pair: &Pair<'_>, second: Pose, prediction: f64, deforms: bool) -> Result<(), Failure> {
         let wanted = pair.regions(&[second], pair.useful_reach(second, prediction));
         let holds = |regions: [Region; 2], k: usize| !pair.sources[k].is_piecewise() || regions[k].contains(&wanted[k]);
-        if !deforms && self.gathered.is_some_and(|(regions, _)| holds(regions, 0) && holds(regions, 1)) {
+        let [first, second] = pair.sources.map(Source::variants);
+        let variants = first.zip(second).and_then(|(first, second)| first.pair(second, prediction));
+        let is_same = std::mem::replace(&mut self.has_variants, variants.is_some()) == variants.is_some() && !deforms;
+        if is_same && self.gathered.is_some_and(|(regions, _)| holds(regions, 0) && holds(regions, 1)) {
             return Ok(());
         }
 
         let regions = if deforms { wanted } else { wanted.map(|region| region.widened()) };
-        let patches = pair.patch(0, &regions[0])?.zip(pair.patch(1, &regions[1])?).map(<[_; 2]>::from);
+        let patches = match variants {
+            Some(shapes) => Some(shapes.map(Patch::exact)),
+            None => pair.patch(0, &regions[0])?.zip(pair.patch(1, &regions[1])?).map(<[_; 2]>::from),
+        };
         self.gathered = Some((regions, patches.is_some()));
         match (patches, &mut self.near) {
             (None, _) => {}

@@ -6,3 +6,4 @@ mod queries;
 mod resting;
 mod screw;
 mod single;
+mod variants;

@@ -164,6 +164,37 @@ fn a_hook_turns_its_way_in_and_keeps_its_contacts() {
 }
 
 #[test]
+fn a_housing_keeps_its_contacts_with_itself() {
+    let (a, mut rng) = (mesh(&housing(3, 5.0, 120, 4).0), Rng::new(6));
+    let mut trial = Trial::new(Simplifier::new().resolution(144), &a, &a);
+    trial.throw(&mut rng, 100);
+
+    // Each corner in turn goes into the hole, and rattles there.
+    for corner in (0..8).map(|k| DVec3::from([1, 2, 4].map(|bit| if k & bit == 0 { -1.0 } else { 1.0 }))) {
+        let rotation = DQuat::from_rotation_arc(corner.normalize(), DVec3::NEG_Z);
+        trial.start(DVec3::Z, rotation);
+        trial.advance(DVec3::ZERO, rotation);
+        assert!(trial.pose.translation().z - 50.0 * 3f64.sqrt() < 47.0, "the corner is not through the wall");
+        trial.wander(&mut rng, 10);
+    }
+    assert!(trial.near > 100 && trial.removed > 3000, "{} {}", trial.near, trial.removed);
+}
+
+#[test]
+fn what_sticks_out_of_a_hollow_body_or_floats_beside_it_gets_inside() {
+    // Parts stand under the hole, where the needle and the loose bead get to.
+    let mut soup = housing(2, 5.0, 120, 4).0;
+    soup.extend(ellipsoid(DVec3::Z * 10.0, DVec3::splat(5.0), 6));
+    let a = mesh(&soup);
+    let needle = block([-1.0, -1.0, -90.0], [1.0, 1.0, -48.0]);
+    for more in [needle, ellipsoid(DVec3::Z * -88.0, DVec3::splat(2.0), 4)] {
+        let mut trial = Trial::new(Simplifier::new().resolution(144), &a, &mesh(&[casing(5.0), more].concat()));
+        trial.start(DVec3::Z, DQuat::IDENTITY);
+        assert!(!trial.advance(DVec3::Z * 100.0, DQuat::IDENTITY) && trial.inside > 0);
+    }
+}
+
+#[test]
 fn a_plate_pushed_straight_keeps_its_contacts() {
     let (a, b) = (mesh(&housing(4, 6.0, 120, 4).0), mesh(&block([-25.0, -25.0, -0.5], [25.0, 25.0, 0.5])));
     let (mut trial, mut rng) = (Trial::new(COARSE.straight(true), &a, &b), Rng::new(4));

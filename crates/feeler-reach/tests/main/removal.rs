@@ -29,6 +29,14 @@ fn nine_tenths_of_the_inner_facets_go() {
 }
 
 #[test]
+fn a_housing_loses_most_of_its_inner_facets_against_itself() {
+    let (soup, first) = housing(1, 5.0, 266, 4);
+    let simplified = Simplifier::new().simplify(&mesh(&soup), &mesh(&soup)).unwrap();
+    assert!(share_gone(&simplified, first) > 0.85, "{}", share_gone(&simplified, first));
+    assert!(simplified.removed().any(|one| matches!(one.1, Reason::Plugged { .. })));
+}
+
+#[test]
 fn a_body_that_fits_through_the_hole_removes_nothing_that_is_exposed() {
     let a = mesh(&[casing(6.0), ellipsoid(DVec3::ZERO, DVec3::splat(8.0), 6)].concat());
     for b in [ball(5.9), cube(5.9), sheet()] {
