@@ -4,17 +4,13 @@
 //! `cargo bench -p feeler-benches --features rapier --bench rapier` prints tables of ratios, then runs criterion. With
 //! the filter `-- ratios` it prints the tables alone.
 
-#[allow(dead_code)]
 #[path = "../../crates/feeler-parry/examples/bayonet/task.rs"]
 mod bayonet;
 mod boxes;
-#[allow(dead_code)]
 #[path = "../../crates/feeler-parry/examples/hotstab/task.rs"]
 mod hotstab;
-#[allow(dead_code)]
 #[path = "../../crates/feeler-parry/examples/rig/mod.rs"]
 mod rig;
-#[allow(dead_code)]
 #[path = "../../crates/feeler-parry/tests/main/screw.rs"]
 mod screw;
 mod tables;

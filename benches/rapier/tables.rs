@@ -1,6 +1,6 @@
 //! The ratios, in thread CPU time. Each is the median of a few rounds.
 
-use crate::rig::{Colliders, Rig, Task};
+use crate::rig::{Colliders, Rig, Task, print_side_by_side};
 use crate::{NUT_STEPS, boxes, screw};
 use cpu_time::ThreadTime;
 use rapier3d_f64::prelude::*;
@@ -41,6 +41,7 @@ pub fn nut() {
             let mut screw = screw::Screw::new(&parts, Pose::from_translation(Vector::Z * screw::START), friction);
             screw.drive(lever);
             let spent = seconds(|| (0..NUT_STEPS).for_each(|_| screw.step()));
+            assert_eq!(screw.dispatcher.failures(), 0);
             turns = -screw.angle / std::f64::consts::TAU;
             [spent, f64::from(NUT_STEPS) * screw::STEP]
         });
@@ -53,15 +54,17 @@ pub fn nut() {
 }
 
 pub fn insertions(tasks: &[Task]) {
-    println!("\n{:<42} µs a step: meshes    exact  ratio", "insertion");
     for task in tasks {
-        let micros = |colliders| {
+        let run = |colliders| {
             let mut rig = Rig::new(task, colliders).unwrap();
-            1e6 * seconds(|| drop(rig.run(task.steps()))) / f64::from(task.steps())
+            let samples = rig.run(task.steps());
+            rig.summary(&samples)
         };
         // A run on meshes is long enough to be steady.
-        let meshes = micros(Colliders::Meshes);
-        let [_, exact] = median(|| [meshes, micros(Colliders::Exact)]);
-        println!("{:<42} {meshes:>17.0} {exact:>8.1} {:>6.1}", task.name, meshes / exact);
+        let meshes = run(Colliders::Meshes);
+        let mut rounds: Vec<_> = (0..ROUNDS).map(|_| run(Colliders::Exact)).collect();
+        rounds.sort_by(|a, b| a.step.total_cmp(&b.step));
+        println!();
+        print_side_by_side(task, &rounds[ROUNDS / 2], &meshes);
     }
 }

@@ -22,7 +22,7 @@ pub struct Film {
 
 /// Settles a pack of 250 bodies. Also returns the pack, and the counters of all its steps.
 pub fn record() -> (Film, Pack, Counters) {
-    let mut pack = Pack::new(GRAINS, 1).expect("the pack is valid");
+    let mut pack = Pack::new(GRAINS, crate::pack::FINE, 1).expect("the pack is valid");
     let (mut clips, mut total) = (Vec::new(), Counters::default());
     while clips.is_empty() || (pack.unrest() > 0.02 && clips.len() < 20) {
         let mut clip = Vec::new();

@@ -3,6 +3,8 @@
 //!
 //! With a folder as its argument, it also writes a chart and the motion there.
 
+#[path = "../rig/report.rs"]
+mod report;
 #[path = "../rig/mod.rs"]
 mod rig;
 mod task;
@@ -30,7 +32,7 @@ fn check(samples: &[Sample]) {
 }
 
 fn main() -> Outcome<()> {
-    rig::report::compare(&TASK, check)
+    report::compare(&TASK, check)
 }
 
 #[test]

@@ -1,13 +1,12 @@
 //! A rig in which a spring drives a plug through a socket, without friction or gravity, as a teleoperated arm would.
 //! The examples `bayonet` and `hotstab` and their benchmark share it. Lengths are in millimetres, and the axis is z.
 
-pub mod report;
-
+use cpu_time::ThreadTime;
 use feeler_brep::Solid;
 use feeler_parry::parry::query::PersistentQueryDispatcher;
 use feeler_parry::{Dispatcher, ExactShape};
 use rapier3d_f64::prelude::*;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub type Outcome<T> = Result<T, Box<dyn std::error::Error>>;
 
@@ -53,7 +52,17 @@ pub struct Sample {
     pub force: Vector,
     /// Those within rapier's prediction distance, before it merges them.
     pub contacts: usize,
-    pub step: Duration,
+    /// The processor time of rapier's whole step.
+    step: Duration,
+}
+
+/// The figures of a run. Pairs hold the mean and the most, and times are means in µs.
+pub struct Summary {
+    contacts: [f64; 2],
+    search: f64,
+    pub step: f64,
+    /// Along the axis.
+    force: [f64; 2],
 }
 
 pub struct Rig {
@@ -74,6 +83,17 @@ impl Task {
     pub fn steps(&self) -> u32 {
         (self.route[self.route.len() - 1].seconds * STEPS_PER_SECOND) as u32
     }
+}
+
+pub fn print_side_by_side(task: &Task, exact: &Summary, meshes: &Summary) {
+    println!("{:<10} contacts: mean   most   µs: search  whole step   N along the axis: mean   most", task.name);
+    for (name, Summary { contacts, search, step, force }) in [("exact", exact), ("meshes", meshes)] {
+        let ([mean, most], [pull, peak]) = (contacts, force);
+        println!("{name:<10} {mean:>14.1} {most:>6} {search:>12.1} {step:>11.1} {pull:>24.2} {peak:>6.2}");
+    }
+    let [contacts, search, step] =
+        [meshes.contacts[0] / exact.contacts[0], meshes.search / exact.search, meshes.step / exact.step];
+    println!("{:<10} {contacts:>14.1} {search:>19.1} {step:>11.1}", "ratio");
 }
 
 /// The pose that the operator aims at. The hand eases from one waypoint to the next.
@@ -126,7 +146,7 @@ impl Rig {
         plug.add_force(force, true);
         plug.add_torque(torque, true);
 
-        let clock = Instant::now();
+        let clock = ThreadTime::now();
         self.world.step();
         let step = clock.elapsed();
 
@@ -141,16 +161,29 @@ impl Rig {
         samples
     }
 
+    pub fn summary(&self, samples: &[Sample]) -> Summary {
+        let count = samples.len() as f64;
+        let spread = |value: fn(&Sample) -> f64| {
+            [samples.iter().map(value).sum::<f64>() / count, samples.iter().map(value).fold(0.0, f64::max)]
+        };
+        Summary {
+            contacts: spread(|it| it.contacts as f64),
+            search: 1e6 * self.search_time(samples).as_secs_f64() / count,
+            step: spread(|it| 1e6 * it.step.as_secs_f64())[0],
+            force: spread(|it| it.force.z.abs()),
+        }
+    }
+
     fn reach(&self) -> f64 {
         self.world.integration_parameters.prediction_distance() + self.world.colliders[self.colliders[1]].contact_skin()
     }
 
     /// How long a search for contacts at every pose of a run takes. Within a step, rapier skips it after small motions.
-    pub fn search_time(&self, samples: &[Sample]) -> Duration {
+    fn search_time(&self, samples: &[Sample]) -> Duration {
         let [socket, plug] = self.colliders.map(|handle| &self.world.colliders[handle]);
         let reach = self.reach();
         let (mut manifolds, mut workspace) = (Vec::<ContactManifold>::new(), None);
-        let clock = Instant::now();
+        let clock = ThreadTime::now();
         for Sample { pose, .. } in samples {
             let (socket, plug) = (socket.shape(), plug.shape());
             let found = self.dispatcher.contact_manifolds(pose, socket, plug, reach, &mut manifolds, &mut workspace);

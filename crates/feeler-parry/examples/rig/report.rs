@@ -1,6 +1,6 @@
 //! Runs a task on exact solids and on meshes, prints the two side by side, and draws them.
 
-use super::{Colliders, Outcome, Rig, STEPS_PER_SECOND, Sample, Task};
+use crate::rig::{Colliders, Outcome, Rig, STEPS_PER_SECOND, Sample, Task, print_side_by_side};
 use std::fmt::Write;
 use std::path::Path;
 
@@ -8,27 +8,19 @@ const WIDTH: f64 = 900.0;
 const PANEL_HEIGHT: f64 = 150.0;
 const PANEL_GAP: f64 = 40.0;
 
-/// `check` asserts the outcome of the exact run. The program's argument, if it has one, names a folder for the pictures.
+/// `check` asserts the outcome of a run. The meshes must pass it too, which shows that they are fine enough to fit. The
+/// program's argument, if it has one, names a folder for the pictures.
 pub fn compare(task: &Task, check: fn(&[Sample])) -> Outcome<()> {
-    println!("{:<10} contacts: mean   most   µs: search  whole step   N along the axis: mean   most", task.name);
-    let mut runs = Vec::new();
-    for (name, colliders) in [("exact", Colliders::Exact), ("meshes", Colliders::Meshes)] {
+    let (mut runs, mut summaries) = (Vec::new(), Vec::new());
+    for colliders in [Colliders::Exact, Colliders::Meshes] {
         let mut rig = Rig::new(task, colliders)?;
         let samples = rig.run(task.steps());
-        let mean = |value: fn(&Sample) -> f64| samples.iter().map(value).sum::<f64>() / samples.len() as f64;
-        println!(
-            "{name:<10} {:>14.1} {:>6} {:>12.1} {:>11.1} {:>24.2} {:>6.2}",
-            mean(|it| it.contacts as f64),
-            most(&samples, |it| it.contacts as f64),
-            1e6 * rig.search_time(&samples).as_secs_f64() / samples.len() as f64,
-            1e6 * mean(|it| it.step.as_secs_f64()),
-            mean(|it| it.force.z.abs()),
-            most(&samples, |it| it.force.z.abs()),
-        );
+        summaries.push(rig.summary(&samples));
         runs.push(samples);
     }
+    print_side_by_side(task, &summaries[0], &summaries[1]);
 
-    check(&runs[0]);
+    runs.iter().for_each(|run| check(run));
     std::env::args_os().nth(1).map_or(Ok(()), |folder| write(task, &runs, folder.as_ref()))
 }
 

@@ -1,38 +1,57 @@
-//! Concave grains settle in a box under a lid, as in chapter 5 of Montanari's thesis.
+//! Concave grains settle in a box under a lid, as in chapter 5 of Montanari's thesis. His two falling grains come first.
 //!
-//! `cargo run --release -p feeler-scene --example packing -- [--full | --grains N] [--output FILE.vtk]`
+//! `cargo run --release -p feeler-scene --example packing -- [--grains N] [--mesh FINENESS] [--output FILE]`
 
+mod bulk;
 mod dynamics;
+mod fall;
 mod pack;
+mod section;
 mod shapes;
 mod vtk;
 
 use feeler_mesh::Mesh;
 use feeler_scene::Counters;
-use pack::{Pack, REACH};
+use pack::{FINE, Pack, REACH};
 use std::error::Error;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 
-const USAGE: &str = "usage: packing [--full | --grains N] [--output FILE.vtk]
-  --full      2,400 grains, instead of 150
+const USAGE: &str = "usage: packing [--full | --grains N] [--mesh FINENESS] [--output FILE]
+  --full      2,400 grains, as in the thesis; the default
   --grains N  from 10 to 20,000 grains
-  --output    where to write the settled grains; the default is packing.vtk";
+  --mesh      coarse, medium or fine, which is the default: 20, 80 or 320 triangles
+  --output    where to write the settled grains; the default is packing.vtk. FILE.svg gets a picture of a section";
+const FULL: usize = 2400;
+/// The longest with which the contacts are still stiff enough to keep the bare grains of a full pack apart.
+const TIME_STEP: f64 = 5e-5;
 const STEPS_PER_LINE: usize = 250;
 const MAX_STEPS: usize = 40_000;
 /// The pack has settled when it moves at less than this share of the speed of falling.
 const CALM: f64 = 0.02;
 
-fn options() -> Result<(usize, PathBuf), String> {
-    let (mut grains, mut output, mut args) = (150, PathBuf::from("packing.vtk"), std::env::args_os().skip(1));
+struct Options {
+    grains: usize,
+    levels: u32,
+    output: PathBuf,
+}
+
+fn options() -> Result<Options, String> {
+    let (mut grains, mut levels, mut output) = (FULL, FINE, PathBuf::from("packing.vtk"));
+    let mut args = std::env::args_os().skip(1);
     while let Some(arg) = args.next() {
         match arg.to_str() {
-            Some("--full") => grains = 2400,
+            Some("--full") => grains = FULL,
             Some("--grains") => {
                 let count = args.next().and_then(|count| count.to_str()?.parse().ok());
                 grains =
                     count.filter(|count| (10..=20_000).contains(count)).ok_or("--grains needs a count in range")?;
+            }
+            Some("--mesh") => {
+                let name = args.next().unwrap_or_default();
+                let level = ["coarse", "medium", "fine"].iter().position(|&known| name == known);
+                levels = level.ok_or("--mesh needs coarse, medium or fine")? as u32;
             }
             Some("--output") => output = args.next().ok_or("--output needs a path")?.into(),
             _ => return Err(format!("unknown argument {}", arg.display())),
@@ -40,7 +59,7 @@ fn options() -> Result<(usize, PathBuf), String> {
     }
     match output.parent().filter(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
         Some(folder) => Err(format!("there is no folder {}", folder.display())),
-        None => Ok((grains, output)),
+        None => Ok(Options { grains, levels, output }),
     }
 }
 
@@ -91,21 +110,38 @@ fn run() -> Result<(), Box<dyn Error>> {
         println!("{USAGE}");
         return Ok(());
     }
-    let (grains, output) = options().map_err(|error| format!("{error}\n{USAGE}"))?;
-    let mut pack = Pack::new(grains, 1)?;
+    let Options { grains, levels, output } = options().map_err(|error| format!("{error}\n{USAGE}"))?;
+
+    let falling = fall::run(|_| {})?;
+    println!("two falling grains");
+    print_saving("each pair that is apart", falling.gjk_calls, fall::calls_by_brute_force(&falling));
+    println!("                     the thesis: 2769 of 60734, 95% fewer\n");
+
+    let mut pack = Pack::new(grains, levels, 1)?;
+    pack.world.time_step = TIME_STEP;
     let total = settle(&mut pack)?;
     check(&mut pack)?;
-    vtk::write(&output, &pack)?;
+    let is_picture = output.extension().is_some_and(|extension| extension == "svg");
+    let text = if is_picture { section::svg(&pack)? } else { vtk::text(&pack)? };
+    feeler_io::write_whole(&output, |file| file.write_all(text.as_bytes()))
+        .map_err(|error| format!("cannot write {}: {error}", output.display()))?;
 
     let triangles = Mesh::of(pack.world.scene.shape(pack.grains[0])?).map_or(0, |mesh| mesh.triangles().len());
-    let saved = |done: u64| 100.0 * (1.0 - done as f64 / total.broad_pairs as f64);
     println!("{grains} grains of {triangles} triangles, written to {}", output.display());
-    println!("void ratio           {:.3}", pack.void_ratio());
-    println!("coordination number  {:.2}", coordination_number(&pack));
-    println!("broad phase          {} pairs of {}", total.broad_pairs, total.all_pairs);
-    println!("GJK                  {} calls: {:.1}% fewer than one a pair", total.gjk_calls, saved(total.gjk_calls));
-    println!("narrow search        {} pairs: {:.1}% fewer", total.narrow_searches, saved(total.narrow_searches));
+    println!("void ratio           {:.3}; the thesis: 0.4 on fine meshes, over 0.6 on coarse ones", pack.void_ratio());
+    if let Some(ratio) = bulk::void_ratio(&pack)? {
+        println!("away from the walls  {ratio:.3}");
+    }
+    println!("coordination number  {:.2}; the thesis: 8.02 to 9.25", coordination_number(&pack));
+    print_saving("each pair that is apart", total.gjk_calls, fall::calls_by_brute_force(&total));
+    print_saving("those of the broad phase", total.gjk_calls, total.broad_pairs - total.held);
+    println!("narrow searches      {} of {} pairs of the broad phase", total.narrow_searches, total.broad_pairs);
     Ok(())
+}
+
+fn print_saving(pairs: &str, calls: u64, plain: u64) {
+    let saved = 100.0 * (1.0 - calls as f64 / plain as f64);
+    println!("calls of GJK         {calls} of {plain}, {saved:.2}% fewer than one a step for {pairs}");
 }
 
 fn main() -> ExitCode {

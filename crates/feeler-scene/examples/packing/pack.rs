@@ -8,8 +8,8 @@ use std::error::Error;
 
 /// The radii of the grains' bounding spheres, and their shares of the count: Table 5.3.
 const SIZES: [(f64, f64); 3] = [(0.355, 0.07), (0.25, 0.76), (0.175, 0.17)];
-/// Each grain has 320 triangles.
-const LEVELS: u32 = 2;
+/// With so many levels, a grain has 320 triangles. Their sides are about as long as in the thesis's fine mesh.
+pub const FINE: u32 = 2;
 /// Bodies push each other from this distance on, and still do when they have sunk in as far.
 pub const REACH: f64 = 0.005;
 const TIME_STEP: f64 = 2.5e-5;
@@ -51,7 +51,8 @@ impl Pack {
         Query::within(0.0).margins(0.5 * REACH, 0.5 * REACH).max_depth(REACH)
     }
 
-    pub fn new(count: usize, seed: u64) -> Result<Self, Box<dyn Error>> {
+    /// A grain has `20 * 4^levels` triangles.
+    pub fn new(count: usize, levels: u32, seed: u64) -> Result<Self, Box<dyn Error>> {
         let mut world = World::new(Scene::new(Self::query())?, TIME_STEP);
         (world.gravity, world.damping, world.drag) = (DVec3::NEG_Z * GRAVITY, 0.3, GRAVITY / TOP_SPEED);
         let (mut rng, width) = (Rng::new(seed), (0.48 * (count as f64).cbrt()).max(1.0));
@@ -63,7 +64,7 @@ impl Pack {
         let centers = pile(&radii, width, &mut rng);
         let top = centers.iter().zip(&radii).fold(0.0, |top, (center, radius)| (center.z + radius).max(top));
 
-        let kind = |&(radius, _): &(f64, f64)| grain(radius, LEVELS).map(|mesh| (mesh.volume(), Shape::from(mesh)));
+        let kind = |&(radius, _): &(f64, f64)| grain(radius, levels).map(|mesh| (mesh.volume(), Shape::from(mesh)));
         let kinds = SIZES.iter().map(kind).collect::<Result<Vec<_>, _>>()?;
         let (mut grains, mut grain_volume) = (Vec::new(), 0.0);
         for (&size, &center) in sizes.iter().zip(&centers) {

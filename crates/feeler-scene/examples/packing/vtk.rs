@@ -1,13 +1,12 @@
-//! Writes the grains as a legacy VTK file, for ParaView or VisIt.
+//! The grains as a legacy VTK file, for ParaView or VisIt.
 
 use crate::pack::Pack;
 use feeler_mesh::Mesh;
 use std::error::Error;
 use std::fmt::Write;
-use std::path::Path;
 
 /// Each triangle carries the index of its grain, and how many bodies that touches.
-pub fn write(path: &Path, pack: &Pack) -> Result<(), Box<dyn Error>> {
+pub fn text(pack: &Pack) -> Result<String, Box<dyn Error>> {
     let [mut points, mut polygons, mut grains, mut touches] = [const { String::new() }; 4];
     let (scene, mut vertices, mut triangles) = (&pack.world.scene, 0, 0);
     for (&grain, touching) in pack.grains.iter().zip(pack.coordination()) {
@@ -22,16 +21,10 @@ pub fn write(path: &Path, pack: &Pack) -> Result<(), Box<dyn Error>> {
         }
         (vertices, triangles) = (vertices + mesh.vertices().len(), triangles + mesh.triangles().len());
     }
-    let text = format!(
+    Ok(format!(
         "# vtk DataFile Version 3.0\nA pack of grains\nASCII\nDATASET POLYDATA\n\
          POINTS {vertices} float\n{points}POLYGONS {triangles} {}\n{polygons}CELL_DATA {triangles}\n\
          SCALARS coordination int\nLOOKUP_TABLE default\n{touches}FIELD more 1\ngrain 1 {triangles} int\n{grains}",
         4 * triangles
-    );
-    // A file that is there already is replaced whole or not at all.
-    let draft = path.with_extension(format!("{}.part", std::process::id()));
-    std::fs::write(&draft, text).and_then(|()| std::fs::rename(&draft, path)).map_err(|error| {
-        _ = std::fs::remove_file(&draft);
-        format!("cannot write {}: {error}", path.display()).into()
-    })
+    ))
 }

@@ -3,6 +3,8 @@
 mod brute_force;
 #[path = "../../examples/packing/dynamics.rs"]
 mod dynamics;
+#[path = "../../examples/packing/fall.rs"]
+mod fall;
 mod handles;
 mod levels;
 mod questions;
@@ -10,6 +12,7 @@ mod questions;
 mod shapes;
 mod stir;
 mod thesis;
+mod variants;
 
 use feeler_scene::{DVec3, Pose};
 

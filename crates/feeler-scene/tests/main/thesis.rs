@@ -1,11 +1,12 @@
 //! The small checks of Montanari's sections 4.3 to 4.5, with the example's integrator.
 
-use crate::at;
 use crate::dynamics::{Rigid, World};
-use crate::shapes::{block, grain};
+use crate::shapes::block;
+use crate::{at, fall};
 use feeler_brep::Solid;
 use feeler_mesh::Mesh;
-use feeler_scene::{Counters, DQuat, DVec3, EventKind, Pose, Query, Scene, Shape, internal};
+use feeler_scene::{DQuat, DVec3, EventKind, Pose, Query, Scene, Shape, internal};
+use std::collections::HashSet;
 
 const DOWN: DVec3 = DVec3::new(0.0, 0.0, -10.0);
 
@@ -94,31 +95,18 @@ fn a_block_slides_over_a_concave_bed() {
     assert!((0.95..1.0).contains(&(far.x / -path[0].0.x)) && (1940..2040).contains(&step), "{far} at {step}");
 }
 
-/// Four seconds in 45,000 steps, as in the thesis, though its grains are convex.
+/// The thesis's grains are convex, and these are not.
 #[test]
 fn falling_grains_save_95_in_100_calls_of_gjk() {
-    let mut world = world(Query::within(0.0).margins(0.005, 0.005).max_depth(0.01), 4.0 / 45_000.0, DOWN);
-    world.damping = 0.3;
-    let shape = Shape::from(grain(0.5, 2).unwrap());
-    let plane = world.add(&block(DVec3::new(1.2, 1.2, 0.05)).unwrap().into(), at(0.0, 0.0, -0.05), Rigid::default());
-    let [lower, upper] =
-        [at(0.0, 0.0, 0.6), at(0.3, 0.1, 2.5)].map(|pose| world.add(&shape, pose, Rigid::free(1.0, 0.5)));
-    let (mut total, mut met) = (Counters::default(), Vec::new());
-    for _ in 0..45_000 {
-        world.scene.step().unwrap();
-        for ([a, b], bound) in internal::bounds(&world.scene).filter(|&(_, bound)| bound > 0.0) {
-            let [(a, pose_a), (b, pose_b)] =
-                [a, b].map(|id| (world.scene.shape(id).unwrap(), world.scene.pose(id).unwrap()));
+    let mut met = HashSet::new();
+    let total = fall::run(|scene| {
+        for ([a, b], bound) in internal::bounds(scene).filter(|&(_, bound)| bound > 0.0) {
+            let [(a, pose_a), (b, pose_b)] = [a, b].map(|id| (scene.shape(id).unwrap(), scene.pose(id).unwrap()));
             assert!(bound <= feeler_contact::distance(a, pose_a, b, pose_b).unwrap().distance);
         }
-        total += world.scene.counters();
-        met.extend(world.scene.events().iter().map(|event| event.bodies));
-        world.react().unwrap();
-    }
-    assert!([[plane, lower], [lower, upper], [plane, upper]].iter().all(|pair| met.contains(pair)));
-    println!(
-        "{} calls of GJK; {} pairs, {} after the broad phase",
-        total.gjk_calls, total.all_pairs, total.broad_pairs
-    );
-    assert!(total.all_pairs == 135_000 && 20 * total.gjk_calls <= total.all_pairs, "{total:?}");
+        met.extend(scene.events().iter().map(|event| event.bodies));
+    })
+    .unwrap();
+    assert!(met.len() == 3 && [total.all_pairs, total.broad_pairs] == [135_000; 2], "{total:?}");
+    assert!(20 * total.gjk_calls <= fall::calls_by_brute_force(&total), "{total:?}");
 }

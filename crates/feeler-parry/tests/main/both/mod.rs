@@ -4,9 +4,9 @@
 
 mod casts;
 mod character;
-mod kinds;
+pub mod kinds;
 mod shapes;
-pub mod table;
+mod table;
 mod worlds;
 
 use super::{COARSE, TOLERANCE, ours, rapier};
@@ -31,7 +31,7 @@ fn exact_cuboid(x: f64, y: f64, z: f64) -> SharedShape {
 }
 
 /// An exact box and an exact ball, each with parry's own. Both reach 0.25 below their origins.
-fn twins() -> [(SharedShape, SharedShape); 2] {
+pub fn twins() -> [(SharedShape, SharedShape); 2] {
     [
         (exact_cuboid(0.375, 0.25, 0.3125), SharedShape::cuboid(0.375, 0.25, 0.3125)),
         (exact(Solid::sphere(0.25)).into(), SharedShape::ball(0.25)),

@@ -12,16 +12,6 @@ const POSES: usize = 8;
 /// A length that is large beside parry's errors, and small beside the shapes.
 const NUDGE: Real = 0.02;
 
-/// Parry's gap between a kind and its own cuboid or ball. That of `f64` judges both precisions, since in `f32` it can be
-/// off by a hundredth. It comes from a contact: the distances between cuboids come from separating axes, and can be too long.
-#[allow(dead_code)]
-pub fn oracle(name: &str, twin: usize) -> impl Fn(feeler_brep::Pose) -> f64 + use<> {
-    let (kind, native) = (kinds::all().into_iter().find(|kind| kind.name == name).unwrap(), twins()[twin].1.clone());
-    move |pose| {
-        Parry.contact(&ours::pose_to_parry(pose), &*kind.reference, &*native, 100.0).unwrap().unwrap().dist as f64
-    }
-}
-
 /// One kind and one twin. Every query of ours is asked both ways round.
 struct Case<'a> {
     kind: &'a Kind,
@@ -181,7 +171,7 @@ impl Case<'_> {
 fn every_query_agrees_with_parry_for_every_kind() {
     let (mut rng, ours, twins) = (Rng::new(83), Dispatcher::new(), twins());
     for (kind, twin) in kinds::all().iter().flat_map(|kind| [(kind, 0), (kind, 1)]) {
-        let ((exact, native), oracle) = (&twins[twin], crate::double::both::table::oracle(kind.name, twin));
+        let ((exact, native), oracle) = (&twins[twin], crate::double::oracle(kind.name, twin));
         let (case, mut hits) = (Case { kind, exact: &**exact, native: &**native, ours: &ours, oracle: &oracle }, 0);
         for _ in 0..POSES {
             // Above the shape and aimed at it, and anywhere about it.
