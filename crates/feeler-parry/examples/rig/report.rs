@@ -42,7 +42,7 @@ fn write(task: &Task, runs: &[Vec<Sample>], folder: &Path) -> Outcome<()> {
     std::fs::write(folder.join("plug.step"), task.parts[1])?;
     std::fs::write(folder.join("path.csv"), path)?;
     println!("\nWrote chart.svg in {}. For a page that plays the motion, run there:", folder.display());
-    println!("feeler sweep socket.step plug.step path.csv --html motion.html");
+    println!("feeler sweep socket.step plug.step --path path.csv --html motion.html");
     Ok(())
 }
 
