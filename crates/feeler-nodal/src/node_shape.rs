@@ -4,7 +4,7 @@ use crate::Support;
 use crate::node::{Bearing, Node};
 use crate::node_mesh::against_mesh;
 use crate::thresholds::{MAX_PROJECTIONS, ON_SKIN};
-use feeler_contact::internal::bodies;
+use feeler_contact::backend::bodies;
 use feeler_contact::{FeatureKind, QueryError, Shape, SurfacePoint};
 use feeler_geom::{Aabb, Pose};
 use feeler_mesh::Mesh;

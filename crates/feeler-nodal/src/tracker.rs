@@ -6,7 +6,7 @@ use crate::node_self::against_itself;
 use crate::node_shape::Target;
 use crate::thresholds::{MAX_LENGTH, NODES_PER_JOB, SLEEP_ROUNDING};
 use crate::{NodeContact, Support};
-use feeler_contact::internal::revision;
+use feeler_contact::backend::revision;
 use feeler_contact::{QueryError, Shape};
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_mesh::Mesh;

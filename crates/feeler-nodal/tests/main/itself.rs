@@ -42,7 +42,7 @@ fn the_flush_ends_of_a_ring_press_on_each_other() {
 
 #[test]
 fn two_parts_of_one_mesh_sink_in_as_brute_force_has_it_for_two_bodies() {
-    let mut rng = feeler_geom::internal::Rng::new(3);
+    let mut rng = feeler_geom::Rng::new(3);
     let (ball, mut sunk) = (block([4; 3], |share| (share - 0.5).normalize()), 0);
     let count = ball.vertices().len();
     let both = |pose: Pose| -> Vec<DVec3> {
