@@ -2,7 +2,7 @@
 
 use crate::pack::Pack;
 use feeler_geom::Rng;
-use feeler_scene::internal::{Levels, with_levels};
+use feeler_scene::diagnostics::{Levels, with_levels};
 use feeler_scene::{BodyId, Counters, DVec3, Groups, Pose, Scene, Shape};
 
 const GRAINS: usize = 244;

@@ -16,7 +16,7 @@ mod shapes;
 mod tables;
 
 use criterion::{Criterion, Throughput};
-use feeler_scene::internal::Levels;
+use feeler_scene::diagnostics::Levels;
 use film::{Film, Frame, Stage};
 use std::cell::LazyCell;
 use std::time::Duration;

@@ -5,8 +5,8 @@ use crate::pack::REACH;
 use cpu_time::{ProcessTime, ThreadTime};
 use feeler_geom::Aabb;
 use feeler_mesh::Mesh;
-use feeler_scene::internal::Levels;
-use feeler_scene::{Counters, DVec3, Scene, internal};
+use feeler_scene::diagnostics::Levels;
+use feeler_scene::{Counters, DVec3, Scene, diagnostics};
 use std::collections::BTreeSet;
 use std::hint::black_box;
 use std::time::Instant;
@@ -137,7 +137,7 @@ pub fn shared_tree(film: &Film) {
     place();
     let ((), placing) = timed(place);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("there is a thread");
-    let (_, searching) = pool.install(|| timed(|| black_box(internal::near_pairs(&boxes, REACH))));
+    let (_, searching) = pool.install(|| timed(|| black_box(diagnostics::near_pairs(&boxes, REACH))));
     let ([four, five], count) = (in_cliques(&stage.scene), facets.map_or(0, |facets| facets.len()));
     println!("The settled pack, in which {four} bodies are among four that all touch, and {five} among five:");
     println!(
@@ -194,7 +194,7 @@ pub fn scale(film: &Film) {
         let (mut stage, count) = (Stage::new(&film, false, Levels::ALL), film.bodies.len() as f64);
         let times: Vec<_> = film.clips[0].iter().map(|frame| 1e3 * timed(|| stage.step(frame)).1 / count).collect();
         let (first, later) = (times[0], times[2..].iter().sum::<f64>() / (frames - 2) as f64);
-        let counted = internal::memory(&stage.scene) as f64 / count;
+        let counted = diagnostics::memory(&stage.scene) as f64 / count;
         let grown = resident().zip(before).map_or("-".into(), |(now, before)| format!("{:.0}", (now - before) / count));
         println!("  {count:>7} {first:>8.1} µs {later:>9.1} µs {counted:>14.0} {grown:>15}");
         kept.push((film, stage));

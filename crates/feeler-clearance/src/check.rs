@@ -11,7 +11,7 @@ use crate::thresholds::MAX_NEAR_PAIRS;
 use feeler_contact::backend::proved_box;
 use feeler_contact::{QueryError, Report, Tracker};
 use feeler_geom::Aabb;
-use feeler_scene::internal::near_pairs_up_to;
+use feeler_scene::near_pairs_up_to;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
 

@@ -39,6 +39,7 @@ mod error;
 pub mod f32;
 mod likeness;
 mod search;
+mod thresholds;
 
 #[cfg(feature = "f64")]
 pub use binding::*;

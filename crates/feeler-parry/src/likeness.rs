@@ -3,6 +3,7 @@
 //! Three parts of rapier never ask the dispatcher: the debug render, most sweeps of continuous collision detection, and
 //! the character controller's test for ground. They get a stand-in, which is made from this.
 
+use crate::thresholds::stand_in::{CORE, DEFLECTION, LEAST_CORE, MAX_CORES, SAME, SOUNDINGS, VIEW_DISTANCE, VIEWS};
 use feeler_brep::Solid;
 use feeler_contact::backend::{bodies, part_shape};
 use feeler_contact::{Aabb, DVec2, DVec3, Pose, Shape};
@@ -11,21 +12,6 @@ use feeler_mesh::Mesh;
 use std::any::Any;
 use std::f64::consts::TAU;
 
-/// The triangles lie within this share of a body's size of its faces.
-const DEFLECTION: f64 = 3e-4;
-/// A shape is taken for a ball or a box if it differs from one by less than this share of its size.
-const SAME: f64 = 1e-9;
-/// A body that has no triangles of its own is looked at from this many directions.
-const VIEWS: u32 = 400;
-/// And from this many times its size away, where the nearest point is nearly the extreme one.
-const VIEW_DISTANCE: f64 = 1e3;
-/// At this many places of the skin, the wall is sounded for a core.
-const SOUNDINGS: u32 = 192;
-/// Rapier sweeps each core of a fast body against all that is near.
-const MAX_CORES: usize = 24;
-/// A core's radius as a share of its depth. The rest keeps it clear of the other part of a fit, where a sweep that
-/// touched would hold the body back.
-const CORE: f64 = 0.7;
 /// Steps by this ratio fill an interval evenly at any count.
 const GOLDEN: f64 = 0.618_033_988_749_895;
 
@@ -181,5 +167,5 @@ fn core_under(shape: &Shape, place: DVec3) -> Option<(DVec3, f64)> {
     // A ray that runs just under another face has its middle near the skin.
     let center = start - foot.normal * (0.5 * wall);
     let depth = -shape.project(Pose::IDENTITY, center).ok()?.distance;
-    (depth > 0.1 * wall).then_some((center, CORE * depth))
+    (depth > LEAST_CORE * wall).then_some((center, CORE * depth))
 }

@@ -9,7 +9,8 @@ use crate::passages::is_convex;
 use crate::plugs::Cavities;
 use crate::space::Space;
 use crate::thresholds::{
-    CAVITY_BALLS, LEAST_BALL, LEAST_LENGTH_FOR_PLUGS, LEAST_RATIO, MAX_BALLS, MAX_PASSAGES, WORTH_PLUGGING,
+    CAVITY_BALLS, COVER_SLACK, LARGEST_BALL, LEAST_BALL, LEAST_LENGTH_FOR_PLUGS, LEAST_RATIO, MAX_BALLS, MAX_PASSAGES,
+    RELATIVE_ROUNDING, SIZE_ROUNDING, TOLERANCES, WORTH_PLUGGING,
 };
 use crate::{Passage, Passages, Reason, Signature, Simplifier, sealed};
 use feeler_geom::{Aabb, DVec3, Pose};
@@ -26,7 +27,7 @@ impl<'a> Case<'a> {
     /// For each triangle of A, why B cannot reach it; and whether the signature could be used.
     pub fn decide(a: &'a Mesh, b: &'a Mesh, options: Simplifier) -> (Vec<Option<Reason>>, bool) {
         let sizes = a.bounding_box(Pose::IDENTITY).size().length() + b.bounding_box(Pose::IDENTITY).size().length();
-        let tolerance = options.tolerance + 4.0 * (a.tolerance() + b.tolerance()) + 1e-8 * sizes;
+        let tolerance = options.tolerance + TOLERANCES * (a.tolerance() + b.tolerance()) + SIZE_ROUNDING * sizes;
         let shells = sealed::shells(a);
         let shut = sealed::shut_in(a, &shells, options.margin + 2.0 * tolerance);
         let reasons = shut.into_iter().map(|shut| shut.then_some(Reason::Sealed)).collect();
@@ -56,7 +57,7 @@ impl<'a> Case<'a> {
     /// The triangles, of those that are left, that keep the margin from some cells.
     fn beyond(&self, grid: &Grid, reached: Bits) -> Vec<usize> {
         let margin = self.a.options.margin / grid.cell;
-        let reached = if margin > 0.0 { reached.partly_within(margin * (1.0 + 1e-9)) } else { reached };
+        let reached = if margin > 0.0 { reached.partly_within(margin * (1.0 + RELATIVE_ROUNDING)) } else { reached };
         self.left().filter(|&triangle| !grid.meets(corners(self.a.mesh, triangle), &reached)).collect()
     }
 
@@ -66,12 +67,12 @@ impl<'a> Case<'a> {
 
     fn by_balls(&mut self, interior: &Interior<'_>, cell: f64) {
         let size = self.a.extent.bounds.size();
-        let (least, most) = (LEAST_BALL * cell, (0.95 * interior.depth()).min(0.5 * size.max_element()));
+        let (least, most) = (LEAST_BALL * cell, (LARGEST_BALL * interior.depth()).min(0.5 * size.max_element()));
         let ratio = (most / least).powf(1.0 / MAX_BALLS as f64).max(LEAST_RATIO);
         let radii = std::iter::successors(Some(most), |radius| Some(radius / ratio)).take(MAX_BALLS);
         let radii: Vec<f64> = radii.take_while(|&radius| radius >= least).collect();
         let beyond = |&radius: &f64| {
-            let reached = self.a.reached_by(interior.cover(radius, 0.25 * cell + 0.03 * radius));
+            let reached = self.a.reached_by(interior.cover(radius, COVER_SLACK[0] * cell + COVER_SLACK[1] * radius));
             reached.map_or_else(Vec::new, |reached| self.beyond(&reached.grid, reached.cells))
         };
         let found: Vec<Vec<usize>> = radii.par_iter().map(beyond).collect();

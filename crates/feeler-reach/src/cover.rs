@@ -3,17 +3,14 @@
 //! Centres are found by guessing, and then checked exactly. A poor guess loosens a bound, but never breaks it.
 
 use crate::grid::{corners, middle};
-use crate::thresholds::SHORT_OF_SURFACE;
+use crate::thresholds::{
+    LEAST_CLIMB, LEAST_GAIN, LEAST_PATCH, MAX_CLIMBS, MAX_PATCHES, MAX_POOL, MAX_PUSHES, OVERSHOOT, RECENT_CENTERS,
+    SHORT_OF_SURFACE,
+};
 use feeler_geom::{DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
-
-/// How many of the last centres are tried for a patch before a new one is sought, and how many are kept in all.
-const RECENT: usize = 24;
-const MAX_POOL: usize = 512;
-/// About how many patches the triangles may be cut into.
-const MAX_PATCHES: f64 = 5000.0;
 
 /// What holds for every point of the body's surface.
 #[derive(Clone, Copy, Debug)]
@@ -102,12 +99,12 @@ impl<'a> Interior<'a> {
         seeds.sort_by(|a, b| b.1.total_cmp(&a.1));
         let mut best = *seeds.first()?;
         let mut step = 0.5 * best.1;
-        for _ in 0..24 {
+        for _ in 0..MAX_CLIMBS {
             let around = (0..27).map(|k| DVec3::from([k % 3, k / 3 % 3, k / 9].map(f64::from)) - 1.0);
             let deepest = around.filter_map(|way| depth(best.0 + way * step)).max_by(|a, b| a.1.total_cmp(&b.1));
-            match deepest.filter(|found| found.1 > 1.001 * best.1) {
+            match deepest.filter(|found| found.1 > LEAST_GAIN * best.1) {
                 Some(found) => best = found,
-                None if step < 0.01 * best.1 => break,
+                None if step < LEAST_CLIMB * best.1 => break,
                 None => step *= 0.5,
             }
         }
@@ -124,9 +121,9 @@ impl<'a> Interior<'a> {
 
     /// The centre of a ball in the body near a point of its surface, found by pushing it off the surface.
     fn settle(&self, point: DVec3, inward: DVec3, radius: f64) -> Option<DVec3> {
-        let aim = 1.01 * radius;
+        let aim = OVERSHOOT * radius;
         let mut center = point + inward * aim;
-        for _ in 0..6 {
+        for _ in 0..MAX_PUSHES {
             let foot = self.mesh.project(center).ok()?;
             let inside = self.mesh.contains(center);
             if inside && foot.distance >= radius {
@@ -164,13 +161,13 @@ impl<'a> Interior<'a> {
                         _ => nearest(pool.iter().chain(&fresh), middle, center),
                     };
                     recent.push_front(center);
-                    recent.truncate(RECENT);
+                    recent.truncate(RECENT_CENTERS);
                     seen = sees(center);
                 }
                 let (far, by_middle) = (patch.farthest(center), center.distance(middle));
                 let bent = by_middle + patch.farthest(middle);
                 if (far > span || !seen || bent > path.max(span + 0.5 * radius))
-                    && let Some(halves) = patch.halves(is_whole, self.least_patch.max(0.25 * radius))
+                    && let Some(halves) = patch.halves(is_whole, self.least_patch.max(LEAST_PATCH * radius))
                 {
                     patches.extend(halves.map(|half| (half, false)));
                     continue;

@@ -1,14 +1,10 @@
 //! Cubic cells over a mesh: which of them its triangles meet, and which lie in its material.
 
 use crate::bits::Bits;
+use crate::thresholds::{BORDER_CELLS, CELL_ROUNDING, MAX_ASPECT, WORTH_TURNING};
 use feeler_geom::{Aabb, DMat3, DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::ops::Range;
-
-/// The free cells on each side, so that the border is outside whatever the padding holds.
-const BORDER: f64 = 2.0;
-/// The rounding of a coordinate in cells, with much to spare.
-const ROUNDING: f64 = 1e-7;
 
 pub(crate) fn corners(mesh: &Mesh, triangle: usize) -> [DVec3; 3] {
     mesh.triangles()[triangle].map(|vertex| mesh.vertices()[vertex as usize])
@@ -21,7 +17,7 @@ pub(crate) fn middle([a, b, c]: [DVec3; 3]) -> DVec3 {
 /// The side of a cell such that a box takes about `resolution` cubed cells.
 pub(crate) fn cell_for(size: DVec3, resolution: usize) -> f64 {
     // A flat or slender box still gets a few cells across, and a bounded number along.
-    let size = size.max(DVec3::splat(size.max_element() / 16.0));
+    let size = size.max(DVec3::splat(size.max_element() / MAX_ASPECT));
     size.element_product().cbrt() / resolution as f64
 }
 
@@ -46,7 +42,7 @@ impl Extent {
         let turned = Self { turn, bounds: Aabb::from_points(all().flatten().map(|corner| turn * corner)) };
         let given = Self { turn: DMat3::IDENTITY, bounds: mesh.bounding_box(Pose::IDENTITY) };
         let volume = |extent: &Self| extent.bounds.size().element_product();
-        if volume(&turned) < 0.95 * volume(&given) { turned } else { given }
+        if volume(&turned) < WORTH_TURNING * volume(&given) { turned } else { given }
     }
 }
 
@@ -96,14 +92,14 @@ impl Polygon {
 impl Grid {
     /// Covers a box with `padding` all round.
     pub fn new(Extent { turn, bounds }: Extent, padding: f64, cell: f64, tolerance: f64) -> Self {
-        let padded = bounds.grown(padding + tolerance + BORDER * cell);
+        let padded = bounds.grown(padding + tolerance + BORDER_CELLS * cell);
         let [x, y, z] = (padded.size() / cell).ceil().to_array().map(|count| count as usize);
         Self {
             turn,
             origin: padded.min,
             cell,
             counts: [x.next_multiple_of(64), y, z],
-            slack: tolerance / cell + ROUNDING,
+            slack: tolerance / cell + CELL_ROUNDING,
         }
     }
 

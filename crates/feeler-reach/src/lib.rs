@@ -37,7 +37,6 @@ mod grid;
 mod passages;
 mod plugs;
 mod sealed;
-mod sets;
 mod signature;
 mod simplify;
 mod space;

@@ -2,13 +2,12 @@
 
 use crate::bits::Bits;
 use crate::grid::{Extent, Grid, cell_for, corners, middle};
+use crate::thresholds::{LEAST_PASSAGE_CELL, PASSAGE_RESOLUTION, TOLERANCES};
 use feeler_convex::convex_hull;
 use feeler_geom::{Aabb, DVec3};
 use feeler_mesh::Mesh;
 use rayon::prelude::*;
 use std::ops::Range;
-
-const RESOLUTION: usize = 128;
 
 /// The space between a mesh and its convex hull.
 ///
@@ -52,7 +51,7 @@ fn hull(mesh: &Mesh) -> Option<Mesh> {
 
 /// A triangle lies on the hull if its middle does.
 fn deep(mesh: &Mesh, hull: &Mesh) -> Vec<u32> {
-    let tolerance = 4.0 * mesh.tolerance();
+    let tolerance = TOLERANCES * mesh.tolerance();
     let is_deep = |&triangle: &u32| {
         hull.project(middle(corners(mesh, triangle as usize))).is_ok_and(|foot| foot.distance > tolerance)
     };
@@ -115,9 +114,9 @@ impl Passages {
     /// Finds them. A flat mesh has none.
     pub fn new(mesh: &Mesh) -> Self {
         let extent = Extent::of(mesh);
-        let cell = cell_for(extent.bounds.size(), RESOLUTION).max(16.0 * mesh.tolerance());
+        let cell = cell_for(extent.bounds.size(), PASSAGE_RESOLUTION).max(LEAST_PASSAGE_CELL * mesh.tolerance());
         let Some(hull) = hull(mesh) else { return Self { passages: Vec::new(), deep: Vec::new(), cell } };
-        let (grid, deep) = (Grid::new(extent, cell, cell, 4.0 * mesh.tolerance()), deep(mesh, &hull));
+        let (grid, deep) = (Grid::new(extent, cell, cell, TOLERANCES * mesh.tolerance()), deep(mesh, &hull));
         let (skin, lid, height) = (grid.skin(mesh), grid.skin(&hull), grid.counts[1]);
         let free = grid.core(mesh, &skin).union(&skin).complement();
         let spaces = Parts::new(&grid.core(&hull, &lid).intersection(&free), height, false);

@@ -6,7 +6,7 @@
 use crate::bits::Bits;
 use crate::grid::Grid;
 use crate::space::{Reached, Space};
-use crate::thresholds::{DOOR_GAP, MAX_MERGES, MAX_PLUGS, OPEN_BALL};
+use crate::thresholds::{DOOR_GAP, MAX_MERGES, MAX_PLUGS, RELATIVE_ROUNDING};
 use crate::web::Web;
 use feeler_geom::{Aabb, DVec3};
 
@@ -107,6 +107,6 @@ impl Cavities {
         // What is sheltered only keeps out of whole balls, which the skin never enters.
         let radius = self.radius / self.grid.cell;
         let centers = by_skin.partly_within(radius).complement();
-        centers.shifted_within(OPEN_BALL * radius).union(&self.core).complement().flooded()
+        centers.shifted_within((1.0 - RELATIVE_ROUNDING) * radius).union(&self.core).complement().flooded()
     }
 }

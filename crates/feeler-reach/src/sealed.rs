@@ -1,16 +1,11 @@
 //! Triangles that a closed shell shuts in, however thin its walls are. No grid takes part.
 
 use crate::grid::{corners, middle};
+use crate::thresholds::{MAX_HOSTS, MAX_WALLS, WALL_SHARE};
 use feeler_geom::{Aabb, Pose};
 use feeler_mesh::{Mesh, MeshBuilder};
 use rayon::prelude::*;
 use std::collections::HashMap;
-
-/// Only so many of the largest shells are tried as the wall round others.
-const MAX_HOSTS: usize = 512;
-/// So many shells, of at least this share of the mesh's size, are tried as walls that seal a space together.
-const MAX_WALLS: usize = 32;
-const WALL_SHARE: f64 = 0.15;
 
 type Shell = (Vec<usize>, Aabb);
 

@@ -7,16 +7,13 @@
 //! from one to the other moves no point by more. So w(d, D) >= w(e, D - 2cR) - cR, which bounds a whole square of
 //! directions by its middle. The square with the lowest bound is quartered until the budget is spent.
 
+use crate::thresholds::{
+    BEYOND_THE_BODY, DEPTH_HALVINGS, DIRECTIONS, MAX_CIRCLES, MAX_EDGES, RELATIVE_ROUNDING, SIGNATURE_WORK,
+};
 use feeler_geom::{DVec2, DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
-
-/// How many directions are tried for one bound, at least and at most, and between those how many edges in all.
-const DIRECTIONS: [usize; 2] = [4000, 32_000];
-const WORK: usize = 1_000_000;
-/// Any part of a cap gives a lower bound, so a larger mesh is stood for by about this many of its edges.
-const MAX_EDGES: usize = 3000;
 
 /// How thin a round hole can be that a body is pushed straight into, for each depth.
 ///
@@ -43,7 +40,7 @@ pub struct Signature {
 fn enclosing_radius(points: &[DVec2]) -> f64 {
     let Some(&first) = points.first() else { return 0.0 };
     let (mut support, mut center, mut radius_sq) = ([first; 3], first, 0.0);
-    for _ in 0..32 {
+    for _ in 0..MAX_CIRCLES {
         let farther = |best: (f64, DVec2), &point: &DVec2| {
             let distance_sq = point.distance_squared(center);
             if distance_sq > best.0 { (distance_sq, point) } else { best }
@@ -53,7 +50,7 @@ fn enclosing_radius(points: &[DVec2]) -> f64 {
         let [a, b, c] = support;
         let triples = [[a, b, new], [b, c, new], [c, a, new]].map(|triple| (circle(triple), triple));
         match triples.into_iter().max_by(|x, y| x.0.1.total_cmp(&y.0.1)) {
-            Some((found, triple)) if found.1 > radius_sq * (1.0 + 1e-9) => {
+            Some((found, triple)) if found.1 > radius_sq * (1.0 + RELATIVE_ROUNDING) => {
                 ((center, radius_sq), support) = (found, triple)
             }
             _ => break,
@@ -101,11 +98,11 @@ impl Signature {
 
     /// A depth that the body cannot be pushed into a hole of this radius, if one is found.
     pub(crate) fn depth(&self, radius: f64) -> Option<f64> {
-        let (mut low, mut high) = (0.0, 2.5 * self.reach);
+        let (mut low, mut high) = (0.0, BEYOND_THE_BODY * self.reach);
         if self.bound(high, radius) <= radius {
             return None;
         }
-        for _ in 0..7 {
+        for _ in 0..DEPTH_HALVINGS {
             let middle = 0.5 * (low + high);
             if self.bound(middle, radius) > radius { high = middle } else { low = middle }
         }
@@ -117,14 +114,14 @@ impl Signature {
         let (mut cap, mut squares, mut lowest) = (Vec::new(), Vec::new(), BinaryHeap::new());
         // A square of a cube's face: the face, its middle and its half side. Projecting it on the sphere only shrinks it.
         let mut next: Vec<_> = (0..6).map(|face| (face, DVec2::ZERO, 1.0)).collect();
-        let (mut proved, budget) = (0.0f64, (WORK / self.edges.len()).clamp(DIRECTIONS[0], DIRECTIONS[1]));
+        let (mut proved, budget) = (0.0f64, (SIGNATURE_WORK / self.edges.len()).clamp(DIRECTIONS[0], DIRECTIONS[1]));
         loop {
             for square @ (face, middle, half) in next.drain(..) {
                 let mut direction = [middle.x, middle.y, if face < 3 { 1.0 } else { -1.0 }];
                 direction.rotate_right(face % 3);
                 let error = half * std::f64::consts::SQRT_2 * self.reach;
                 let width = self.width(DVec3::from(direction).normalize(), depth - 2.0 * error, &mut cap);
-                let bound = (width * (1.0 - 1e-9) - error).max(proved);
+                let bound = (width * (1.0 - RELATIVE_ROUNDING) - error).max(proved);
                 lowest.push(Reverse((bound.to_bits(), squares.len())));
                 squares.push(square);
             }

@@ -1,11 +1,10 @@
 //! The options, and the result for one pair.
 
 use crate::arguments::Case;
+use crate::thresholds::{DEFAULT_RESOLUTION, MAX_LENGTH, RESOLUTIONS};
 use crate::{ReachError, Variants};
 use feeler_contact::Shape;
 use feeler_mesh::Mesh;
-
-pub(crate) const RESOLUTIONS: std::ops::RangeInclusive<usize> = 16..=1024;
 
 /// Removes from a mesh what another can never touch. It carries the options.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,7 +51,7 @@ impl Default for Simplifier {
 impl Simplifier {
     /// Keeps whatever can be touched by any rigid motion from outside.
     pub const fn new() -> Self {
-        Self { margin: 0.0, tolerance: 0.0, resolution: 176, straight: false }
+        Self { margin: 0.0, tolerance: 0.0, resolution: DEFAULT_RESOLUTION, straight: false }
     }
 
     /// Also keeps what the other body can come this close to, so that all contacts under this cut-off stay.
@@ -81,7 +80,7 @@ impl Simplifier {
     /// Checks the options.
     pub fn validate(&self) -> Result<(), ReachError> {
         for (option, value) in [("margin", self.margin), ("tolerance", self.tolerance)] {
-            if !(0.0..1e100).contains(&value) {
+            if !(0.0..MAX_LENGTH).contains(&value) {
                 return Err(ReachError::BadLength { option, value });
             }
         }

@@ -3,13 +3,9 @@
 //! A closed part goes whole or not at all. Where it stays, its walls that are out of reach are thinned by edge
 //! collapses that move no point of the surface: those within a flat area, or along a straight crease.
 
+use crate::thresholds::{LEAST_HEIGHT, MAX_VALENCE};
 use feeler_geom::DVec3;
 use feeler_mesh::{Mesh, MeshBuilder};
-
-/// A vertex of more triangles stays, which keeps the work linear and the triangles from becoming needles.
-const MAX_VALENCE: usize = 24;
-/// A collapse may shrink a triangle's height to this part of its longest side, and no further.
-const LEAST_HEIGHT: f64 = 1e-4;
 
 struct Walls<'a> {
     mesh: &'a Mesh,

@@ -4,10 +4,9 @@
 //! weakens the bound. Lengths within this file are in cells, unless they are said to be otherwise.
 
 use crate::grid::cell_for;
-use crate::sets::DisjointSets;
 use crate::space::{Reached, Space};
 use crate::thresholds::{CELLS_PER_PLUG, MAX_DETOUR, MAX_WEB_TRIANGLES, SHORT_OF_SURFACE, WEB_RESOLUTION};
-use feeler_geom::{Aabb, DVec3, Pose};
+use feeler_geom::{Aabb, DVec3, DisjointSets, Pose};
 use feeler_mesh::Mesh;
 use feeler_mesh::internal::is_crossed;
 use rayon::prelude::*;

@@ -2,13 +2,11 @@
 
 use crate::Groups;
 use crate::hulls::{Extent, Hulls, Part, Wear, largest_move};
+use crate::thresholds::bodies::{CALM_STEPS, SHIFT_ROUNDING};
 use feeler_contact::Shape;
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_mesh::{Mesh, MeshError, VariantSet};
 use std::sync::Arc;
-
-/// A shape that was changed in an unknown way is split again once it has stayed the same for this many steps.
-const CALM_STEPS: u8 = 16;
 
 /// In one step, each point of a body has moved by `shift`, give or take `spread`.
 #[derive(Clone, Copy, Default)]
@@ -45,7 +43,7 @@ pub(crate) fn rigid_motion([from, to]: [Pose; 2], center: DVec3, radius: f64) ->
     let chord = 2.0 * (to.rotation() * from.rotation().conjugate()).xyz().length();
     let shift = (to.translation() - from.translation()) + (to.transform_vector(center) - from.transform_vector(center));
     // Two bodies that jump far together lose digits of the difference of their shifts.
-    (shift, chord * radius + 4.0 * f64::EPSILON * shift.abs().max_element())
+    (shift, chord * radius + SHIFT_ROUNDING * shift.abs().max_element())
 }
 
 /// Where a body stood at the last step, and the sphere that held it in its own frame.

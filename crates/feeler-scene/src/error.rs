@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use crate::BodyId;
+use crate::thresholds::bodies::MAX_LENGTH;
 use feeler_contact::QueryError;
 use feeler_geom::PoseError;
 use feeler_mesh::MeshError;
@@ -44,5 +45,5 @@ pub enum SceneError {
 /// Checks a number that may be zero.
 pub(crate) fn check_size(option: &'static str, value: f64) -> Result<(), QueryError> {
     let expected = "a finite number that is not negative";
-    if (0.0..1e100).contains(&value) { Ok(()) } else { Err(QueryError::BadOption { option, value, expected }) }
+    if (0.0..MAX_LENGTH).contains(&value) { Ok(()) } else { Err(QueryError::BadOption { option, value, expected }) }
 }

@@ -4,9 +4,12 @@
 //! engines.
 
 use crate::body::{Body, rigid_motion};
-use crate::internal::bytes;
+use crate::diagnostics::bytes;
 use crate::pair::{Tally, Task};
 use crate::shared_tracker::{SharedTracker, Source};
+use crate::thresholds::lists::{
+    LIFETIMES, LIST_BUDGET, LONGEST_SIDE, SKINS, STEPS_AFTER_GIVING_UP, TRIANGLES_ON_A_SPHERE,
+};
 use crate::{BodyId, Counters, Event, EventKind};
 use feeler_contact::backend::{Findings, PairMemory, Past, Request, angle, bodies};
 use feeler_contact::{Contact, State, Tracker};
@@ -17,13 +20,6 @@ use std::mem::take;
 
 /// The id of a contact that has just begun, until the step numbers them all in order.
 pub(crate) const UNNUMBERED: u64 = u64::MAX;
-/// The thickest and the thinnest skin of a list, as shares of the side of a triangle. A list grows quickly beyond that.
-const SKINS: [f64; 2] = [0.15, 0.04];
-/// A list is made to last this many steps at the present speed, and is not made if it would last less than the second.
-const LIFETIMES: [f64; 2] = [48.0, 4.0];
-/// A list that takes more tests than this is given up. Where much is within reach, the cones of the trees do better.
-const LIST_BUDGET: u64 = 400;
-const STEPS_AFTER_GIVING_UP: u8 = 64;
 
 /// The buffers of one thread.
 #[derive(Default)]
@@ -56,7 +52,7 @@ pub(crate) struct Narrow {
 
 /// About the side of a triangle, if they are spread evenly over a sphere.
 fn triangle_side(body: &Body, mesh: &Mesh) -> f64 {
-    body.extent.radius * (30.0 / mesh.triangles().len() as f64).sqrt().min(0.5)
+    body.extent.radius * (TRIANGLES_ON_A_SPHERE / mesh.triangles().len() as f64).sqrt().min(LONGEST_SIDE)
 }
 
 impl Facets {

@@ -1,20 +1,12 @@
 //! One pair of the broad phase on its way through the hull level and the narrow search (Montanari, Algorithm 6).
 
 use crate::body::Body;
-use crate::internal::{Levels, bytes};
+use crate::diagnostics::{Levels, bytes};
 use crate::narrow::{Narrow, Searcher, UNNUMBERED, is_buried, true_bound};
+use crate::thresholds::pair::{CLEAR_BODIES, CLEAR_SPHERES, MAX_REST, STALE_FRONT};
 use crate::{BodyId, Counters, Event, EventKind};
 use feeler_contact::{Contact, Query};
 use feeler_geom::DVec3;
-
-/// Hulls that meet while their bodies do not are left alone for twice as many steps each time, up to this.
-const MAX_REST: u8 = 16;
-/// Two spheres stand in for GJK when their gap is this share of the smaller, so that the bound will last.
-const CLEAR_SPHERES: f64 = 0.5;
-/// The true distance of two bodies is worth remembering from this share of the smaller on.
-const CLEAR_BODIES: f64 = 0.05;
-/// A front starts again from the roots after a motion of this share of the smaller body.
-const STALE_FRONT: f64 = 0.5;
 
 /// Two bodies whose boxes meet.
 pub(crate) struct Pair {

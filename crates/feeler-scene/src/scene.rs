@@ -2,10 +2,11 @@
 
 use crate::body::Body;
 use crate::broad::Broad;
+use crate::diagnostics::Levels;
 use crate::error::check_size;
-use crate::internal::Levels;
 use crate::pair::Pair;
 use crate::step::Buffers;
+use crate::thresholds::bodies::DEFAULT_SKIN;
 use crate::{BodyId, Counters, Event, Groups, SceneError};
 use feeler_contact::backend::contact_span;
 use feeler_contact::{Contact, Query, Shape};
@@ -13,8 +14,6 @@ use feeler_geom::{DVec3, Pose};
 use feeler_mesh::VariantSet;
 use std::fmt;
 use std::sync::atomic::{AtomicU32, Ordering};
-
-const DEFAULT_SKIN: f64 = 0.1;
 
 /// Many bodies, and all the contacts among them.
 ///

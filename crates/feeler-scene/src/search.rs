@@ -1,9 +1,11 @@
 //! Questions about the bodies as they are now, which need no step: the nearest body, overlaps, and near facets.
 
 use crate::body::Body;
-use crate::broad::{Branch, near_pairs};
+use crate::broad::near_pairs_up_to;
 use crate::error::check_size;
+use crate::thresholds::threads::PAIRS_PER_JOB;
 use crate::{BodyId, Scene, SceneError};
+use feeler_bvh::{BestFirst, Branch, Hierarchy, Step, Visitor};
 use feeler_contact::backend::bodies;
 use feeler_contact::{Gap, QueryError, Shape, State, Tracker};
 use feeler_geom::{Aabb, DVec3, Pose, PoseError};
@@ -11,10 +13,6 @@ use feeler_mesh::{Mesh, MeshError};
 use rayon::prelude::*;
 use std::any::Any;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-/// The fewest pairs of bodies that are worth waking a thread.
-const PAIRS_PER_JOB: usize = 8;
 
 /// A triangle of one body near a triangle of another. Pairs of values hold A's first.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -30,10 +28,78 @@ pub struct FacetPair {
     pub distance: f64,
 }
 
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Open {
+/// A node of the hierarchy over all bodies as they are now.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Place {
+    /// Above the two trees of the broad phase, and the bodies that have changed since those were brought up to date.
+    Top,
     Branch(usize, Branch),
     Body(u32),
+}
+
+struct Places<'a>(&'a Scene);
+
+impl Hierarchy for Places<'_> {
+    type Node = Place;
+
+    fn children(&self, place: Place) -> impl IntoIterator<Item = Place> {
+        let (scene, broad) = (self.0, &self.0.broad);
+        let (changed, branches, listed): (&[u32], _, _) = match place {
+            Place::Top => (&scene.touched, [0, 1].map(|tree| Some((tree, broad.trees[tree].root()?))), None),
+            Place::Branch(tree, branch) => match branch.children() {
+                Some(halves) => (&[], halves.map(|half| Some((tree, half))), None),
+                None => (&[], [None; 2], Some((tree, broad.trees[tree].items(branch)))),
+            },
+            Place::Body(_) => (&[], [None; 2], None),
+        };
+        let current = listed.into_iter().flat_map(move |(tree, items)| {
+            let is_current =
+                move |&slot: &u32| broad.counts(tree, slot) && scene.body_at(slot).is_some_and(|body| !body.touched);
+            items.iter().map(|&(_, slot)| slot).filter(is_current)
+        });
+        let branches = branches.into_iter().flatten().map(|(tree, branch)| Place::Branch(tree, branch));
+        changed.iter().copied().chain(current).map(Place::Body).chain(branches)
+    }
+}
+
+/// The search for the body that is nearest to a shape.
+struct NearestBody<'a, F> {
+    scene: &'a Scene,
+    shape: &'a Shape,
+    pose: Pose,
+    probe: Aabb,
+    range: f64,
+    accept: F,
+    best: Result<Option<(BodyId, Gap)>, QueryError>,
+}
+
+impl<F: FnMut(BodyId) -> bool> Visitor<Place, Step> for NearestBody<'_, F> {
+    fn lower_bound(&mut self, place: Place) -> Option<f64> {
+        match place {
+            Place::Top => Some(0.0),
+            Place::Branch(tree, branch) => Some(self.scene.broad.trees[tree].bounds(branch).distance(&self.probe)),
+            Place::Body(slot) => Some(self.scene.body_at(slot)?.bounds().distance(&self.probe)),
+        }
+    }
+
+    fn visit(&mut self, place: Place, lower_bound: f64) -> Step {
+        let Some(best) = self.best.as_mut().ok().filter(|_| lower_bound <= self.range) else { return Step::Stop };
+        let Place::Body(slot) = place else { return Step::Open };
+        let id = self.scene.id_at(slot);
+        let Some(body) = self.scene.body_at(slot).filter(|_| (self.accept)(id)) else { return Step::Skip };
+
+        // The bits of distances order as they do.
+        let rank = |id: BodyId, gap: &Gap| (Reverse(gap.state), gap.distance.to_bits(), id);
+        match Tracker::new(&body.shape, self.shape, self.scene.query).gap_within(body.pose, self.pose, self.range) {
+            Ok(Some(gap)) if best.as_ref().is_none_or(|old| rank(id, &gap) < rank(old.0, &old.1)) => {
+                self.range = gap.distance;
+                *best = Some((id, gap));
+            }
+            Ok(_) => {}
+            Err(error) => self.best = Err(error),
+        }
+        Step::Skip
+    }
 }
 
 /// The meshes of a body, with their indices and their poses in the world.
@@ -67,45 +133,14 @@ impl Scene {
         &self,
         shape: &Shape,
         pose: Pose,
-        mut range: f64,
-        mut accept: impl FnMut(BodyId) -> bool,
+        range: f64,
+        accept: impl FnMut(BodyId) -> bool,
     ) -> Result<Option<(BodyId, Gap)>, SceneError> {
         check_size("the range", if range == f64::INFINITY { 0.0 } else { range })?;
         let probe = shape.rough_box(pose);
-        // The bits of distances order as they do.
-        let entry = |bounds: &Aabb, open: Open| Reverse((bounds.distance(&probe).to_bits(), open));
-        let of_body = |slot: u32| Some(entry(&self.body_at(slot)?.bounds(), Open::Body(slot)));
-        let of_branch = |tree: usize, branch| entry(self.broad.trees[tree].bounds(branch), Open::Branch(tree, branch));
-        let roots = (0..2).filter_map(|tree| Some(of_branch(tree, self.broad.trees[tree].root()?)));
-        let mut open: BinaryHeap<_> = self.touched.iter().copied().filter_map(of_body).chain(roots).collect();
-        let mut best: Option<(BodyId, Gap)> = None;
-        while let Some(Reverse((_, next))) = open.pop().filter(|Reverse((bits, _))| f64::from_bits(*bits) <= range) {
-            match next {
-                Open::Branch(tree, branch) => match branch.children() {
-                    Some(children) => open.extend(children.map(|child| of_branch(tree, child))),
-                    None => {
-                        let is_current = |slot: &u32| {
-                            self.broad.counts(tree, *slot) && self.body_at(*slot).is_some_and(|body| !body.touched)
-                        };
-                        let slots = self.broad.trees[tree].items_of(branch).iter().map(|&(_, slot)| slot);
-                        open.extend(slots.filter(is_current).filter_map(of_body));
-                    }
-                },
-                Open::Body(slot) => {
-                    let id = self.id_at(slot);
-                    let Some(body) = self.body_at(slot).filter(|_| accept(id)) else { continue };
-                    let found = Tracker::new(&body.shape, shape, self.query).gap_within(body.pose, pose, range)?;
-                    let rank = |id: BodyId, gap: &Gap| (Reverse(gap.state), gap.distance.to_bits(), id);
-                    if let Some(gap) =
-                        found.filter(|gap| best.as_ref().is_none_or(|old| rank(id, gap) < rank(old.0, &old.1)))
-                    {
-                        range = gap.distance;
-                        best = Some((id, gap));
-                    }
-                }
-            }
-        }
-        Ok(best)
+        let mut search = NearestBody { scene: self, shape, pose, probe, range, accept, best: Ok(None) };
+        BestFirst::default().descend(&Places(self), Place::Top, &mut search);
+        Ok(search.best?)
     }
 
     /// Every pair of bodies that overlap, however deeply, with a point that they share. It needs no step, so it can
@@ -159,7 +194,8 @@ impl Scene {
             return self.pairs.iter().filter(|pair| pair.bound <= boundaries).map(|pair| pair.slots).collect();
         }
         let all: Vec<_> = (0..self.slots.len() as u32).filter_map(|slot| Some((slot, self.body_at(slot)?))).collect();
-        let pairs = near_pairs(&all.iter().map(|(_, body)| body.bounds()).collect::<Vec<_>>(), boxes).into_iter();
-        pairs.filter(|&[a, b]| all[a].1.groups.allows(all[b].1.groups)).map(|pair| pair.map(|at| all[at].0)).collect()
+        let bounds: Vec<_> = all.iter().map(|(_, body)| body.bounds()).collect();
+        let pairs = near_pairs_up_to(&bounds, boxes, usize::MAX, |[a, b]| all[a].1.groups.allows(all[b].1.groups));
+        pairs.into_iter().flatten().map(|pair| pair.map(|at| all[at].0)).collect()
     }
 }

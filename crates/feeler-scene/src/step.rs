@@ -3,9 +3,12 @@
 //! Threads work on separate runs of bodies or pairs, and what they find is joined in the order of those runs.
 
 use crate::body::Motion;
+use crate::diagnostics::bytes;
 use crate::hulls::Hulls;
-use crate::internal::bytes;
 use crate::pair::{Pair, Tally, Task, Workspace};
+use crate::thresholds::threads::{
+    MOVES_PER_JOB, PAIRS_PER_STEP, RUNS, SEARCHES_PER_JOB, STEPS_PER_CALL, WORTH_THREADS,
+};
 use crate::{Counters, EventKind, Scene, SceneError};
 use feeler_contact::Shape;
 use feeler_contact::backend::{is_parallel, revision};
@@ -14,14 +17,6 @@ use rayon::prelude::*;
 use std::collections::HashMap;
 use std::mem::take;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
-
-/// The fewest bodies to move, and to find neighbours for, that are worth waking a thread.
-const MOVES_PER_JOB: usize = 2048;
-const SEARCHES_PER_JOB: usize = 128;
-/// The same in steps of the narrow search: about 50 µs.
-const WORTH_THREADS: u64 = 1000;
-/// The pairs are cut into about this many runs, so that a few costly ones do not hold up a step.
-const RUNS: usize = 256;
 
 /// What a step keeps for the next, to save work and allocations.
 #[derive(Default)]
@@ -194,8 +189,9 @@ impl Scene {
     fn examine_pairs(&mut self, before: &Counters) -> Result<(), SceneError> {
         let (mut pairs, mut tallies) = (take(&mut self.pairs), take(&mut self.buffers.tallies));
         self.counters.broad_pairs = pairs.len() as u64;
-        let load = before.narrow_work.steps() + 8 * before.gjk_calls + self.counters.broad_pairs / 8;
-        let shared = is_parallel(&self.query) && load + 8 * self.counters.boxes_renewed >= WORTH_THREADS;
+        let load =
+            before.narrow_work.steps() + STEPS_PER_CALL * before.gjk_calls + self.counters.broad_pairs / PAIRS_PER_STEP;
+        let shared = is_parallel(&self.query) && load + STEPS_PER_CALL * self.counters.boxes_renewed >= WORTH_THREADS;
         let length = pairs.len().div_ceil(if shared { RUNS } else { 1 }).max(1);
         let runs = pairs.len().div_ceil(length);
         tallies.resize_with(tallies.len().max(runs), Tally::default);

@@ -7,7 +7,7 @@ use crate::Part;
 use crate::pattern::without_numbers;
 use crate::thresholds::{MAX_CANDIDATES, SAME_BOX};
 use feeler_geom::Aabb;
-use feeler_scene::internal::near_pairs_up_to;
+use feeler_scene::near_pairs_up_to;
 use rayon::prelude::*;
 use std::collections::HashMap;
 

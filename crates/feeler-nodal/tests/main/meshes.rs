@@ -2,7 +2,7 @@
 
 use crate::brute::Surface;
 use crate::{at, block, pad, weighted_point};
-use feeler_geom::{Rng};
+use feeler_geom::Rng;
 use feeler_nodal::{DVec3, Mesh, NodeTracker, Pose, Shape, Support};
 
 fn floor() -> Mesh {

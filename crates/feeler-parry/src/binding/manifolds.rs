@@ -13,9 +13,7 @@ use super::source::{Lent, is_ours};
 use super::{Dispatcher, pose_from_parry};
 use crate::error::Failure;
 use crate::search::{Refresh, Touch, Tracked};
-
-/// Contacts can share a manifold if the cosine between their normals is above this, which is that of 5°.
-const ONE_NORMAL: f64 = 0.996;
+use crate::thresholds::binding::ONE_NORMAL;
 
 /// A clone starts afresh.
 #[derive(Default)]

@@ -13,6 +13,7 @@ use super::stand_in::{StandIn, may_be_nested, note_bounded};
 use super::{pose_from_parry, pose_to_parry, shape_from_parry};
 use crate::ConvertError;
 use crate::bulk::{moments, thickness};
+use crate::thresholds::binding::{DEFLECTION, ON_SKIN};
 use feeler_brep::Solid;
 use feeler_contact::{Aabb, DVec3, Feature, FeatureKind, Pose, Shape, ShapeError};
 use feeler_geom::DMat3;
@@ -20,12 +21,8 @@ use feeler_mesh::{Mesh, VariantSet};
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-/// The mass comes from triangles that lie within this share of a solid's size of its faces.
-const DEFLECTION: f64 = 1e-4;
 /// Parry packs a feature's number into this many bits.
 pub(super) const FEATURE_BITS: u64 = (1 << 30) - 1;
-/// A point is on the skin if it is outside by less than this many roundings of the largest coordinate.
-const ON_SKIN: f64 = 4.0;
 
 /// A Feeler shape with mass properties, as a custom parry shape. It is a cheap shared handle.
 ///

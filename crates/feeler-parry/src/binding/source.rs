@@ -11,11 +11,9 @@ use super::{ExactShape, pose_from_parry};
 use crate::ConvertError;
 use crate::bulk::thickness;
 use crate::search::{Extent, Pieces, Plane, Region, Source};
+use crate::thresholds::binding::ENDLESS;
 use feeler_contact::{Aabb, DVec3, Pose, Shape};
 use feeler_mesh::VariantSet;
-
-/// Parry bounds a half-space by half its largest number. No real shape is this large.
-const ENDLESS: f64 = 1e30;
 
 pub(super) struct Lent<'a>(pub &'a dyn ParryShape);
 

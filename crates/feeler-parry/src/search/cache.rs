@@ -7,12 +7,11 @@ use super::patch::Patch;
 use super::primitive::{Core, Primitive};
 use super::source::Pieces;
 use crate::ConvertError;
+use crate::thresholds::conversion::GENERATION_BYTES;
 use feeler_contact::{Pose, Shape};
 use std::collections::HashMap;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// Once this many bytes have been used or added, what was not among them is dropped.
-const GENERATION_BYTES: usize = 64 << 20;
 /// Starts the key of a patch. That of a primitive starts with a small number.
 const PATCH: u64 = u64::MAX;
 

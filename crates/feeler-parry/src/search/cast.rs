@@ -6,18 +6,8 @@
 use super::flight::{Flight, window};
 use super::pair::{Near, Pair, Touch};
 use crate::error::Failure;
+use crate::thresholds::cast::{DEEPENING, LEAST_STEP, MAX_STEPS, MAX_STRETCHES, SAME_WALL};
 use feeler_contact::{DVec3, Pose, Query, QueryError, State};
-
-/// Past a shape of many pieces, the flight is cut into stretches as long as the other shape, but no more than this many.
-const MAX_STRETCHES: f64 = 1024.0;
-/// Shapes in touch are moved in at most this many steps.
-const MAX_STEPS: u32 = 100_000;
-/// A step is no shorter than this share of the pair's size, even between sheets, which have no depth.
-const LEAST_STEP: f64 = 1e-3;
-/// Two contacts are on the same wall if the cosine between their normals is above this.
-const SAME_WALL: f64 = 0.87;
-/// A contact may be this many times as deep as the last ones and its own speed explain.
-const DEEPENING: f64 = 1.1;
 
 /// What becomes of shapes that are within the clearance from the start.
 #[derive(Clone, Copy)]

@@ -2,13 +2,9 @@
 
 use super::source::Extent;
 use crate::error::Failure;
+use crate::thresholds::cast::{BALL_SLACK, TURNS};
 use feeler_contact::{DVec3, Motion, Pose};
 use std::f64::consts::TAU;
-
-/// Two bodies that both spin in place need never repeat a pose. They are followed for this many turns of the slower.
-const TURNS: f64 = 8.0;
-/// Bounding balls are widened by this factor, so that a cast starts well before they meet.
-const BALL_SLACK: f64 = 1.01;
 
 /// A pivot moves along a line, and the body turns about it. The velocities are along the world's axes.
 #[derive(Clone, Copy)]

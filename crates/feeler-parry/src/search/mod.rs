@@ -20,6 +20,7 @@ pub(crate) use primitive::{Core, Primitive};
 pub(crate) use source::{Extent, Pieces, Plane, Region, Source};
 pub(crate) use tracked::{Refresh, Tracked};
 
+use crate::thresholds::defaults::{DEFAULT_ANGLE, DEFAULT_POINTS};
 use cache::Cache;
 use std::fmt;
 use std::sync::Arc;
@@ -44,7 +45,13 @@ struct Shared {
 
 impl Searcher {
     pub fn new(epsilon: f64) -> Self {
-        Self { angle: 5f64.to_radians(), max_depth: None, conformal_points: 8, epsilon, shared: Arc::default() }
+        Self {
+            angle: DEFAULT_ANGLE,
+            max_depth: None,
+            conformal_points: DEFAULT_POINTS,
+            epsilon,
+            shared: Arc::default(),
+        }
     }
 
     pub fn count_failure(&self) {

@@ -4,20 +4,8 @@ use super::Searcher;
 use super::patch::{Patch, RimContact};
 use super::source::{Extent, Pieces, Region, Source};
 use crate::error::Failure;
+use crate::thresholds::pair::{BOUND_SLACK, DEPTH, FAR, LEAN, LEAN_STEP, LEAST_SLOPE, POSE_ROUNDINGS, SADDLE};
 use feeler_contact::{Aabb, Contact, ContactKind, DVec3, FeatureKind, Gap, Pose, Query, State, Tracker};
-
-/// The local search is trusted down to this share of the smaller shape's thickness.
-const DEPTH: f64 = 0.25;
-/// Parry's callers pass their largest number for "any".
-const FAR: f64 = 1e30;
-/// A neighbour that leans towards a contact's normal by a smaller sine than this does not lean.
-const LEAN: f64 = 1e-3;
-/// The lean is measured over this share of the pair's size.
-const LEAN_STEP: f64 = 1e-4;
-/// A distance between points that parry has projected is widened by this factor, to be sure that it is an upper bound.
-const BOUND_SLACK: f64 = 1.01;
-/// On a saddle, the lesser curvature is over this share of the greater. On a fine thread it is 25 times that.
-const SADDLE: f64 = 1e-5;
 
 pub(crate) struct Pair<'a> {
     pub(super) searcher: &'a Searcher,
@@ -179,7 +167,7 @@ impl<'a> Pair<'a> {
 
     /// Directions that differ by less are the same.
     pub(super) fn least_slope(&self) -> f64 {
-        (8.0 * self.searcher.epsilon).max(1e-7)
+        (POSE_ROUNDINGS * self.searcher.epsilon).max(LEAST_SLOPE)
     }
 
     /// How deep the local search is trusted. The far side of a wall gives false contacts only beyond the thickness of

@@ -8,18 +8,11 @@ use super::cache::Cache;
 use super::primitive::{Core, Primitive};
 use super::source::Pieces;
 use crate::ConvertError;
+use crate::thresholds::patch::{FACING, ON_FACE, SAME_PLANE};
 use feeler_contact::{DVec3, Pose, Shape};
 use feeler_mesh::Mesh;
 use std::collections::HashMap;
 use std::sync::Arc;
-
-/// Triangles share a plane if their normals, and their offsets as a share of the patch's size, round to the same
-/// multiple of this. It is above the noise of `f32`, and a crease this shallow hides nothing.
-const SAME_PLANE: f64 = 1e-5;
-/// A normal whose cosine with its part's is within this of 1 is that of the face.
-const ON_FACE: f64 = 1e-12;
-/// A contact on a rim that penetrates is turned to its face's normal if their cosine is above this, and else dropped.
-const FACING: f64 = 0.5;
 
 #[derive(Clone)]
 pub(crate) struct Patch {

@@ -2,6 +2,7 @@
 
 use super::rounded::rounded;
 use crate::ConvertError;
+use crate::thresholds::conversion::{MAX_RADIUS, THINNEST};
 use feeler_brep::Solid;
 use feeler_contact::backend::{Wire, revision, shape_of};
 use feeler_contact::{DQuat, DVec3, Pose, Shape};
@@ -9,11 +10,6 @@ use feeler_convex::convex_hull;
 use feeler_mesh::Mesh;
 use std::f64::consts::FRAC_PI_2;
 use std::sync::Arc;
-
-/// A solid is at least this thick as a share of its size, which is well above its tolerance. A thinner box is a
-/// polygon, a thinner pin its axis, and a thinner disc is given this height.
-const THINNEST: f64 = 3e-8;
-const MAX_RADIUS: f64 = 1e30;
 
 #[derive(Clone)]
 pub(crate) enum Core {

@@ -2,6 +2,7 @@
 
 use super::primitive::Primitive;
 use crate::ConvertError;
+use crate::thresholds::conversion::REGION_CELLS;
 use feeler_contact::{Aabb, DQuat, DVec3, Pose, Shape};
 use feeler_mesh::VariantSet;
 
@@ -66,13 +67,10 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    /// A region's grid has about this many cells along its box.
-    const CELLS: f64 = 8.0;
-
     /// A somewhat larger region on a grid, so that queries in about the same place gather the same pieces.
     pub fn widened(&self) -> Self {
         let longest = self.aabb.size().max_element();
-        let cell = power_of_two(if longest > 0.0 { longest } else { self.reach.max(f64::EPSILON) }) / Self::CELLS;
+        let cell = power_of_two(if longest > 0.0 { longest } else { self.reach.max(f64::EPSILON) }) / REGION_CELLS;
         let aabb = Aabb::from_points([(self.aabb.min / cell).floor() * cell, (self.aabb.max / cell).ceil() * cell]);
         Self { aabb, reach: ((self.reach / cell).ceil() + 1.0) * cell }
     }

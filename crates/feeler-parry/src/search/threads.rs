@@ -4,16 +4,8 @@
 //! first. On a floor or in a bore that does no harm. On a thread, whose lead angle is half of that, it makes a nut jam.
 
 use super::pair::{Footing, Touch};
+use crate::thresholds::threads::{EQUAL, MERGED, WRAPPED, WRAPPED_COSINE};
 use feeler_contact::DVec3;
-
-/// The cosine above which rapier merges two normals, less a little for rounding.
-const MERGED: f64 = 0.9959;
-/// Normals this near are merged without harm.
-const EQUAL: f64 = 1e-4;
-/// Curved contacts wrap round a body if they face in this many directions. Each then has others that can take its load.
-const WRAPPED: usize = 4;
-/// And if two of those have a cosine below this, which is that of 40°. Rough ground has no such pair.
-const WRAPPED_COSINE: f64 = 0.766;
 
 /// The first of some normals that rapier would merge another with.
 fn leader_of(leaders: &[DVec3], normal: DVec3) -> Option<DVec3> {

@@ -5,24 +5,11 @@ use super::patch::Patch;
 use super::source::{Region, Source, power_of_two};
 use super::{Searcher, threads};
 use crate::error::Failure;
+use crate::thresholds::tracked::{
+    DEEPENING, DEPTH_SLACK, FLAT_REST, LEAST_DEPTH, REST, REST_PER_PREDICTION, THREAD_POINTS,
+};
 use feeler_contact::backend::revision;
 use feeler_contact::{DVec3, Pose};
-
-/// A pair that has moved by less than this share of its size since the last search is at rest. Carried along, its gaps
-/// are then off by about the square of this.
-const REST: f64 = 1e-5;
-/// Where no contact is on anything curved, the points stay put and the motion may be this share of the size.
-const FLAT_REST: f64 = 1e-3;
-/// But no more than this share of the prediction, within which the next contacts are already known.
-const REST_PER_PREDICTION: f64 = 0.1;
-/// A contact may be this many times as deep as the deepest of the last search, plus what the bodies have moved.
-const DEEPENING: f64 = 1.5;
-/// The depth of the search is never less than this share of the most that it may be.
-const LEAST_DEPTH: f64 = 1.0 / 64.0;
-/// A new depth costs the tracker its memory, so it is kept until it is this many times too large.
-const DEPTH_SLACK: f64 = 8.0;
-/// A flank may be one face of many turns. On fewer points than this, a nut wobbles and loses speed.
-const THREAD_POINTS: usize = 24;
 
 /// What has become of the contacts.
 pub(crate) enum Refresh<'a> {

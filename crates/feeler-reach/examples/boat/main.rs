@@ -6,7 +6,7 @@
 mod model;
 
 use feeler_contact::{DVec3, Pose, Query, Report, Shape, distance};
-use feeler_geom::{Rng};
+use feeler_geom::Rng;
 use feeler_reach::{Mesh, Simplifier};
 use std::fmt::Write;
 use std::time::{Duration, Instant};

@@ -1,7 +1,7 @@
 //! The void ratio away from the walls, which loosen the layers next to them.
 
 use crate::pack::Pack;
-use feeler_geom::{Rng};
+use feeler_geom::Rng;
 use feeler_mesh::Mesh;
 use feeler_scene::DVec3;
 use std::error::Error;

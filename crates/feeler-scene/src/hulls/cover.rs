@@ -1,5 +1,6 @@
 //! Small convex cells that together cover the whole boundary of a shape: a mesh's triangles, or boxes of a hierarchy.
 
+use crate::thresholds::hulls::{MAX_BOXES, MAX_TRIANGLES, TOLERANCES};
 use feeler_contact::Shape;
 use feeler_contact::backend::{Boundary, Scratch, bodies};
 use feeler_geom::{DVec3, Frame, Obb, Pose};
@@ -7,12 +8,6 @@ use feeler_mesh::Mesh;
 use std::any::Any;
 use std::collections::VecDeque;
 use std::ops::Range;
-
-/// A shape gets about this many cells at most, unless it has more bodies than that.
-const MAX_TRIANGLES: usize = 4096;
-const MAX_BOXES: usize = 512;
-/// A contact may be off its piece, and beyond the cut-off, by a tolerance or two.
-pub(super) const TOLERANCES: f64 = 4.0;
 
 pub(super) struct Cell {
     /// Its range of [`Cover::corners`].

@@ -3,19 +3,13 @@
 mod cover;
 mod split;
 
-use cover::{Cover, TOLERANCES};
+use crate::thresholds::hulls::{CONCAVITY, POSE_ROUNDING, ROUNDING, SPOILED, TOLERANCES};
+use cover::Cover;
 use feeler_contact::Shape;
 use feeler_contact::backend::{Scratch, bodies};
 use feeler_convex::{Convex, SupportMap, Vertices};
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_mesh::Mesh;
-
-/// A part is convex enough when its hull stands out of the body by no more than this share of the body's radius.
-const CONCAVITY: f64 = 0.04;
-/// Parts are spoiled when the body has changed its form by this share of its radius.
-const SPOILED: f64 = 0.1;
-/// Covers the rounding of hulls, of GJK and of 1e8 steps of motion, as a share of the largest coordinate.
-const ROUNDING: f64 = 1e-7;
 
 pub(crate) struct Node {
     hull: Convex,
@@ -61,7 +55,7 @@ impl Extent {
     pub fn placed(&self, pose: Pose) -> Aabb {
         let (mut aabb, center) = (self.aabb.transformed(pose), pose.transform_point(self.center));
         (aabb.min, aabb.max) = (aabb.min.max(center - self.radius), aabb.max.min(center + self.radius));
-        aabb.grown(16.0 * f64::EPSILON * center.abs().max_element())
+        aabb.grown(POSE_ROUNDING * center.abs().max_element())
     }
 }
 

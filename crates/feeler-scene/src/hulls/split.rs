@@ -4,19 +4,12 @@
 
 use super::Node;
 use super::cover::{Cell, Cover};
+use crate::thresholds::hulls::{GAUGE_ACCURACY, LEAST_SHARE, MAX_PARTS, SAMPLE_BUDGET, SAMPLES};
 use feeler_contact::{Query, Shape, Tracker};
 use feeler_convex::{Convex, Kind};
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_mesh::Mesh;
 use std::ops::Range;
-
-const MAX_PARTS: usize = 64;
-/// How many of a hull's largest facets are sampled.
-const SAMPLES: usize = 24;
-/// The steps that one sample may take on a shape that is not a mesh.
-const SAMPLE_BUDGET: u64 = 20_000;
-/// Each side of a cut gets at least one cell in this many, which bounds the depth of the tree.
-const LEAST_SHARE: usize = 6;
 
 /// A part that is not convex enough, and the plane to cut it by.
 struct Cut {
@@ -100,7 +93,7 @@ fn cut(nodes: &[Node], node: usize, cells: Range<usize>, gauge: &mut Gauge<'_>, 
 
 /// Grows the tree below its root, which is the only node so far.
 pub(super) fn split(nodes: &mut Vec<Node>, shape: &Shape, cover: &mut Cover, tolerance: f64, rounding: f64) {
-    let Some(mut gauge) = Gauge::new(shape, 0.25 * tolerance) else { return };
+    let Some(mut gauge) = Gauge::new(shape, GAUGE_ACCURACY * tolerance) else { return };
     let mut open: Vec<_> = cut(nodes, 0, 0..cover.cells.len(), &mut gauge, tolerance).into_iter().collect();
     for _ in 1..MAX_PARTS {
         open.sort_by(|a, b| a.concavity.total_cmp(&b.concavity));

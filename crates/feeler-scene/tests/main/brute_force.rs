@@ -4,7 +4,7 @@ use crate::stir::{Stir, all_kinds, all_pairs, meshes};
 use feeler_cable::Cable;
 use feeler_contact::{ContactKind, State, Tracker};
 use feeler_mesh::Mesh;
-use feeler_scene::{BodyId, Contact, Counters, DVec3, EventKind, Query, Scene, internal};
+use feeler_scene::{BodyId, Contact, Counters, DVec3, EventKind, Query, Scene, diagnostics};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[track_caller]
@@ -50,7 +50,7 @@ fn check_bounds(scene: &Scene) -> usize {
             assert!(bound <= gap.distance, "{ids:?}: {bound} > {}", gap.distance);
         }
     };
-    internal::bounds(scene).filter(|&(_, bound)| bound > 0.0).inspect(check).count()
+    diagnostics::bounds(scene).filter(|&(_, bound)| bound > 0.0).inspect(check).count()
 }
 
 /// Steps the scene, and checks that the events alone tell which contacts there are.

@@ -5,7 +5,7 @@ use crate::shapes::{ball, block, grain};
 use feeler_brep::Solid;
 use feeler_geom::{Aabb, Rng};
 use feeler_mesh::Mesh;
-use feeler_scene::{Counters, DQuat, DVec3, Pose, Query, Scene, Shape, internal};
+use feeler_scene::{Counters, DQuat, DVec3, Pose, Query, Scene, Shape, diagnostics};
 
 fn step(scene: &mut Scene) -> Counters {
     scene.step().unwrap();
@@ -24,7 +24,7 @@ fn the_broad_phase_finds_the_boxes_that_brute_force_does() {
         let boxes: Vec<_> = (0..count).map(any).collect();
         let all = (0..count).flat_map(|a| (a + 1..count).map(move |b| [a, b]));
         let expected: Vec<_> = all.filter(|&[a, b]| boxes[a].distance(&boxes[b]) <= reach).collect();
-        assert_eq!(internal::near_pairs(&boxes, reach), expected);
+        assert_eq!(feeler_scene::near_pairs_up_to(&boxes, reach, usize::MAX, |_| true).unwrap(), expected);
     }
 }
 
@@ -39,7 +39,8 @@ fn work_and_memory_per_body_do_not_grow_with_the_count() {
         }
         let counters = step(&mut scene);
         assert_eq!(counters.splits, 1);
-        [counters.broad_pairs, counters.gjk_calls, internal::memory(&scene) as u64].map(|sum| sum as f64 / count as f64)
+        [counters.broad_pairs, counters.gjk_calls, diagnostics::memory(&scene) as u64]
+            .map(|sum| sum as f64 / count as f64)
     };
     let (few, many) = (per_body(8), per_body(20));
     assert!(few.into_iter().zip(many).all(|(few, many)| many < 1.4 * few), "{few:?} {many:?}");
@@ -83,7 +84,7 @@ fn a_mesh_is_split_again_when_its_form_changes_and_only_then() {
     let (round, triangles) = ball(2);
     let mut scene = Scene::new(Query::within(0.01)).unwrap();
     let id = scene.insert(&Mesh::new(round.clone(), triangles).unwrap().into(), Pose::IDENTITY);
-    assert_eq!((step(&mut scene).splits, internal::part_count(&scene, id)), (1, Some(1)));
+    assert_eq!((step(&mut scene).splits, diagnostics::part_count(&scene, id)), (1, Some(1)));
     let splits = |scene: &mut Scene, moved: &dyn Fn(DVec3, f64) -> DVec3| {
         let one = |k: u32| {
             let vertices: Vec<_> = round.iter().map(|&vertex| moved(vertex, f64::from(k) / 100.0)).collect();
@@ -94,7 +95,7 @@ fn a_mesh_is_split_again_when_its_form_changes_and_only_then() {
     };
     assert_eq!(splits(&mut scene, &|vertex, t| DQuat::from_rotation_x(3.0 * t) * vertex + DVec3::Y * 9.0 * t), 0);
     let bent = splits(&mut scene, &|vertex, t| vertex + DVec3::Z * 1.5 * t * vertex.x * vertex.x);
-    assert!((2..20).contains(&bent) && internal::part_count(&scene, id) > Some(1), "{bent}");
+    assert!((2..20).contains(&bent) && diagnostics::part_count(&scene, id) > Some(1), "{bent}");
 }
 
 #[test]
@@ -106,5 +107,5 @@ fn a_shape_that_keeps_changing_is_split_once_it_stops() {
         assert_eq!(step(&mut scene).splits, 0);
     }
     assert_eq!((0..30).map(|_| step(&mut scene).splits).sum::<u64>(), 1);
-    assert!(internal::part_count(&scene, id) > Some(1));
+    assert!(diagnostics::part_count(&scene, id) > Some(1));
 }

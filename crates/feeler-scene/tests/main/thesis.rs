@@ -5,7 +5,7 @@ use crate::shapes::block;
 use crate::{at, fall};
 use feeler_brep::Solid;
 use feeler_mesh::Mesh;
-use feeler_scene::{DQuat, DVec3, EventKind, Pose, Query, Scene, Shape, internal};
+use feeler_scene::{DQuat, DVec3, EventKind, Pose, Query, Scene, Shape, diagnostics};
 use std::collections::HashSet;
 
 const DOWN: DVec3 = DVec3::new(0.0, 0.0, -10.0);
@@ -72,7 +72,7 @@ fn bed() -> Shape {
 fn a_block_slides_over_a_concave_bed() {
     let slide = |saving: bool| {
         let mut world = world(Query::within(0.0).margins(0.01, 0.01).max_depth(0.02).angle(0.1), 1e-3, DOWN);
-        world.scene = internal::with_levels(world.scene, internal::Levels { hulls: saving, lists: saving });
+        world.scene = diagnostics::with_levels(world.scene, diagnostics::Levels { hulls: saving, lists: saving });
         world.damping = 0.3;
         let bed = world.add(&bed(), Pose::IDENTITY, Rigid::default());
         let tilt = DQuat::from_rotation_y(0.6);
@@ -83,7 +83,7 @@ fn a_block_slides_over_a_concave_bed() {
             (world.scene.pose(slider).unwrap().translation(), world.scene.counters().contacts)
         };
         let path: Vec<_> = (0..2200).map(step).collect();
-        assert!(internal::part_count(&world.scene, bed) >= Some(3));
+        assert!(diagnostics::part_count(&world.scene, bed) >= Some(3));
         path
     };
     let path = slide(true);
@@ -100,7 +100,7 @@ fn a_block_slides_over_a_concave_bed() {
 fn falling_grains_save_95_in_100_calls_of_gjk() {
     let mut met = HashSet::new();
     let total = fall::run(|scene| {
-        for ([a, b], bound) in internal::bounds(scene).filter(|&(_, bound)| bound > 0.0) {
+        for ([a, b], bound) in diagnostics::bounds(scene).filter(|&(_, bound)| bound > 0.0) {
             let [(a, pose_a), (b, pose_b)] = [a, b].map(|id| (scene.shape(id).unwrap(), scene.pose(id).unwrap()));
             assert!(bound <= feeler_contact::distance(a, pose_a, b, pose_b).unwrap().distance);
         }

@@ -3,13 +3,12 @@
 //! Boxes that have changed lately are in a small tree that is rebuilt at each change. When those rebuilds have cost as
 //! much as one of everything, all boxes go back into the large tree. Neither tree ever wears.
 
-mod tree;
-
-use crate::internal::bytes;
+use crate::diagnostics::bytes;
+use crate::thresholds::broad::{BOX_ROUNDING, BOXES_PER_JOB};
+use feeler_bvh::BoxTree;
 use feeler_geom::Aabb;
 use rayon::prelude::*;
 use std::sync::atomic::{AtomicUsize, Ordering};
-pub(crate) use tree::{Branch, Tree};
 
 const SETTLED: u8 = 0;
 const RECENT: u8 = 1;
@@ -21,10 +20,14 @@ pub(crate) struct Broad {
     boxes: Vec<Aabb>,
     /// For each slot, the tree in which its entry counts.
     homes: Vec<u8>,
-    pub trees: [Tree; 2],
+    pub trees: [BoxTree; 2],
     recent: Vec<u32>,
     /// How many boxes have gone into the small tree since the large one was built.
     debt: usize,
+}
+
+fn items(tree: &BoxTree) -> &[(Aabb, u32)] {
+    tree.root().map_or(&[], |root| tree.items(root))
 }
 
 impl Broad {
@@ -52,7 +55,7 @@ impl Broad {
         self.debt += self.recent.len();
         let [settled, recent] = &mut self.trees;
         let entry = |slot: u32| (self.boxes[slot as usize], slot);
-        if self.debt >= settled.items.len() {
+        if self.debt >= items(settled).len() {
             self.recent.drain(..).for_each(|slot| self.homes[slot as usize] = SETTLED);
             settled
                 .rebuild((0..self.homes.len() as u32).filter(|&slot| self.homes[slot as usize] == SETTLED).map(entry));
@@ -70,7 +73,7 @@ impl Broad {
     /// Visits every other slot whose box meets that of `slot`.
     pub fn neighbors(&self, slot: u32, mut found: impl FnMut(u32)) {
         for (home, tree) in self.trees.iter().enumerate() {
-            tree.visit(&self.boxes[slot as usize], &mut |other| {
+            tree.meeting(&self.boxes[slot as usize], |other| {
                 if other != slot && self.counts(home, other) {
                     found(other);
                 }
@@ -82,30 +85,26 @@ impl Broad {
         bytes(&self.boxes)
             + bytes(&self.homes)
             + bytes(&self.recent)
-            + self.trees.iter().map(Tree::memory).sum::<usize>()
+            + self.trees.iter().map(BoxTree::memory).sum::<usize>()
     }
 }
 
-/// Every pair of boxes that are no farther apart than `reach`, the lower index first, in order.
-pub fn near_pairs(boxes: &[Aabb], reach: f64) -> Vec<[usize; 2]> {
-    near_pairs_up_to(boxes, reach, usize::MAX, |_| true).unwrap_or_default()
-}
-
-/// Those of them that `keep` wants, or None as soon as there are more than `limit`.
+/// The broad phase alone: the pairs of boxes that are no farther apart than `reach` and that `keep` wants, the lower index
+/// first, in order. It gives up, with `None`, as soon as there are more than `limit`.
 pub fn near_pairs_up_to(
     boxes: &[Aabb],
     reach: f64,
     limit: usize,
     keep: impl Fn([usize; 2]) -> bool + Sync,
 ) -> Option<Vec<[usize; 2]>> {
-    let mut tree = Tree::default();
+    let mut tree = BoxTree::default();
     tree.rebuild(boxes.iter().copied().zip(0..));
     let count = AtomicUsize::new(0);
     let search = |mut pairs: Vec<[usize; 2]>, &(own, a): &(Aabb, u32)| {
         // Growing a box rounds, so the probe is a little large and the distance decides.
-        let rounding = 4.0 * f64::EPSILON * (reach + own.min.abs().max(own.max.abs()).max_element());
+        let rounding = BOX_ROUNDING * (reach + own.min.abs().max(own.max.abs()).max_element());
         let before = pairs.len();
-        tree.visit(&own.grown(reach + rounding), &mut |b| {
+        tree.meeting(&own.grown(reach + rounding), |b| {
             if a < b && own.distance(&boxes[b as usize]) <= reach && keep([a as usize, b as usize]) {
                 pairs.push([a as usize, b as usize]);
             }
@@ -115,7 +114,8 @@ pub fn near_pairs_up_to(
         let added = pairs.len() - before;
         (limit == usize::MAX || count.fetch_add(added, Ordering::Relaxed) + added <= limit).then_some(pairs)
     };
-    let runs: Vec<_> = tree.items.par_iter().with_min_len(256).try_fold(Vec::new, search).collect::<Option<_>>()?;
+    let runs: Vec<_> =
+        items(&tree).par_iter().with_min_len(BOXES_PER_JOB).try_fold(Vec::new, search).collect::<Option<_>>()?;
     let mut pairs = runs.concat();
     pairs.sort_unstable();
     Some(pairs)
