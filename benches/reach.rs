@@ -104,6 +104,7 @@ fn main() {
         ("cube", mesh(&block([-15.0; 3], [15.0; 3]))),
         ("ball", mesh(&ellipsoid(DVec3::ZERO, DVec3::splat(20.0), 24))),
         ("rod", mesh(&ellipsoid(DVec3::ZERO, DVec3::new(14.0, 14.0, 40.0), 24))),
+        ("itself", a.clone()),
     ];
     if std::env::args().any(|argument| argument == "--bench") {
         table(&a, first_inner, &tools);

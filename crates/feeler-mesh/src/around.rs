@@ -2,10 +2,12 @@
 
 use crate::Mesh;
 use crate::nearest::on_triangle;
+use crate::thresholds::MAX_POINT;
 use feeler_geom::DVec3;
 
 /// The point of one triangle that is nearest to a given point.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct TriangleFoot {
     /// The index of the triangle.
     pub triangle: usize,
@@ -17,21 +19,30 @@ pub struct TriangleFoot {
     pub distance: f64,
 }
 
-/// The foot of a point on one triangle.
-#[inline]
-pub fn foot_on(mesh: &Mesh, triangle: usize, point: DVec3) -> TriangleFoot {
-    let foot = on_triangle(&mesh.surface.corners(triangle as u32), point);
-    TriangleFoot { triangle, point: foot.point, corners: foot.corners, distance: foot.point.distance(point) }
-}
+impl Mesh {
+    /// The foot of a point on one triangle.
+    ///
+    /// # Panics
+    /// If there is no such triangle.
+    #[inline]
+    pub fn foot_on(&self, triangle: usize, point: DVec3) -> TriangleFoot {
+        let corners = self.surface.triangles[triangle].map(|vertex| self.surface.vertex(vertex));
+        let foot = on_triangle(&corners, point);
+        TriangleFoot { triangle, point: foot.point, corners: foot.corners, distance: foot.point.distance(point) }
+    }
 
-/// Visits the feet that are within `reach` of a point, near ones first, but for those on inner walls. Each visit returns
-/// the new reach.
-pub fn feet_within(mesh: &Mesh, point: DVec3, mut reach: f64, mut visit: impl FnMut(TriangleFoot) -> f64) {
-    mesh.tree.near_point(point, reach, &mut |triangle| {
-        let foot = foot_on(mesh, triangle as usize, point);
-        if foot.distance <= reach && !mesh.surface.is_buried(triangle) {
-            reach = visit(foot);
+    /// Visits the feet that are within `reach` of a point, near ones first, but for those on inner walls. Each visit
+    /// returns the new reach. A point that [`Self::project`] refuses has none.
+    pub fn feet_within(&self, point: DVec3, mut reach: f64, mut visit: impl FnMut(TriangleFoot) -> f64) {
+        if !point.abs().cmple(DVec3::splat(MAX_POINT)).all() {
+            return;
         }
-        reach
-    });
+        self.tree.near_point(point, reach, &mut |triangle| {
+            let foot = self.foot_on(triangle as usize, point);
+            if foot.distance <= reach && !self.surface.is_buried(triangle) {
+                reach = visit(foot);
+            }
+            reach
+        });
+    }
 }

@@ -27,7 +27,6 @@ mod folds;
 mod inside;
 mod interpenetration;
 mod lanes;
-
 mod mesh;
 mod nearest;
 mod pair;
@@ -39,6 +38,7 @@ mod tree;
 mod validate;
 mod variants;
 
+pub use around::TriangleFoot;
 pub use build::{MeshBuilder, Precision, share_vertices};
 pub use crossing::SelfCrossings;
 pub use description::Description;
@@ -49,44 +49,3 @@ pub use mesh::{Closure, Mesh, NearPair, Projection};
 pub use pair::{near_list, self_contacts, self_tracker};
 pub use parts::MeshPart;
 pub use variants::VariantSet;
-
-/// Plumbing for the sister crates and the tests. It is no part of the API and may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    use crate::Mesh;
-    pub use crate::around::{TriangleFoot, feet_within, foot_on};
-    pub use crate::description::Description;
-    pub use crate::pair::listed::{ListSearch, NearList, Outlook};
-    pub use crate::shape::thinned::{build_hierarchy, is_crossed, thinned};
-    pub use crate::variants::variant_sets;
-    use feeler_geom::DVec3;
-
-    pub const MAX_COORDINATE: f64 = crate::limits::MAX_COORDINATE;
-
-    /// For each point, the first that has the same coordinates.
-    pub fn first_copies(points: &[DVec3]) -> Vec<u32> {
-        crate::build::weld::first_copies(points)
-    }
-
-    /// Checks that every bound holds what it stands for.
-    pub fn validate(mesh: &Mesh) -> Result<(), String> {
-        mesh.validate()
-    }
-
-    /// The crossing pairs, with or without the contour test, and how many pairs were put to the exact test.
-    pub fn self_crossings(mesh: &Mesh, by_contours: bool) -> (Vec<[usize; 2]>, u64) {
-        let limits = crate::crossing::Limits { tests: u64::MAX, by_contours, solid_only: false };
-        let (found, tested) = crate::crossing::list(mesh, limits, usize::MAX);
-        (found.pairs, tested)
-    }
-
-    /// Whether two different triangles cross, by the exact test alone.
-    pub fn cross(mesh: &Mesh, a: usize, b: usize) -> bool {
-        crate::crossing::cross(mesh, a, b)
-    }
-
-    /// How many subtrees deformation has made poor enough to rebuild.
-    pub fn rebuilt_subtrees(mesh: &Mesh) -> usize {
-        mesh.repairs.rebuilt
-    }
-}

@@ -20,16 +20,18 @@ struct Family {
     margin: f64,
 }
 
-/// The sets of some meshes' shapes. `variants[i][j]` gives the contacts of model `i` with model `j` up to `margin`.
-pub fn variant_sets(wholes: Vec<Shape>, variants: Vec<Vec<Shape>>, margin: f64) -> Vec<VariantSet> {
-    let count = wholes.len();
-    assert!(wholes.iter().all(|whole| Mesh::of(whole).is_some()), "only a mesh has variants");
-    assert!(variants.len() == count && variants.iter().all(|row| row.len() == count), "a pair lacks its variant");
-    let family = Arc::new(Family { wholes, variants, margin });
-    (0..count).map(|model| VariantSet { family: family.clone(), model }).collect()
-}
-
 impl VariantSet {
+    /// One set for each of some models. `variants[i][j]` must give the contacts of model `i` with model `j` up to `margin`.
+    /// There are none unless each whole was made from a mesh, and each pair has its variant.
+    pub fn family(wholes: Vec<Shape>, variants: Vec<Vec<Shape>>, margin: f64) -> Option<Vec<Self>> {
+        let count = wholes.len();
+        let is_square = variants.len() == count && variants.iter().all(|row| row.len() == count);
+        (is_square && wholes.iter().all(|whole| Mesh::of(whole).is_some())).then(|| {
+            let family = Arc::new(Family { wholes, variants, margin });
+            (0..count).map(|model| Self { family: family.clone(), model }).collect()
+        })
+    }
+
     /// The model with all its triangles.
     pub fn whole(&self) -> &Shape {
         &self.family.wholes[self.model]

@@ -4,8 +4,7 @@ use crate::Support;
 use crate::node::Bearing;
 use crate::thresholds::LEAN_SIN;
 use feeler_geom::DVec3;
-use feeler_mesh::Mesh;
-use feeler_mesh::internal::{TriangleFoot, feet_within};
+use feeler_mesh::{Mesh, TriangleFoot};
 
 /// The bits of a foot that is within its triangle.
 const ALL_CORNERS: u8 = 0b111;
@@ -42,7 +41,7 @@ pub(crate) fn nearest(
     admit: impl Fn(&TriangleFoot) -> bool,
 ) -> Option<TriangleFoot> {
     let mut best: Option<TriangleFoot> = None;
-    feet_within(mesh, point, reach, |foot| {
+    mesh.feet_within(point, reach, |foot| {
         if best.is_none_or(|best| (foot.distance, foot.triangle) < (best.distance, best.triangle)) && admit(&foot) {
             best = Some(foot);
         }

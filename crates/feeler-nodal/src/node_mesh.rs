@@ -7,8 +7,7 @@
 use crate::facet::{bearing, bearing_along_line, face_normal, nearest};
 use crate::node::{Bearing, Node};
 use crate::node_sheet::{side_hint, through_sheet};
-use feeler_mesh::Mesh;
-use feeler_mesh::internal::TriangleFoot;
+use feeler_mesh::{Mesh, TriangleFoot};
 
 /// The bearing at any distance. There is none only if the node is too far away to be measured.
 pub(crate) fn against_mesh(mesh: &Mesh, node: &Node) -> Option<Bearing> {

@@ -9,8 +9,7 @@ use crate::node::{Bearing, Node};
 use crate::node_sheet::{side_hint, through_sheet};
 use crate::thresholds::{PROBE_LIFT, PROBE_ROUNDING, PROBE_SHARE};
 use feeler_geom::DVec3;
-use feeler_mesh::Mesh;
-use feeler_mesh::internal::TriangleFoot;
+use feeler_mesh::{Mesh, TriangleFoot};
 
 /// The bearing of vertex `index`, if it is within reach of another part of the mesh or inside one.
 pub(crate) fn against_itself(mesh: &Mesh, index: usize, node: &Node) -> Option<Bearing> {

@@ -6,8 +6,7 @@
 use crate::facet::{bearing, bearing_along_line, face_normal, is_on_rim, triangles_round};
 use crate::node::{Bearing, Node};
 use feeler_geom::DVec3;
-use feeler_mesh::Mesh;
-use feeler_mesh::internal::{TriangleFoot, foot_on};
+use feeler_mesh::{Mesh, TriangleFoot};
 
 /// The side that a node which lies on a sheet is taken to be on: where it was, or else where its own body is.
 pub(crate) fn side_hint(node: &Node) -> DVec3 {
@@ -35,9 +34,9 @@ pub(crate) fn through_sheet(mesh: &Mesh, node: &Node, admit: impl Fn(&TriangleFo
 
 /// Walks from a triangle to a local minimum of the distance. It ends, since the distance falls at every step.
 fn descend(mesh: &Mesh, start: usize, point: DVec3) -> TriangleFoot {
-    let mut foot = foot_on(mesh, start, point);
+    let mut foot = mesh.foot_on(start, point);
     loop {
-        let others = triangles_round(mesh, &foot).map(|triangle| foot_on(mesh, triangle, point));
+        let others = triangles_round(mesh, &foot).map(|triangle| mesh.foot_on(triangle, point));
         match others.min_by(|a, b| a.distance.total_cmp(&b.distance)) {
             Some(next) if next.distance < foot.distance => foot = next,
             _ => return foot,

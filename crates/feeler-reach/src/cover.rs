@@ -150,7 +150,7 @@ impl<'a> Interior<'a> {
             while let Some((patch, is_whole)) = patches.pop() {
                 let middle = patch.middle();
                 // Just short of the patch, which is within the tolerance of it.
-                let sees = |center: DVec3| !is_crossed(mesh, center, middle.lerp(center, SHORT_OF_SURFACE));
+                let sees = |center: DVec3| !mesh.is_crossed(center, middle.lerp(center, SHORT_OF_SURFACE));
                 let mut center = nearest(recent.iter(), middle, self.seeds[0].0);
                 let mut seen = patch.farthest(center) <= span && sees(center);
                 if !seen {

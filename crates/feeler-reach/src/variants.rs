@@ -3,7 +3,6 @@
 use crate::ReachError;
 use crate::simplify::shape_of;
 use feeler_contact::Shape;
-use feeler_mesh::internal::variant_sets;
 use feeler_mesh::{Mesh, VariantSet};
 use rayon::prelude::*;
 
@@ -93,7 +92,7 @@ impl Variants {
 
         let shape = |model, against| all.get(model, against).expect("every pair has a variant").shape.clone();
         let rows = (0..meshes.len()).map(|model| (0..meshes.len()).map(|against| shape(model, against)).collect());
-        let sets = variant_sets(originals, rows.collect(), margin);
+        let sets = VariantSet::family(originals, rows.collect(), margin).expect("they are meshes");
         Ok(Self { sets, ..all })
     }
 

@@ -8,7 +8,6 @@ use crate::space::{Reached, Space};
 use crate::thresholds::{CELLS_PER_PLUG, MAX_DETOUR, MAX_WEB_TRIANGLES, SHORT_OF_SURFACE, WEB_RESOLUTION};
 use feeler_geom::{Aabb, DVec3, DisjointSets, Pose};
 use feeler_mesh::Mesh;
-use feeler_mesh::internal::is_crossed;
 use rayon::prelude::*;
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
@@ -138,7 +137,7 @@ impl Web {
             let is_new =
                 a < b && from.distance(to) <= 2.0 * TO_CORNER * self.side && !self.links[a as usize].contains(&b);
             let [from, to] = [from.lerp(to, SHORT_OF_SURFACE), to.lerp(from, SHORT_OF_SURFACE)];
-            is_new && mesh.contains(from.midpoint(to)) && !is_crossed(mesh, from, to)
+            is_new && mesh.contains(from.midpoint(to)) && !mesh.is_crossed(from, to)
         };
         let near = |a: u32| self.nodes_within(self.cells[a as usize], 2.0 * HALF_DIAGONAL).map(move |b| [a, b]);
         let struts: Vec<_> = (0..points.len() as u32).flat_map(near).filter(is_strut).collect();

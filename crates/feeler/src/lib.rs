@@ -36,6 +36,7 @@
 //! | simulate in rapier | the module `parry`, with the feature of that name |
 //! | check a whole assembly | [`Clearance`], with a [`Travel`] for a mechanism and [`Accepted`] for known clashes |
 //! | drop the triangles that can never be touched | `Simplifier`, with the default feature `reach` |
+//! | find the contact of each node of a finite-element mesh | `NodeTracker`, with the default feature `nodal` |
 //! | find all contacts among many bodies | `Scene`, with the default feature `scene` |
 //!
 //! This crate only loads files, and gathers the everyday names of smaller crates, each of which can be used alone. The modules give
@@ -66,6 +67,8 @@ pub use feeler_haptic as haptic;
 pub use feeler_lmd::{self as splines, NurbsCurve, NurbsError, NurbsSurface, Projector, SplineError};
 pub use feeler_mesh::{Mesh, MeshError};
 pub use feeler_meshio::{MeshAssembly, PlacedMesh};
+#[cfg(feature = "nodal")]
+pub use feeler_nodal::{self as nodal, NodeContact, NodeTracker};
 #[cfg(feature = "parry")]
 pub use feeler_parry as parry;
 pub use feeler_path::{Decimal, PathError, PathReader, PosePath, RotationForm};

@@ -197,6 +197,10 @@ fn groups(simplified: &Simplified, unit: &str) -> Vec<Group> {
                 let why = format!("too far from where a ball of radius {} inside B can go", length(radius));
                 ("narrow", Some(radius), why)
             }
+            Reason::Plugged { radius, .. } => {
+                let why = format!("deeper than B's skin gets through openings of radius {}", length(radius));
+                ("plugged", Some(radius), why)
+            }
             Reason::Section { radius, .. } => {
                 let why = format!("deeper than B goes straight into an opening of radius {}", length(radius));
                 ("section", Some(radius), why)
