@@ -137,7 +137,8 @@ pub fn shared_tree(film: &Film) {
     place();
     let ((), placing) = timed(place);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("there is a thread");
-    let (_, searching) = pool.install(|| timed(|| black_box(diagnostics::near_pairs(&boxes, REACH))));
+    let (_, searching) = pool
+        .install(|| timed(|| black_box(feeler_scene::near_pairs_up_to(&boxes, REACH, usize::MAX, |_| true).unwrap())));
     let ([four, five], count) = (in_cliques(&stage.scene), facets.map_or(0, |facets| facets.len()));
     println!("The settled pack, in which {four} bodies are among four that all touch, and {five} among five:");
     println!(
