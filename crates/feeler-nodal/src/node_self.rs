@@ -27,9 +27,14 @@ pub(crate) fn against_itself(mesh: &Mesh, index: usize, node: &Node) -> Option<B
         mesh.bounds_material(foot.triangle) && pseudo_normal(mesh, foot).dot(node.point - foot.point) < 0.0
     };
 
+    // A node that lies on a flush flank does not bear on it.
     let is_across_space = |foot: &TriangleFoot| {
+        if foot.distance <= touch {
+            let has_sides = node.outward.is_some() && mesh.bounds_material(foot.triangle);
+            return !has_sides || node.is_faced_by(face_normal(mesh, foot.triangle));
+        }
         let is_ahead = node.outward.is_none_or(|outward| outward.dot(foot.point - node.point) > 0.0);
-        foot.distance <= touch || (is_ahead && !is_behind(foot))
+        is_ahead && !is_behind(foot)
     };
     let is_in_sight =
         |foot: &TriangleFoot| is_foreign(foot) && is_local_minimum(mesh, foot, node.point) && is_across_space(foot);
