@@ -1,5 +1,6 @@
 //! The chores of the repository. Run `cargo xtask --help`.
 
+mod api;
 mod bench;
 mod fixtures;
 
@@ -12,6 +13,8 @@ use std::process::{Command, ExitCode, Stdio};
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask", about = "The chores of the repository")]
 enum Task {
+    /// Record the public API of a release, which the tests then hold later versions to
+    Api(api::Options),
     /// Run benchmarks, save their results, and compare them with a baseline or with other libraries
     Bench(bench::Options),
     /// Write the generated test data again
@@ -26,6 +29,7 @@ enum Task {
 
 fn main() -> ExitCode {
     let done = match Task::parse() {
+        Task::Api(options) => api::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::Fixtures(options) => fixtures::run(&options),
         Task::Hunt { arguments } => hunt(&arguments),
