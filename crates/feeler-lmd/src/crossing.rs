@@ -3,6 +3,7 @@
 use crate::field::{Field, Reading};
 use crate::pair::{Foot, Pair};
 use crate::task::Meeting;
+use crate::thresholds::{CROSSING_ACCURACY, WITHIN_STRETCH};
 use feeler_geom::roots::bracketed_newton;
 use feeler_geom::{DVec2, Jet1};
 use smallvec::SmallVec;
@@ -33,30 +34,35 @@ impl<C: Fn(f64) -> Jet1> Walk<'_, '_, C> {
         let tolerance = pair.task.tolerance;
         let stations = stations.iter().map(|&t| self.station(t)).collect::<Option<SmallVec<[Station; 12]>>>()?;
         let behind = |at: &Station| (at.reading.gap < -tolerance).then_some(at.jet.point);
+
         let mut least = f64::INFINITY;
         for (index, here) in stations.iter().enumerate() {
             let gap = here.reading.gap;
             least = least.min(gap.abs());
             let next = stations.get(index + 1);
+
+            // A station within the tolerance meets the face, without passing through it.
             if gap.abs() <= tolerance {
                 let neighbours = stations[index.saturating_sub(1)..stations.len().min(index + 2)].iter();
                 self.report(pair, here, false, neighbours.filter_map(behind).next());
                 // A stretch that lies in the face may have both its ends beyond the trim.
                 if let Some(next) = next.filter(|next| next.reading.gap.abs() <= tolerance) {
-                    for share in [0.23, 0.61] {
+                    for share in WITHIN_STRETCH {
                         let between = self.station(here.t + share * (next.t - here.t))?;
                         self.report(pair, &between, false, None);
                     }
                 }
             }
-            // Also beside a station that meets: the tolerance is for the gap, and a shallow root is far along.
+
+            // A change of sign has one root. It is sought also beside a station that meets: the tolerance is for the gap,
+            // and a shallow root is far along.
             if let Some(next) =
                 next.filter(|next| gap * next.reading.gap < 0.0 && (gap - next.reading.gap).abs() > 2.0 * tolerance)
             {
                 least = 0.0;
                 let (below, above) = if gap < 0.0 { (here, next) } else { (next, here) };
                 let start = here.t + (next.t - here.t) * gap / (gap - next.reading.gap);
-                let root = bracketed_newton(below.t, above.t, start, 1e-9 * (next.t - here.t), |t| {
+                let root = bracketed_newton(below.t, above.t, start, CROSSING_ACCURACY * (next.t - here.t), |t| {
                     self.station(t).map_or((0.0, 0.0), |at| (at.reading.gap, at.reading.normal.dot(at.jet.dt)))
                 });
                 let through = below.reading.gap < -tolerance && above.reading.gap > tolerance;

@@ -1,9 +1,7 @@
 //! Why a query on splines has no answer.
 
+use crate::thresholds::MAX_COORDINATE;
 use feeler_geom::DVec3;
-
-/// Fourth powers of lengths must not overflow.
-const MAX_COORDINATE: f64 = 1e40;
 
 /// Why a query on splines has no answer.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

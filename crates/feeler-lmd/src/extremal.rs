@@ -7,17 +7,12 @@
 
 use crate::spline_pair::search::{Found, PairSearch, Wanted};
 use crate::spline_pair::{closest, finished};
+use crate::thresholds::{
+    ALIGNED, LEVEL_CURVATURE, LOST_DEPTHS, MAX_FOLLOW_STEPS, MAX_FOLLOW_TURN, SHALLOW, STIFFENING,
+};
 use crate::{SplineError, SplinePair};
 use feeler_geom::{DMat2, DVec2, DVec3, Frame, Jet2, Pose};
 use feeler_nurbs::NurbsSurface;
-
-const MAX_STEPS: usize = 30;
-/// The most that a normal may turn in one step, in radians, and that a point may move, as a share of the size.
-const MAX_TURN: f64 = 0.3;
-/// Normals that are opposed and aligned to this angle have converged.
-const ALIGNED: f64 = 1e-12;
-/// The depths to which a lost pair is looked for in turn, as shares of the smaller surface's size.
-const DEPTHS: [f64; 3] = [0.02, 0.1, 0.5];
 
 /// The closest points of two surfaces, or the deepest. Everything is in the world frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -118,24 +113,26 @@ impl Local {
 
     /// Whether the gap is least here, and neither point is beyond a centre of curvature of the other surface.
     fn is_minimum(&self, size: f64) -> bool {
-        least(self.spread(0)) > 0.0 && least(self.spread(1)) > 0.0 && least(self.relative_curvature()) > -1e-6 / size
+        least(self.spread(0)) > 0.0
+            && least(self.spread(1)) > 0.0
+            && least(self.relative_curvature()) > -LEVEL_CURVATURE / size
     }
 }
 
 /// Newton's method. There is no answer if it leaves a surface, or ends at anything but a minimum.
 fn follow(search: &PairSearch<'_>, sides: [f64; 2], mut parameters: [DVec2; 2]) -> Option<([DVec2; 2], Local)> {
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_FOLLOW_STEPS {
         let local = Local::new(search, sides, parameters)?;
         let [m, e] = local.residuals;
         if m.length().max(e.length()) <= ALIGNED + search.tolerance / search.size {
             return local.is_minimum(search.size).then_some((parameters, local));
         }
         // Between parallel parts the relative curvature is singular, and any point along them will do.
-        let stiffness = local.relative_curvature() + DMat2::IDENTITY * (1e-7 / search.size);
+        let stiffness = local.relative_curvature() + DMat2::IDENTITY * (STIFFENING / search.size);
         let on_a = stiffness.inverse() * (local.curvatures[1] * e * search.size - m);
         let steps = [on_a, local.spread(0) * on_a - e * search.size];
         let turns = [0, 1].map(|k| (local.curvatures[k] * steps[k]).length().max(steps[k].length() / search.size));
-        let share = Some((MAX_TURN / turns[0].max(turns[1])).min(1.0)).filter(|_| steps[1].is_finite())?;
+        let share = Some((MAX_FOLLOW_TURN / turns[0].max(turns[1])).min(1.0)).filter(|_| steps[1].is_finite())?;
         parameters =
             [0, 1].map(|k| search.splines[k].grid.wrapped(parameters[k] + local.to_parameters[k] * steps[k] * share));
     }
@@ -144,13 +141,13 @@ fn follow(search: &PairSearch<'_>, sides: [f64; 2], mut parameters: [DVec2; 2]) 
 
 /// The deepest pair at which the given sides have passed each other, with its gap and its normal.
 fn deepest(search: &mut PairSearch<'_>, sides: [f64; 2]) -> Result<(Found, f64, DVec3), SplineError> {
-    for share in DEPTHS {
+    for share in LOST_DEPTHS {
         search.run(Wanted::Penetrating(sides), share * search.size);
         finished(search)?;
         for found in search.found.iter().rev().filter(|found| found.critical) {
             let local = Local::new(search, sides, off_poles(search, found.parameters));
             if let Some(local) = local.filter(|local| local.is_minimum(search.size)) {
-                let deep = found.distance > 1e-6 * search.size;
+                let deep = found.distance > SHALLOW * search.size;
                 let normal = if deep { (found.points[0] - found.points[1]).normalize() } else { local.normal };
                 return Ok((*found, 0.0 - found.distance, normal));
             }

@@ -1,6 +1,7 @@
 //! The pieces that the solvers take: parts of curves and surfaces over a range of parameters, without trims.
 
 use crate::enclosure::part::Expansion;
+use crate::thresholds::{OFF_SURFACE, OVERHANG};
 use feeler_geom::{Canonical, Circle, DVec2, DVec3, Form, Jet1, Jet2, Line, Obb};
 use feeler_nurbs::{NurbsCurve, NurbsSurface, cubic_jet};
 use std::f64::consts::TAU;
@@ -9,21 +10,30 @@ use std::sync::Arc;
 /// A piece of a boundary. Ranges increase.
 #[derive(Clone, Debug)]
 pub enum Geometry {
+    /// A vertex.
     Point(DVec3),
+    /// A line, over a range of lengths.
     Segment(Line, [f64; 2]),
+    /// A circle, over a range of angles.
     Arc(Circle, [f64; 2]),
+    /// A part of a spline curve.
     Span(Span),
+    /// A part of a canonical surface.
     Face(Face),
+    /// A part of a spline surface.
     Patch(Patch),
 }
 
 /// One side of a canonical surface, over a rectangle of parameters of any size.
 #[derive(Clone, Copy, Debug)]
 pub struct Face {
+    /// The carrier.
     pub surface: Canonical,
     /// 1 where the outward normal is along `du × dv`, else -1.
     pub side: f64,
+    /// The lowest parameters.
     pub low: DVec2,
+    /// The highest parameters.
     pub high: DVec2,
 }
 
@@ -39,7 +49,9 @@ pub enum SpanCurve {
 /// A part of one polynomial span that is nearly a parabola: it turns by 20° at most, at a nearly even speed.
 #[derive(Clone, Debug)]
 pub struct Span {
+    /// The polynomial.
     pub curve: SpanCurve,
+    /// The parameters of the part.
     pub range: [f64; 2],
     /// Holds the part, with x along its chord.
     pub obb: Obb,
@@ -54,11 +66,15 @@ pub struct Span {
 /// One side of a part of one polynomial patch that is nearly a paraboloid.
 #[derive(Clone, Debug)]
 pub struct Patch {
+    /// The whole spline.
     pub surface: NurbsSurface,
+    /// Which of its patches.
     pub spans: [usize; 2],
     /// 1 where the outward normal is along `du × dv`, else -1.
     pub side: f64,
+    /// The lowest parameters of the part.
     pub low: DVec2,
+    /// The highest parameters of the part.
     pub high: DVec2,
     /// Holds the part, with z near its outward normals.
     pub obb: Obb,
@@ -71,9 +87,6 @@ pub struct Patch {
     /// The part as the solvers take it, which both of its sides share.
     pub(crate) expansion: Arc<Expansion>,
 }
-
-/// A polynomial is trusted this far beyond its span, as a share of it. Farther out a parabola carries on.
-const OVERHANG: f64 = 0.2;
 
 /// `value` clamped to the breaks, with the overhang of the first and last span.
 #[inline]
@@ -136,7 +149,7 @@ impl Face {
         // Beyond an apex the meridian runs on across the axis, where its points have parameters but are off the surface.
         let has_apex = matches!(self.surface.form, Form::Cone { .. })
             || matches!(self.surface.form, Form::Torus { major, minor } if major < minor);
-        if has_apex && self.surface.signed_distance(point).abs() > 4.0 * tolerance {
+        if has_apex && self.surface.signed_distance(point).abs() > OFF_SURFACE * tolerance {
             return None;
         }
         let uv = self.surface.parameters(point);

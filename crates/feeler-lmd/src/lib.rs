@@ -25,14 +25,12 @@
 
 mod canonical;
 mod crossing;
-#[allow(missing_docs)]
 mod cut;
 mod enclosure;
 mod error;
 mod extremal;
 mod field;
 mod freeform;
-#[allow(missing_docs)]
 mod geometry;
 #[allow(missing_docs)]
 mod pair;
@@ -42,7 +40,7 @@ mod spline;
 mod spline_pair;
 #[allow(missing_docs)]
 mod task;
-#[allow(missing_docs)]
+mod thresholds;
 mod view;
 
 pub use error::SplineError;

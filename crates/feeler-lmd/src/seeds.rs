@@ -8,21 +8,10 @@
 use crate::error::{SplineError, check_point};
 use crate::projection::cell::Cell;
 use crate::spline::Grid;
+use crate::thresholds::{LAST_SEED_STEP, MAX_SEED_HALVINGS, MAX_SEED_RATIO, MAX_SEED_STEPS, REGION_RUN, UPRIGHT};
 use crate::{Foot, Projector};
 use feeler_geom::{Aabb, DVec2, DVec3, Jet2};
 use feeler_nurbs::NurbsCurve;
-
-/// The largest M / m that is accepted.
-const MAX_RATIO: f64 = 1.8;
-/// What is still unsafe at this depth is beside a cusp, or a point of zero speed.
-const MAX_HALVINGS: u32 = 12;
-/// Enough to reach rounding at the worst rate that is accepted. Three or four are the rule.
-const MAX_STEPS: usize = 170;
-/// Newton doubles the digits, so a last step of this share of the interval leaves only rounding.
-const LAST_STEP: f64 = 1e-8;
-
-/// So few regions are tried one by one.
-const RUN: usize = 4;
 
 /// A seed, and the points for which it is safe.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -79,7 +68,7 @@ fn plane_of(points: &[DVec3], tolerance: f64) -> Result<DVec3, SplineError> {
     let along = arms().max_by(longest).unwrap_or_default().normalize_or(DVec3::X);
     let across = arms().map(|arm| along.cross(arm)).max_by(longest).filter(|across| across.length() > tolerance);
     let upright = DVec3::Z.reject_from_normalized(along);
-    let normal = across.unwrap_or(if upright.length() > 0.1 { upright } else { along.any_orthonormal_vector() });
+    let normal = across.unwrap_or(if upright.length() > UPRIGHT { upright } else { along.any_orthonormal_vector() });
     let normal = normal.normalize();
     match arms().map(|arm| arm.dot(normal).abs()).enumerate().max_by(|a, b| a.1.total_cmp(&b.1)) {
         Some((index, offset)) if offset > tolerance => Err(SplineError::NotPlanar { index, offset }),
@@ -101,7 +90,7 @@ impl Planner<'_> {
         let cell = Cell::of_patch(self.grid, [span, 0], cell);
         if let Some(region) = self.region(span, [start, end], &cell) {
             self.regions.push(region);
-        } else if halvings < MAX_HALVINGS && cell.points.radius.length() > self.grid.weld() {
+        } else if halvings < MAX_SEED_HALVINGS && cell.points.radius.length() > self.grid.weld() {
             self.cover(span, [start, middle], halvings + 1);
             self.cover(span, [middle, end], halvings + 1);
         }
@@ -132,7 +121,7 @@ impl Planner<'_> {
         let (second, round_off) = (cell.second.as_ref()?, self.grid.round_off(origin));
         let safe = corners.iter().all(|&corner| {
             let [rise, ..] = second.hessian(&cell.lines_from(cell.frame.local_point(corner), round_off));
-            rise.low() > 0.0 && rise.high() < MAX_RATIO * rise.low()
+            rise.low() > 0.0 && rise.high() < MAX_SEED_RATIO * rise.low()
         });
         // Neighbours overlap by rounding, so that no point slips between them.
         let beyond = |outward: DVec3, jet: &Jet2| (outward, outward.dot(jet.point - origin) + round_off);
@@ -169,7 +158,7 @@ impl SafeSeeds {
     }
 
     fn fit(&mut self, first: usize, end: usize) -> Aabb {
-        if end - first <= RUN {
+        if end - first <= REGION_RUN {
             let corners = self.regions[first..end].iter().flat_map(|region| region.corners);
             return Aabb::from_points(corners).grown(4.0 * self.projector.grid.weld());
         }
@@ -181,7 +170,7 @@ impl SafeSeeds {
     /// Hands on the regions from `first` up to `end` that hold a point of the plane.
     fn regions_at(&self, point: DVec3, [first, end]: [usize; 2], take: &mut impl FnMut(&SafeRegion)) {
         let middle = (first + end) / 2;
-        if end - first <= RUN {
+        if end - first <= REGION_RUN {
             self.regions[first..end].iter().filter(|region| region.contains(point)).for_each(take);
         } else if point.cmpge(self.boxes[middle].min).all() && point.cmple(self.boxes[middle].max).all() {
             self.regions_at(point, [first, middle], take);
@@ -205,10 +194,12 @@ impl SafeSeeds {
         self.regions_at(in_plane, [0, self.regions.len()], &mut |region| {
             let ([start, end], mut t) = (region.range, region.seed);
             let jet = |t: f64| self.projector.grid.patch_jet([region.span, 0], DVec2::new(t, 0.0));
-            for _ in 0..MAX_STEPS {
+
+            // Plain steps, without the guards of `Descent`: that they need none is what the region proves.
+            for _ in 0..MAX_SEED_STEPS {
                 let (Jet2 { point: here, du, duu, .. }, before) = (jet(t), t);
                 t = (t - du.dot(here - point) / (du.dot(du) + duu.dot(here - point))).clamp(start, end);
-                if (t - before).abs() <= LAST_STEP * (end - start) {
+                if (t - before).abs() <= LAST_SEED_STEP * (end - start) {
                     break;
                 }
             }

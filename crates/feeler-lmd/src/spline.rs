@@ -1,5 +1,6 @@
 //! Curves and surfaces under one view: a grid of Bézier patches, where a curve is one patch wide and has order 1 in v.
 
+use crate::thresholds::{AT_POLE, OFF_POLE, ROUND_OFF, WELD};
 use feeler_geom::{Aabb, DVec2, DVec3, Jet2};
 use feeler_nurbs::{BezierPatch, Descent, Landing, NurbsCurve, NurbsSurface};
 use std::fmt::Debug;
@@ -62,11 +63,6 @@ pub(crate) mod sealed {
 
 use sealed::Either;
 
-/// Control points nearer than this share of the size are the same: it closes seams and collapses sides.
-const WELD: f64 = 1e-9;
-/// What evaluation loses of a coordinate, with room for high degrees.
-const ROUND_OFF: f64 = 16.0 * f64::EPSILON;
-
 /// What a spline is like along one of its breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Break {
@@ -118,13 +114,17 @@ impl Grid {
         let (size, magnitude) = (bounds.size().length(), bounds.max.max(-bounds.min).max_element());
         let (closed, poles) = ([false; 2], Vec::new());
         let mut grid = Self { spline, breaks, kinds, closed, poles, seam_gap: 0.0, size, magnitude };
+
         for axis in 0..grid.dimension() {
+            // It is closed if its first and last lines agree.
             let last = grid.span_count(axis);
             let gaps = grid.line(axis, 0).zip(grid.line(axis, last)).map(|(first, last)| first.distance(last));
             let gap = gaps.fold(0.0, f64::max);
             if gap <= grid.weld() {
                 (grid.closed[axis], grid.seam_gap) = (true, grid.seam_gap.max(gap));
             }
+
+            // A sharp line that is one point is a pole.
             for index in 0..=last {
                 if grid.dimension() == 2 && grid.kinds[axis][index] == Break::Sharp {
                     let line = Aabb::from_points(grid.line(axis, index));
@@ -241,17 +241,15 @@ impl Grid {
 
     /// The pole that a point of the spline is at, if any.
     pub fn pole_at(&self, uv: DVec2, point: DVec3) -> Option<(usize, DVec2)> {
-        let near = |pole: DVec2| self.jet(pole).point.distance(point) <= 100.0 * self.round_off(DVec3::ZERO);
+        let near = |pole: DVec2| self.jet(pole).point.distance(point) <= AT_POLE * self.round_off(DVec3::ZERO);
         self.poles().find(|&(axis, pole)| pole[axis] == uv[axis] || near(pole))
     }
 
     /// The same parameters, or beside a pole the nearest at which the derivatives give a curvature.
     pub fn off_pole(&self, mut uv: DVec2) -> DVec2 {
-        /// As a share of the span. Curvature is off by about this, and by rounding over its square.
-        const STEP: f64 = 1e-4;
         let [low, high] = self.patch_corners(self.spans_at(uv));
         for (axis, pole) in self.poles() {
-            let step = STEP * (high[axis] - low[axis]);
+            let step = OFF_POLE * (high[axis] - low[axis]);
             if (uv[axis] - pole[axis]).abs() < step {
                 uv[axis] = pole[axis] + step.copysign(0.5 * (low[axis] + high[axis]) - pole[axis]);
             }

@@ -6,7 +6,9 @@
 use crate::geometry::Face;
 use feeler_geom::{DVec2, DVec3, Form, Obb};
 
+/// What the distance field of a canonical face tells of a box.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct View {
     /// Bounds of the signed distance from the carrier.
     pub gaps: [f64; 2],
@@ -19,7 +21,7 @@ pub struct View {
 }
 
 impl Face {
-    /// There is no view of a box that comes near the axis or the core.
+    /// Bounds the gaps and the normals under a box. There is no view of one that comes near the axis or the core.
     #[inline]
     pub fn view(&self, obb: &Obb) -> Option<View> {
         let (frame, center) = (&self.surface.frame, obb.frame.origin);
@@ -31,6 +33,7 @@ impl Face {
         if self.surface.form == Form::Plane {
             return view(local.z, obb.reach(frame.z), obb.reach(frame.z), frame.z, 0.0, 0.0);
         }
+
         let rho = local.truncate().length();
         let out = frame.vector(local.truncate().normalize_or(DVec2::X).extend(0.0));
         let (inner, round) = (rho - obb.reach(out), obb.reach(frame.z.cross(out)));
@@ -57,6 +60,8 @@ impl Face {
             Form::Sphere { radius } => (0.0, radius),
             _ => return None,
         };
+
+        // A sphere and a torus are seen from their core, in the same way.
         let spoke = DVec2::new(rho - major, local.z);
         let (distance, way) = (spoke.length(), spoke.normalize_or(DVec2::X));
         let normal = out * way.x + frame.z * way.y;

@@ -41,7 +41,8 @@ fn basis<S: Simd, const N: usize>(simd: S, order: usize, (t, rate): (f64, f64), 
     (all[low], all[low + 1]) = (owed[0], owed[1]);
 }
 
-static BINOMIALS: [[f64; MAX_DEGREE]; MAX_DEGREE] = {
+/// Pascal's triangle.
+pub(crate) static BINOMIALS: [[f64; MAX_DEGREE]; MAX_DEGREE] = {
     let mut table = [[0.0; MAX_DEGREE]; MAX_DEGREE];
     let mut n = 0;
     while n < MAX_DEGREE {

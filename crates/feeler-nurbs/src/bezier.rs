@@ -72,7 +72,7 @@ impl BezierCurve {
     /// The part over `range`, which increases and lies within 0 to 1.
     pub fn part(&self, range: [f64; 2]) -> Self {
         let mut part = self.clone();
-        narrow(&mut part.points, self.points.len(), 1, range);
+        narrow(&mut part.points, 1, range);
         part
     }
 

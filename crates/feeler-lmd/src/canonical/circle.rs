@@ -9,11 +9,16 @@
 mod series;
 
 use super::{Carrier, Core};
+use crate::thresholds::{
+    AMPLITUDE_DEPTH, FIRST_WIDTH, LAST_ROOT_TURN, LAST_TURN, LEVEL_SHARE, MAX_INTERVAL_DEPTH, MAX_POLISH_STEPS,
+    OVERLAP, SLOPE_ROUND_OFF, WHOLE_INTERVAL, WHOLE_SAMPLE,
+};
 use feeler_geom::roots::bracketed_newton;
 use feeler_geom::{Circle, DVec2, DVec3, Frame};
 use series::Slope;
 use std::f64::consts::TAU;
 
+/// A function of the angle that rises with the gap, in the symbols above.
 pub(super) struct Objective {
     radius: f64,
     z0: f64,
@@ -22,6 +27,7 @@ pub(super) struct Objective {
     across: [DVec2; 3],
     q0: f64,
     q1: DVec2,
+    /// `[a, b, c, d]`.
     weights: [f64; 4],
     /// For a line or a circle, which have a squared distance: the radius of the core, and the signed one of the tube.
     tube: Option<(f64, f64)>,
@@ -46,6 +52,7 @@ impl Objective {
     /// The gap from `target` along `circle`, or a function that rises with it.
     #[inline]
     pub fn new(circle: &Circle, target: &Carrier, far_side: bool) -> Self {
+        // The weights of q, ρ, z and z² in the objective.
         let (branch, side) = (if far_side { -1.0 } else { 1.0 }, 1f64.copysign(target.radius));
         let (origin, axis, weights, tube) = match &target.core {
             Core::Plane(Frame { origin, z, .. }) => (origin, z, [0.0, 0.0, 1.0, 0.0], None),
@@ -64,6 +71,9 @@ impl Objective {
             ),
             Core::Point(_) => unreachable!("a point probes a circle"),
         };
+
+        // The circle in the frame of that axis: its heights, and its squared distances from it.
+        debug_assert!(axis.is_normalized());
         let (x, y) = axis.any_orthonormal_pair();
         let spokes: [DVec3; 3] =
             [circle.frame.origin - origin, circle.frame.x * circle.radius, circle.frame.y * circle.radius];
@@ -116,6 +126,8 @@ impl Objective {
                 (self.gap_at(0.5 * (near + far), self.z0), 0.5 * (far - near) * b.abs() + lift * c.abs());
             return [middle - sway, middle + sway];
         };
+
+        // In the meridian plane the circle lies in a rectangle, whose nearest and farthest points from the core give them.
         let inner = self.gap_at(major.max(near).min(far), (self.z0.abs() - lift).max(0.0));
         let outer = self.gap_at(if near + far > 2.0 * major { far } else { near }, self.z0.abs() + lift);
         [inner.min(outer), inner.max(outer)]
@@ -134,10 +146,12 @@ impl Objective {
         let (zeta, zeta_t) = (self.z1.dot(w), self.z1.dot(w.perp()));
         let q_t = self.q1.dot(w.perp()) - 2.0 * zeta * zeta_t;
         let q_tt = 2.0 * (zeta * zeta - zeta_t * zeta_t) - self.q1.dot(w);
+
+        // The chain rule, through q and z.
         let inverse = if b == 0.0 { 0.0 } else { 1.0 / self.rho(w).max(f64::EPSILON * self.radius) };
         let (by_q, by_z) = (a + 0.5 * b * inverse, c + 2.0 * d * (self.z0 + zeta));
-        let bend = q_tt * by_q - 0.25 * b * q_t * q_t * inverse.powi(3) - zeta * by_z + 2.0 * d * zeta_t * zeta_t;
-        (q_t * by_q + zeta_t * by_z, bend)
+        let second = q_tt * by_q - 0.25 * b * q_t * q_t * inverse.powi(3) - zeta * by_z + 2.0 * d * zeta_t * zeta_t;
+        (q_t * by_q + zeta_t * by_z, second)
     }
 
     /// Holds where ρ is within `[near, far]`. The bounds are infinite or NaN if ρ matters and may be zero.
@@ -146,6 +160,8 @@ impl Objective {
         let [a, b, c, d] = self.weights;
         let (sway, lift_sq) = (self.q1.length(), self.z1.length_squared());
         let [inverse, inverse_far] = if b == 0.0 { [0.0; 2] } else { [1.0 / near, 1.0 / far] };
+
+        // The derivative by q is its middle value, which goes into the first harmonic, give or take a wobble.
         let (by_q, wobble) = (a + 0.25 * b * (inverse + inverse_far), 0.25 * b.abs() * (inverse - inverse_far));
         let (uneven, second) = (wobble * sway, (by_q.abs() + wobble + d.abs()) * lift_sq);
         let (q_t, q_tt, root) = (sway + lift_sq, sway + 2.0 * lift_sq, b.abs() * inverse.powi(3));
@@ -162,51 +178,50 @@ impl Objective {
     /// Newton's method, turning the unit vector itself, from where the first harmonic is critical.
     #[inline]
     fn polish(&self, mut w: DVec2) -> DVec2 {
-        for _ in 0..12 {
-            let (slope, bend) = self.derivatives(w);
-            let step = -slope / bend;
+        for _ in 0..MAX_POLISH_STEPS {
+            let (slope, second) = self.derivatives(w);
+            let step = -slope / second;
             w = (w + w.perp() * step).normalize();
-            if step.abs() < 1e-6 {
+            if step.abs() < LAST_TURN {
                 break;
             }
         }
         w
     }
 
+    /// What round-off leaves uncertain of the objective's slope.
+    #[inline]
+    fn round_off(&self) -> f64 {
+        SLOPE_ROUND_OFF * self.q0 * self.weights[0].abs()
+    }
+
     /// The slope of the objective below which the gap's is under `flat_slope`, or is lost in rounding.
     fn noise(&self, w: DVec2, flat_slope: f64) -> f64 {
-        flat_slope * self.steepness(w) + 64.0 * f64::EPSILON * self.q0 * self.weights[0].abs()
+        flat_slope * self.steepness(w) + self.round_off()
     }
 
     /// Whether the gap has less than this slope all round. Cleared of its root, the objective's slope is a trigonometric
     /// polynomial of degree four, which is fixed by its values and derivatives at five places.
     fn is_level(&self, flat_slope: f64) -> bool {
         [0.3, 1.9, 3.1, 4.4, 5.3].map(DVec2::from_angle).into_iter().all(|w| {
-            let (slope, bend) = self.derivatives(w);
-            slope.abs().max(0.25 * bend.abs()) <= self.noise(w, flat_slope)
+            let (slope, second) = self.derivatives(w);
+            slope.abs().max(0.25 * second.abs()) <= self.noise(w, flat_slope)
         })
     }
 }
-
-/// Intervals start this wide, at most.
-const FIRST_WIDTH: f64 = TAU / 8.0;
-/// Bounds from the amplitudes stay large where the gap is nearly constant by cancellation, as round a tube. After so
-/// many halvings the series takes over, in whose terms it has cancelled.
-const AMPLITUDE_DEPTH: u32 = 3;
-/// An interval is then 2e-10 wide. Only where the circle meets the target's axis is it still undecided, and there the
-/// objective has a corner.
-const MAX_DEPTH: u32 = 32;
-/// Within an interval, a gap counts as level at this share of the flat slope.
-const LEVEL_SHARE: f64 = 0.01;
 
 /// Calls `found` with the unit vector of each minimum, and of each maximum if wanted, and with its number if it is one
 /// of the samples of a constant gap. Says whether it covered the whole circle, or the range alone.
 #[inline]
 pub(super) fn critical_points(objective: &Objective, wanted: &Wanted, found: &mut dyn FnMut(DVec2, u32)) -> bool {
+    // Where the slope vanishes the harmonic's sine is small, so it rules if its cosine outweighs the rest of the second
+    // derivative.
     let Remainder { first, bounds } = objective.remainder(objective.rho_range());
     let strength = first.length();
-    // Where the slope vanishes the harmonic's sine is small, so its cosine outweighs the rest of the bend.
     let ruled = 4.0 * (bounds[0] * bounds[0] + bounds[1] * bounds[1]) < strength * strength;
+    let highest = || ruled.then(|| first / strength);
+
+    // A gap that is level, or nearly so, is sampled.
     let level = |slope: f64| {
         if ruled {
             strength + bounds[0] <= 0.5 * slope * objective.steepness(DVec2::X)
@@ -214,32 +229,37 @@ pub(super) fn critical_points(objective: &Objective, wanted: &Wanted, found: &mu
             objective.is_level(0.5 * slope)
         }
     };
-    let [start, end] = wanted.range;
-    let flat = level(wanted.flat_slope)
-        || (ruled && strength <= 64.0 * f64::EPSILON * objective.q0 * objective.weights[0].abs());
-    if flat || (wanted.quasi_slope > 0.0 && level(2.0 * wanted.quasi_slope)) {
-        // A true minimum takes the place of the sample nearest to it, so that the samples keep their numbers.
-        let count = ((end - start) / TAU * f64::from(wanted.samples) - 1e-6).ceil().max(1.0);
-        let (step, mut taken) = ((end - start) / count, 0u64);
-        if !flat {
-            isolated(objective, wanted, ruled.then(|| first / strength), &mut |w, _| {
-                let index = ((w.to_angle() - start).rem_euclid(TAU) / step) as u32;
-                let replaces = index < (count as u32).min(64) && taken & 1 << index == 0;
-                taken |= u64::from(replaces) << index.min(63);
-                found(w, if replaces { index + 1 } else { 0 });
-            });
-        }
-        for index in (0..count as u32).filter(|&index| index >= 64 || taken & 1 << index == 0) {
-            found(DVec2::from_angle(start + step * (f64::from(index) + 0.5)), index + 1);
-        }
-        return flat;
+    let flat = level(wanted.flat_slope) || (ruled && strength <= objective.round_off());
+    if !(flat || (wanted.quasi_slope > 0.0 && level(2.0 * wanted.quasi_slope))) {
+        isolated(objective, wanted, highest(), found);
+        return ruled;
     }
-    isolated(objective, wanted, ruled.then(|| first / strength), found);
-    ruled
+    let [start, end] = wanted.range;
+    let count = ((end - start) / TAU * f64::from(wanted.samples) - WHOLE_SAMPLE).ceil().max(1.0);
+    let step = (end - start) / count;
+
+    // A true minimum takes the place of the sample nearest to it, so that the samples keep their numbers.
+    let mut taken = 0u64;
+    if !flat {
+        isolated(objective, wanted, highest(), &mut |w, _| {
+            let index = ((w.to_angle() - start).rem_euclid(TAU) / step) as u32;
+            let replaces = index < (count as u32).min(u64::BITS) && taken & 1 << index == 0;
+            if replaces {
+                taken |= 1 << index;
+            }
+            found(w, if replaces { index + 1 } else { 0 });
+        });
+    }
+    for index in (0..count as u32).filter(|&index| index >= u64::BITS || taken & 1 << index == 0) {
+        found(DVec2::from_angle(start + step * (f64::from(index) + 0.5)), index + 1);
+    }
+    flat
 }
 
+/// Finds the critical points of a gap that is not level. `highest` is where the first harmonic peaks, if it rules.
 #[inline]
 fn isolated(objective: &Objective, wanted: &Wanted, highest: Option<DVec2>, found: &mut dyn FnMut(DVec2, u32)) {
+    // A harmonic that rules has one minimum and one maximum, and the objective has its own near them.
     if let Some(highest) = highest {
         found(objective.polish(-highest), 0);
         if wanted.maxima {
@@ -247,9 +267,10 @@ fn isolated(objective: &Objective, wanted: &Wanted, highest: Option<DVec2>, foun
         }
         return;
     }
-    // The intervals overhang the range, and overlap on a whole circle, so that no root falls between two ends.
-    let (start, end) = (wanted.range[0] - 1e-4, wanted.range[1] + 1e-4);
-    let count = ((end - start) / FIRST_WIDTH - 0.01).ceil().max(1.0);
+
+    // Otherwise the range is searched in intervals, which share the slopes at their ends.
+    let (start, end) = (wanted.range[0] - OVERLAP, wanted.range[1] + OVERLAP);
+    let count = ((end - start) / FIRST_WIDTH - WHOLE_INTERVAL).ceil().max(1.0);
     let at = |k: f64| {
         let t = start + (end - start) * k / count;
         (t, objective.derivatives(DVec2::from_angle(t)).0)
@@ -273,18 +294,21 @@ fn interval(
     let [(start, first_slope), (end, last_slope)] = ends;
     let (middle, half) = (0.5 * (start + end), 0.5 * (end - start));
     let w = DVec2::from_angle(middle);
-    let (slope, bend) = objective.derivatives(w);
+    let (slope, second) = objective.derivatives(w);
+    debug_assert!(start <= end && depth <= MAX_INTERVAL_DEPTH);
+
+    // The slope keeps its sign if it is larger in the middle than the next two derivatives can make up.
     let ([near, far], rho, travel) = (objective.rho_range(), objective.rho(w), objective.radius * half);
     let rest = objective.remainder([near.max(rho - travel), far.min(rho + travel)]);
     let third = rest.first.length() + rest.bounds[2];
-    if slope.abs() > half * (bend.abs() + 0.5 * third * half) {
+    if slope.abs() > half * (second.abs() + 0.5 * third * half) {
         return;
     }
 
     // Halve the interval until the slope is proved to pass through zero at most once.
     let changes = (first_slope < 0.0) != (last_slope < 0.0);
-    let decided = bend.abs() > third * half
-        || depth == MAX_DEPTH
+    let decided = second.abs() > third * half
+        || depth == MAX_INTERVAL_DEPTH
         || (depth >= AMPLITUDE_DEPTH
             && objective.slope_over(w, half, objective.noise(w, LEVEL_SHARE * wanted.flat_slope)) != Slope::Undecided);
     if !decided {
@@ -295,8 +319,9 @@ fn interval(
     // Neighbours share their ends, so rounding cannot hide a root from both.
     if changes && (first_slope < 0.0 || wanted.maxima) {
         let (below, above) = if first_slope < 0.0 { (start, end) } else { (end, start) };
-        let guess = Some(middle - slope / bend).filter(|guess| guess.is_finite()).unwrap_or(middle).clamp(start, end);
-        let root = bracketed_newton(below, above, guess, 1e-8, |t| objective.derivatives(DVec2::from_angle(t)));
+        let guess = Some(middle - slope / second).filter(|guess| guess.is_finite()).unwrap_or(middle).clamp(start, end);
+        let root =
+            bracketed_newton(below, above, guess, LAST_ROOT_TURN, |t| objective.derivatives(DVec2::from_angle(t)));
         found(DVec2::from_angle(root), 0);
     }
 }

@@ -11,6 +11,7 @@ use crate::crossing::Walk;
 use crate::field::{Field, read_canonical};
 use crate::geometry::{Geometry, angle_within};
 use crate::pair::Pair;
+use crate::thresholds::STATION_ACCURACY;
 use feeler_geom::roots::{bracketed_newton, quadratic_roots};
 use feeler_geom::{Circle, DVec2, DVec3, Frame, Line};
 use smallvec::{SmallVec, smallvec};
@@ -20,6 +21,7 @@ type Stations = SmallVec<[f64; 24]>;
 
 /// Hands on the meetings, and gives a lower bound of the distance. The probe's dimension is not above the target's.
 pub(crate) fn crossings(pair: &mut Pair<'_>) -> f64 {
+    debug_assert!(pair.probe.dimension() <= pair.target.dimension());
     let Geometry::Face(target_face) = pair.target else { return 0.0 };
     let target = Carrier::new(pair.target);
     match pair.probe {
@@ -27,6 +29,8 @@ pub(crate) fn crossings(pair: &mut Pair<'_>) -> f64 {
         Geometry::Arc(circle, range) => arc(pair, &circle.placed(pair.place), *range, &target),
         Geometry::Face(probe_face) => {
             let (probe, task, place) = (Carrier::new(pair.probe).placed(pair.place), pair.task, pair.place);
+
+            // A circle is cut through each common normal that meets both faces. Of a whole ring of them, two will do.
             let mut cuts: SmallVec<[Circle; 8]> = SmallVec::new();
             common_normals(&probe, &target, task, true, &mut |line| {
                 let on_probe = |sign: f64| line.probe + line.direction * (sign * probe.radius);
@@ -41,6 +45,7 @@ pub(crate) fn crossings(pair: &mut Pair<'_>) -> f64 {
                     cuts.extend(section(&probe, line.probe, line.direction).filter(|_| line.sample <= 2));
                 }
             });
+
             for cut in &cuts {
                 arc(pair, cut, [0.0, TAU], &target);
             }
@@ -67,10 +72,13 @@ fn section(probe: &Carrier, core: DVec3, direction: DVec3) -> Option<Circle> {
     (radius > 0.0).then(|| Circle { frame: Frame::from_z_and_x(center, axis, direction), radius })
 }
 
+/// Walks along an arc, and gives a lower bound of its distance.
 fn arc(pair: &mut Pair<'_>, circle: &Circle, range: [f64; 2], target: &Carrier) -> f64 {
     let tolerance = pair.task.tolerance;
     let mut stations: Stations = smallvec![range[0], range[1]];
     let mut add = |w: DVec2, _| stations.extend(angle_within(w.to_angle(), range, 0.0));
+
+    // The gap is monotone between its critical points, which are only needed if it can come near zero.
     if let Core::Point(center) = target.core {
         let towards = circle.frame.local_point(center).truncate().normalize_or(DVec2::X);
         let [near, far] = [towards, -towards].map(|w| read_canonical(target, circle.jet_at(w.x, w.y).point).gap);
@@ -88,11 +96,13 @@ fn arc(pair: &mut Pair<'_>, circle: &Circle, range: [f64; 2], target: &Carrier) 
         let wanted = Wanted { range, maxima: true, flat_slope: pair.task.flat_slope, quasi_slope: 0.0, samples: 2 };
         circle::critical_points(&objective, &wanted, &mut add);
     }
+
     stations.sort_unstable_by(f64::total_cmp);
     let mut walk = Walk { curve: |t| circle.jet(t), field: &mut Field::Canonical(*target), evaluations: &mut 0 };
     walk.meetings(pair, &stations).unwrap_or(0.0)
 }
 
+/// Walks along a segment, and gives a lower bound of its distance.
 fn segment(pair: &mut Pair<'_>, line: &Line, [start, end]: [f64; 2], target: &Carrier) -> f64 {
     let mut stations: Stations = smallvec![start];
     // The line's point nearest to an axis, its distance from it there, and how fast it moves across it.
@@ -102,6 +112,8 @@ fn segment(pair: &mut Pair<'_>, line: &Line, [start, end]: [f64; 2], target: &Ca
         let t = -offset.dot(speed) / speed.length_squared();
         (t, (offset + speed * t).length(), speed.length())
     };
+
+    // The gap turns once at most, except on a torus, where the stations only part its zeros.
     let mut exact = true;
     match &target.core {
         Core::Plane(_) => {}
@@ -123,6 +135,7 @@ fn segment(pair: &mut Pair<'_>, line: &Line, [start, end]: [f64; 2], target: &Ca
             torus_stations(line, circle, target.radius, [start, end], &mut stations);
         }
     }
+
     stations.retain(|t| start <= *t && *t < end); // False for NaN, where the gap is monotone.
     stations.push(end);
     let mut walk = Walk { curve: |t| line.jet(t), field: &mut Field::Canonical(*target), evaluations: &mut 0 };
@@ -140,13 +153,17 @@ fn torus_stations(line: &Line, core: &Circle, minor: f64, range: [f64; 2], stati
         origin.length_squared() + major_sq - minor * minor - 2.0 * major_sq * direction.truncate().length_squared();
     let constant = -2.0 * major_sq * origin.truncate().dot(direction.truncate());
     let cubic = |s: f64| ((s * s + linear) * s + constant, 3.0 * s * s + linear);
+
+    // Its derivative is this cubic, which has at most one root between two of its own turning points.
     let [start, end] = range.map(|t| t - shift);
     let inner = quadratic_roots(3.0, 0.0, linear).into_iter().flatten().filter(|s| start < *s && *s < end);
     let mut left = start;
     for right in inner.chain([end]) {
         if (cubic(left).0 < 0.0) != (cubic(right).0 < 0.0) {
             let (below, above) = if cubic(left).0 < 0.0 { (left, right) } else { (right, left) };
-            stations.push(shift + bracketed_newton(below, above, 0.5 * (left + right), 1e-10 * (end - start), cubic));
+            stations.push(
+                shift + bracketed_newton(below, above, 0.5 * (left + right), STATION_ACCURACY * (end - start), cubic),
+            );
         }
         left = right;
     }

@@ -36,7 +36,7 @@ impl Cone {
     }
 }
 
-/// In order of rank.
+/// What is left of a piece without its radius, in order of rank.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Core {
     Point(DVec3),
@@ -119,9 +119,14 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> f64 {
     }
     let (probe, target) = (Carrier::new(pair.probe).placed(pair.place), Carrier::new(pair.target));
     let (task, faces) = (pair.task, pair.probe.dimension() == 2 || pair.target.dimension() == 2);
+
+    // A cone or a plane gives its own outward normal. Between tubes, each common normal is tried either way round.
     let one_sided = matches!(target.core, Core::Cone(_) | Core::Plane(_));
+    let signs: &[f64] = if one_sided || !faces { &[1.0] } else { &[1.0, -1.0] };
+
     normals::common_normals(&probe, &target, task, false, &mut |line| {
-        for sign in &[1.0, -1.0][..if one_sided || !faces { 1 } else { 2 }] {
+        for sign in signs {
+            // The points of the pieces lie their radii out from the cores.
             let normal = line.direction * sign;
             let (on_probe, on_target) = (line.probe - normal * probe.radius, line.target + normal * target.radius);
             if faces && !(pair.wants(normal.dot(on_probe - on_target)) && normal != DVec3::ZERO) {

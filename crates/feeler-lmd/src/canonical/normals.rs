@@ -5,6 +5,7 @@ use super::{Carrier, Cone, Core};
 use crate::field::read_canonical;
 use crate::pair::common_normal;
 use crate::task::Task;
+use crate::thresholds::PARALLEL_SIN_SQ;
 use feeler_geom::{Circle, DVec2, DVec3, Frame, Line};
 use std::f64::consts::{PI, TAU};
 
@@ -42,6 +43,7 @@ pub(super) fn common_normals(
     // A convex tube is nearest where its core is. The inner part of a spindle torus lies across the axis from its core.
     let hollow = probe.radius < 0.0 || matches!(probe.core, Core::Circle(Circle { radius, .. }, _) if radius < 0.0);
     let mut finder = Finder { probe, target, task, all: all || hollow, found };
+
     match (&probe.core, &target.core) {
         (Core::Point(point), _) => {
             finder.point(*point, DVec3::ZERO, 0, true);
@@ -57,12 +59,15 @@ pub(super) fn common_normals(
                 return probe_point.distance(target_point) - probe.radius.abs() - target.radius.abs();
             }
         }
+        // A line has a common normal with those rulings of a cone whose normal is across it.
         (Core::Line(line), Core::Cone(cone)) => {
             rulings(cone, line.direction, 0.0).into_iter().flatten().for_each(|out| finder.ruled(line, cone, out));
         }
+        // The normals of two cones run round two circles of the sphere, and common ones are where those cross.
         (Core::Cone(first), Core::Cone(cone)) => {
-            for facing in &[-1.0, 1.0][..if all { 2 } else { 1 }] {
-                // The first cone's outward normal is `facing` times the target's.
+            // The first cone's outward normal is `facing` times the target's. Only opposed ones can hold a minimum.
+            let facings: &[f64] = if all { &[-1.0, 1.0] } else { &[-1.0] };
+            for facing in facings {
                 let height = -first.sin * first.side * facing;
                 for out in rulings(cone, first.frame.z, height).into_iter().flatten() {
                     let own = first.frame.local_vector(cone.normal(out) * (facing * first.side)).truncate();
@@ -70,7 +75,8 @@ pub(super) fn common_normals(
                 }
             }
         }
-        _ => {} // A ruled piece and a plane have no isolated common normal.
+        // A ruled piece and a plane have no isolated common normal.
+        _ => {}
     }
     0.0
 }
@@ -90,6 +96,7 @@ fn closest(a: &Line, b: &Line, flat_slope: f64) -> Option<[DVec3; 2]> {
 /// The two rulings of a cone whose outward normal has the component `height` along the unit vector `axis`.
 #[inline]
 fn rulings(cone: &Cone, axis: DVec3, height: f64) -> Option<[DVec2; 2]> {
+    // The rulings lie where a line cuts the unit circle: `flat · out = wanted`.
     let local = cone.frame.local_vector(axis);
     let (flat, wanted) = (local.truncate(), (height * cone.side + cone.sin * local.z) / cone.cos);
     let spare = flat.length_squared() - wanted * wanted;
@@ -102,7 +109,14 @@ fn round(count: u32) -> impl Iterator<Item = (DVec2, u32)> {
     (0..count).map(move |k| (DVec2::from_angle(TAU * f64::from(k) / f64::from(count)), k + 1))
 }
 
+/// The `k`th of `count` directions, from 1, which the golden spiral spreads evenly over the sphere.
+fn spiral(k: u32, count: u32) -> DVec3 {
+    let height = 1.0 - (2.0 * f64::from(k) - 1.0) / f64::from(count);
+    (DVec2::from_angle(f64::from(k) * PI * (3.0 - 5f64.sqrt())) * (1.0 - height * height).sqrt()).extend(height)
+}
+
 impl Finder<'_> {
+    /// The normal between a line and one ruling of a cone.
     #[inline]
     fn ruled(&mut self, line: &Line, cone: &Cone, out: DVec2) {
         if let Some([probe, target]) = closest(line, &cone.ruling(out), self.task.flat_slope) {
@@ -117,24 +131,23 @@ impl Finder<'_> {
         let girth = self.probe.radius.abs().max(self.target.radius.abs());
         let apart = probe.distance(target);
         let parallel = tangents[0].cross(tangents[1]).length_squared()
-            <= 1e-14 * tangents[0].length_squared() * tangents[1].length_squared();
+            <= PARALLEL_SIN_SQ * tangents[0].length_squared() * tangents[1].length_squared();
+
+        // Mostly there is one line through the two, or one across both tangents.
         if !(parallel && apart < self.task.flat_slope * girth) {
             let direction = common_normal(target, probe, tangents, self.task.tolerance);
             let direction = if direction == DVec3::ZERO && girth > 0.0 { (probe - target) / apart } else { direction };
             return (self.found)(Normal { probe, target, direction, sample });
         }
+
+        // The cores coincide, so the tubes are equally far apart all round, and that is sampled.
         let count = self.task.samples;
         let tangent = tangents[1].try_normalize().or(tangents[0].try_normalize());
         for (out, k) in round(count) {
-            let direction = tangent.map_or_else(
-                || {
-                    // The golden spiral spreads them evenly over the sphere.
-                    let height = 1.0 - (2.0 * f64::from(k) - 1.0) / f64::from(count);
-                    (DVec2::from_angle(f64::from(k) * PI * (3.0 - 5f64.sqrt())) * (1.0 - height * height).sqrt())
-                        .extend(height)
-                },
-                |tangent| Frame::from_z_and_x(DVec3::ZERO, tangent, DVec3::X).vector(out.extend(0.0)),
-            );
+            let direction = match tangent {
+                Some(tangent) => Frame::from_z_and_x(DVec3::ZERO, tangent, DVec3::X).vector(out.extend(0.0)),
+                None => spiral(k, count),
+            };
             (self.found)(Normal { probe, target, direction, sample: sample * count + k });
         }
     }
@@ -189,17 +202,22 @@ impl Finder<'_> {
         }
     }
 
+    /// The normal from a point to the meridian of the target that lies across the axis from it.
     fn far_side(&mut self, point: DVec3, tangent: DVec3, sample: u32) {
         if let Some(out) = self.outward(point) {
             self.meridian(point, tangent, -out, sample);
         }
     }
 
+    /// Gives a lower bound of the gap along the range.
     fn circle(&mut self, circle: &Circle, range: [f64; 2]) -> f64 {
         let (target, all) = (self.target, self.all);
         let mut least = f64::INFINITY;
         let has_far_side = matches!(target.core, Core::Circle(..) | Core::Cone(_));
-        for far_side in &[false, true][..if all && has_far_side { 2 } else { 1 }] {
+
+        // A circle or a cone has a second foot across its axis, which is never a minimum for a convex probe.
+        let sides: &[bool] = if all && has_far_side { &[false, true] } else { &[false] };
+        for far_side in sides {
             let objective = Objective::new(circle, target, *far_side);
             let quasi_slope = if self.probe.radius >= 0.0 { self.task.quasi_slope } else { 0.0 };
             let wanted = Wanted {
@@ -209,6 +227,8 @@ impl Finder<'_> {
                 quasi_slope,
                 samples: self.task.samples,
             };
+
+            // Each critical point of the gap along the circle is then a point against the target.
             let whole = circle::critical_points(&objective, &wanted, &mut |at, sample| {
                 let jet = circle.jet_at(at.x, at.y);
                 let gap = objective.gap(at) - self.probe.radius;
@@ -219,6 +239,8 @@ impl Finder<'_> {
                     self.point(jet.point, jet.dt, sample, false);
                 }
             });
+
+            // Over a part of the circle, the gap may be least at an end.
             if !whole {
                 least = range
                     .iter()

@@ -7,6 +7,7 @@
 //! singular just at his degeneracy, the centres of principal curvature (7).
 
 use crate::spline::Grid;
+use crate::thresholds::{REGULAR_SIN_SQ, TINY};
 use feeler_geom::{DVec2, DVec3, Frame, Jet2};
 use feeler_nurbs::enclosure::{Interval, Vectors};
 
@@ -37,7 +38,9 @@ fn frame_at(jet: &Jet2, size: DVec2) -> Frame {
     let (du, dv) = (jet.du * size.x, jet.dv * size.y);
     let longer = if du.length_squared() >= dv.length_squared() { du } else { dv };
     match du.normalize_or_zero().cross(dv.normalize_or_zero()) {
-        normal if normal.length_squared() > 1e-12 => Frame::from_z_and_x(jet.point, normal.normalize(), longer),
+        normal if normal.length_squared() > REGULAR_SIN_SQ => {
+            Frame::from_z_and_x(jet.point, normal.normalize(), longer)
+        }
         _ => Frame::from_z_and_x(jet.point, longer.normalize_or(DVec3::Z), jet.duu),
     }
 }
@@ -68,7 +71,7 @@ impl Cell {
             let origin = 0.5 * (patch.hull().next().unwrap_or_default() + patch.hull().last().unwrap_or_default());
             let [points, du, dv, ..] = patch.relative_to(origin).derivative_boxes(&frame, grid.round_off(DVec3::ZERO));
             let direction = |tangents: Vectors| {
-                tangents.times(Interval { mid: 1.0 / tangents.most().length().max(1e-150), radius: 0.0 })
+                tangents.times(Interval { mid: 1.0 / tangents.most().length().max(TINY), radius: 0.0 })
             };
             [Vectors { mid: points.mid + frame.local_point(origin), ..points }, direction(du), direction(dv)]
         });

@@ -4,16 +4,8 @@
 //! vanish they cannot tell. So the spline itself is asked, at the smallest step whose answer is not rounding.
 
 use crate::spline::Grid;
+use crate::thresholds::{ARC_SPREAD, BOXES_TOUCH, INTO_SPAN, LEVEL_RADIUS, POLE_RAYS, PROBE_STEPS, SAME_DISTANCE};
 use feeler_geom::{DVec2, DVec3};
-
-/// The steps that are tried, as shares of a span.
-const STEPS: [f64; 12] = [1e-12, 1e-10, 1e-9, 1e-8, 1e-7, 1e-6, 1e-5, 1e-4, 5e-4, 2e-3, 1e-2, 4e-2];
-/// In how many directions each span leaves a pole.
-const POLE_RAYS: usize = 64;
-/// Minima whose distances differ by less than this share may be parts of one arc.
-const SAME_DISTANCE: f64 = 1e-10;
-/// Points of equal distance that spread over this share of the size are an arc, not one very flat minimum.
-const ARC_SPREAD: f64 = 3e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Candidate {
@@ -36,10 +28,10 @@ fn falls(grid: &Grid, mut uv: DVec2, direction: DVec2, from: DVec3) -> bool {
     let distance = here.distance(from);
     for _ in 0..grid.span_count(0) + grid.span_count(1) {
         let [low, high] = grid.patch_corners(grid.spans_at(uv));
-        let nudged = grid.wrapped(uv + 1e-9 * direction * (high - low));
+        let nudged = grid.wrapped(uv + INTO_SPAN * direction * (high - low));
         let [low, high] = grid.patch_corners(grid.spans_at(nudged));
         let mut moved = false;
-        for share in STEPS {
+        for share in PROBE_STEPS {
             let there = grid.jet(uv + share * direction * (high - low)).point;
             let rise = there.distance(from) - distance;
             if rise.abs() > noise {
@@ -84,7 +76,7 @@ fn boxes_touch(grid: &Grid, a: &[DVec2; 2], b: &[DVec2; 2]) -> bool {
     let [low, high] = grid.domain();
     (0..2).all(|k| {
         let wraps = |a: &[DVec2; 2], b: &[DVec2; 2]| grid.closed[k] && a[0][k] == low[k] && b[1][k] == high[k];
-        let slack = 1e-12 * (high[k] - low[k]);
+        let slack = BOXES_TOUCH * (high[k] - low[k]);
         (a[0][k] <= b[1][k] + slack && b[0][k] <= a[1][k] + slack) || wraps(a, b) || wraps(b, a)
     })
 }
@@ -107,7 +99,7 @@ pub(super) fn distinct(grid: &Grid, from: DVec3, candidates: &mut [Candidate], m
     while let Some(&first) = candidates.get(start) {
         let ceiling = first.distance + 8.0 * round_off + SAME_DISTANCE * first.distance.min(grid.size);
         // Within this radius of a minimum, the distance is the same to rounding.
-        let radius = grid.weld() + 30.0 * (round_off * first.distance.min(grid.size)).sqrt();
+        let radius = grid.weld() + LEVEL_RADIUS * (round_off * first.distance.min(grid.size)).sqrt();
         let as_near = start + candidates[start..].partition_point(|other| other.distance <= ceiling);
         // Those that are joined to the first gather behind it.
         let (mut next, mut end) = (start, start + 1);

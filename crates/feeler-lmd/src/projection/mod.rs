@@ -9,14 +9,12 @@ mod tree;
 use crate::error::{SplineError, check_point, check_reach};
 use crate::spline::sealed::FromUv;
 use crate::spline::{Grid, Spline};
+use crate::thresholds::DEFAULT_CAPACITY;
 use feeler_geom::DVec3;
 use feeler_nurbs::Landing;
 use minima::Candidate;
 use search::FootSearch;
 use tree::Tree;
-
-/// About 9 MB.
-const DEFAULT_CAPACITY: usize = 16_384;
 
 /// A point of a spline at which the distance from another point is least.
 #[derive(Clone, Copy, Debug, PartialEq)]

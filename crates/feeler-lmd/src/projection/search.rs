@@ -8,20 +8,11 @@ use super::minima::Candidate;
 use super::signs::{Finding, Isolated, isolate};
 use super::tree::Tree;
 use crate::spline::{Break, Grid};
+use crate::thresholds::{MAX_CELL_DEPTH, MAX_OPEN, NEARLY_LEVEL};
 use feeler_convex::Vertices;
 use feeler_geom::{DVec2, DVec3, Pose};
 use feeler_nurbs::enclosure::{Interval, Vectors};
 use feeler_nurbs::{Landing, Stop, bounded_step};
-
-/// How often a patch is halved, for a curve and for a surface, before the signs of its gradient are read.
-const MAX_DEPTH: [u8; 2] = [7, 13];
-/// Where the slope and the curvature of the distance are both below this share of what a plane gives, the point is
-/// near the centre of an arc, which no number of boxes would resolve.
-const NEARLY_LEVEL: f64 = 1e-3;
-
-/// Around an isolated point a few boxes stay open at each depth. The first count is enough to see that a valley is
-/// level; one that is not is followed to the second.
-const MAX_OPEN: [usize; 2] = [16, 192];
 
 /// A set of strata. Bit `3 i + j` has place `i` in u and `j` in v: 0 is the low side, 1 inside, and 2 the high side.
 type Strata = u32;
@@ -190,7 +181,7 @@ impl FootSearch<'_> {
             let level = |k: usize| {
                 gradient[k].abs().max([uu, vv][k].abs()) <= NEARLY_LEVEL * second.tangents[k].length_squared()
             };
-            let last = node.depth >= MAX_DEPTH[grid.dimension() - 1]
+            let last = node.depth >= MAX_CELL_DEPTH[grid.dimension() - 1]
                 || self.tree.is_full()
                 || (0..grid.dimension()).any(level);
             // A node that queries keep reaching repays its children.

@@ -4,14 +4,10 @@
 //! part of the polynomials, so what cancels along an arc of equal distances cancels exactly. With homogeneous points
 //! (X, w) taken from the query point, the gradient is a positive multiple of `G_i = (w X_i - w_i X) · X`.
 
+use crate::thresholds::{EQUAL_WEIGHTS, LAG, LEVEL_SLOPE, MAX_SIGN_HALVINGS, STILL_SIDE};
 use feeler_geom::{DVec2, DVec3};
 use feeler_nurbs::BezierPatch;
 use feeler_nurbs::enclosure::{Interval, Net};
-
-/// A slope below this is level: control points with twelve digits leave less.
-const LEVEL_SLOPE: f64 = 1e-11;
-/// By then the distance varies less than rounding across a box.
-const MAX_HALVINGS: u32 = 26;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Finding {
@@ -57,34 +53,41 @@ pub(super) fn isolate(patch: &BezierPatch, sharp: [[bool; 2]; 2], round_off: f64
     let mut found = Vec::new();
     let heaviest = patch.points().iter().fold(0.0, |most, point| point.w.max(most));
     let reach = patch.hull().fold(0.0, |most, point| point.length().max(most));
-    let rational = patch.points().iter().any(|point| point.w < heaviest * (1.0 - 4.0 * f64::EPSILON));
+    let rational = patch.points().iter().any(|point| point.w < heaviest * (1.0 - EQUAL_WEIGHTS));
     let points = patch.net().map(|point| point / heaviest);
     let most = |net: &Net<DVec3>| net.values().iter().fold(0.0, |most, value| value.abs().max_element().max(most));
     let mut problem = Problem { noise: [0.0; 2], constant: [false; 2], deflated: [[false; 2]; 2] };
+
     let gradient = [0, 1].map(|axis| {
+        // A positive multiple of the tangent.
         let (slope, blur) = (points.derivative(axis), round_off * patch.orders()[axis] as f64);
         let mut tangent = if rational {
             slope.product(&points, |slope, point| slope.truncate() * point.w - point.truncate() * slope.w)
         } else {
             slope.map(|slope| slope.truncate())
         };
+
+        // Where it vanishes along a side, it is divided by the distance from that, so that its sign shows there too.
         let speed = most(&tangent);
         for (across, end) in [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter().filter(|&(k, end)| sharp[k][end]) {
             for _ in 1..patch.orders()[across] {
                 let side = tangent.line(across, end * (tangent.orders()[across] - 1));
-                if speed <= blur || most(&side) > blur + 1e-8 * speed {
+                if speed <= blur || most(&side) > blur + STILL_SIDE * speed {
                     break;
                 }
                 tangent = tangent.deflated(across, end);
                 problem.deflated[across][end] = true;
             }
         }
+
         let gradient = tangent.product(&points, |tangent, point| tangent.dot(point.truncate()));
         let noise = blur * (speed + reach);
         problem.noise[axis] = noise;
         problem.constant[axis] = gradient.range().most() <= 4.0 * noise + LEVEL_SLOPE * speed * reach;
         gradient
     });
+
+    // Boxes are halved breadth first, so that a valley shows as a crowd.
     let mut open = vec![Open { range: [DVec2::ZERO, DVec2::ONE], gradient, halvings: [0; 2] }];
     while !open.is_empty() {
         let crowded = open.len() > max_open;
@@ -115,6 +118,8 @@ impl Problem {
         let (Self { noise, constant, .. }, [in_u, in_v]) = (self, &part.gradient);
         let ranges = [in_u.range(), in_v.range()];
         let free = || (0..2).filter(|&k| !constant[k]);
+
+        // No minimum lies where a slope keeps its sign, or where it falls.
         if free().any(|k| ranges[k].least() > noise[k]) {
             return Decision::Empty;
         }
@@ -125,6 +130,8 @@ impl Problem {
         if free().any(|k| jacobian[k][k].high() < -blur(k)) {
             return Decision::Empty;
         }
+
+        // There is at most one where the Jacobian is definite.
         let mut definite = free().all(|k| jacobian[k][k].low() > blur(k));
         if *constant == [false; 2] {
             // Each row of the inverse Jacobian mixes the two into a function that vanishes along one axis alone.
@@ -146,15 +153,17 @@ impl Problem {
         if definite && !free().any(touches) {
             return Decision::Found(Finding::Unique);
         }
+
+        // Otherwise the parameter along which the gradient changes most is halved, until only noise is left.
         let blurred = |k: usize| ranges[k].most() <= 3.0 * noise[k];
         let change = |axis: usize| {
             let shares = free().filter(|&k| !blurred(k)).map(|k| {
                 jacobian[k][axis].most() / (jacobian[k][0].most() + jacobian[k][1].most()).max(f64::MIN_POSITIVE)
             });
-            // Neither axis may lag far behind.
-            shares.sum::<f64>() - 0.15 * f64::from(part.halvings[axis])
+            shares.sum::<f64>() - LAG * f64::from(part.halvings[axis])
         };
-        let axis = free().filter(|&k| part.halvings[k] < MAX_HALVINGS).max_by(|&a, &b| change(a).total_cmp(&change(b)));
+        let axis =
+            free().filter(|&k| part.halvings[k] < MAX_SIGN_HALVINGS).max_by(|&a, &b| change(a).total_cmp(&change(b)));
         match axis {
             Some(axis) if !free().all(blurred) => Decision::Halve(axis),
             _ => Decision::Found(Finding::Level),

@@ -5,6 +5,7 @@
 
 use super::cell::Cell;
 use crate::spline::{Break, Grid};
+use crate::thresholds::HEADROOM;
 
 #[derive(Clone, Debug)]
 #[repr(C)]
@@ -37,9 +38,6 @@ pub(super) struct Tree {
     pub capacity: usize,
     pub clock: u64,
 }
-
-/// One query may grow the tree by this many cells beyond its capacity.
-const HEADROOM: usize = 4096;
 
 impl CellNode {
     fn new(cell: Cell, spans: [[usize; 2]; 2], depth: u8) -> Self {

@@ -8,15 +8,11 @@ use crate::projection::minima::is_minimum;
 use crate::spline::Spline;
 use crate::spline::sealed::FromUv;
 use crate::task::FLAT_SLOPE;
+use crate::thresholds::{ALONG_POLE_NORMAL, HESSIAN_ROUND_OFF, LEVEL_CURVATURE, LEVEL_RADIUS, NORMAL_COS};
 use feeler_geom::{DVec3, Frame, Pose};
 use pieces::Pieces;
 use search::{Found, PairSearch, Wanted};
 use std::marker::PhantomData;
-
-/// A tangent is normal to the line between the points if the cosine is below this.
-const SQUARE: f64 = 1e-6;
-/// A relative curvature below this, over the size, is none.
-const LEVEL: f64 = 1e-6;
 
 /// A local minimum of the distance between two splines. Points are in the world frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -117,16 +113,19 @@ fn distinct(search: &PairSearch<'_>) -> Vec<(Found, bool)> {
     let mut minima: Vec<(Found, bool)> = Vec::new();
     for (index, found) in search.found.iter().enumerate() {
         let level = FLAT_SLOPE * search.size + 4.0 * search.tolerance;
-        let radius = 30.0 * (search.tolerance * search.size).sqrt();
+        let radius = LEVEL_RADIUS * (search.tolerance * search.size).sqrt();
         let equals = || minima.iter().rev().take_while(|(other, _)| other.distance >= found.distance - level);
         if equals().any(|(other, _)| (0..2).all(|k| other.points[k].distance(found.points[k]) <= radius)) {
             continue;
         }
+
+        // One minimum stands for a whole level line or area.
         let shape = shape_of_gap(search, found);
         let is_round_off = 0.0 < found.distance && found.distance <= 4.0 * search.tolerance;
         if (shape != Some(true) || is_round_off) && equals().any(|(_, isolated)| !isolated) {
             continue;
         }
+
         let seen = [found.points[1], search.frames[1].point(found.points[0])];
         let holds = |k: usize| is_minimum(&search.splines[k].grid, found.parameters[k], seen[k]);
         if index == 0 || found.distance == 0.0 || (found.critical && shape.is_some() && holds(0) && holds(1)) {
@@ -142,6 +141,8 @@ fn shape_of_gap(search: &PairSearch<'_>, found: &Found) -> Option<bool> {
     if found.distance == 0.0 && search.splines.iter().all(|spline| spline.grid.dimension() == 2) {
         return Some(false);
     }
+
+    // The Hessian of half the squared distance, by arc length along each parameter that is free.
     let line = if found.distance > 0.0 { found.points[0] - found.points[1] } else { DVec3::ZERO };
     let (mut tangents, mut hessian) = ([DVec3::ZERO; 4], [[0.0; 4]; 4]);
     for (k, sign) in [(0, 1.0), (1, -1.0)] {
@@ -149,13 +150,13 @@ fn shape_of_gap(search: &PairSearch<'_>, found: &Found) -> Option<bool> {
         let uv = grid.off_pole(found.parameters[k]);
         let jet = grid.jet(uv).placed([&Frame::IDENTITY, &search.frames[0]][k]);
         let (speeds, mut pull) = ([jet.du.length(), jet.dv.length()], sign * line);
-        let mut square = SQUARE;
+        let mut square = NORMAL_COS;
         if uv != found.parameters[k] {
             // Beside a pole the parameter lines turn fast within the surface, which is no curvature.
             let normal = jet.du.cross(jet.dv).normalize_or_zero();
             (pull, square) = (
                 normal * normal.dot(pull),
-                if normal.cross(line).length() < 1e-2 * found.distance { 1.0 } else { -1.0 },
+                if normal.cross(line).length() < ALONG_POLE_NORMAL * found.distance { 1.0 } else { -1.0 },
             );
         }
         let [low, high] = grid.patch_corners(grid.spans_at(uv));
@@ -171,6 +172,8 @@ fn shape_of_gap(search: &PairSearch<'_>, found: &Found) -> Option<bool> {
             }
         }
     }
+
+    // It is definite if elimination meets only positive pivots, and level if a small shift decides that.
     let is_definite = |shift: f64| {
         let mut matrix = [0, 1, 2, 3].map(|i| [0, 1, 2, 3].map(|j| hessian[i][j] + tangents[i].dot(tangents[j])));
         (0..4).filter(|&i| tangents[i] != DVec3::ZERO).all(|i| {
@@ -181,6 +184,6 @@ fn shape_of_gap(search: &PairSearch<'_>, found: &Found) -> Option<bool> {
             pivot > 0.0
         })
     };
-    let level = LEVEL * found.distance / search.size + 1e-13;
+    let level = LEVEL_CURVATURE * found.distance / search.size + HESSIAN_ROUND_OFF;
     is_definite(level).then(|| is_definite(-level))
 }

@@ -1,8 +1,9 @@
 //! Polynomials of two variables in the Bernstein basis, over the unit square.
 
 use super::interval::Interval;
+use crate::bernstein::BINOMIALS;
 use feeler_geom::DVec2;
-use smallvec::{SmallVec, smallvec};
+use std::borrow::Cow;
 use std::ops::{Add, Mul, Sub};
 
 /// A number or a vector.
@@ -18,30 +19,38 @@ pub struct Net<T = f64> {
     pub(crate) values: Vec<T>,
 }
 
-fn binomials(order: usize) -> SmallVec<[f64; 16]> {
-    let mut row: SmallVec<[f64; 16]> = smallvec![1.0; order];
+/// The binomial coefficients of a polynomial of this order.
+fn binomials(order: usize) -> Cow<'static, [f64]> {
+    if let Some(row) = BINOMIALS.get(order - 1) {
+        return Cow::Borrowed(&row[..order]);
+    }
+    let mut row = vec![1.0; order];
     for k in 1..order {
         row[k] = row[k - 1] * (order - k) as f64 / k as f64;
     }
-    row
+    Cow::Owned(row)
 }
 
-/// Narrows the `count` coefficients that lie `stride` apart to the part from `start` to `end`, by de Casteljau's steps.
-/// Every subdivision of a Bézier span, patch or net comes here.
-pub(crate) fn narrow<T: Coefficient>(values: &mut [T], count: usize, stride: usize, [start, end]: [f64; 2]) {
-    let lerp = |from: T, to: T, share: f64| from * (1.0 - share) + to * share;
+/// Narrows a polynomial to the part from `start` to `end`, by de Casteljau's steps. Each of its coefficients is a row of
+/// `width` values. Every subdivision of a Bézier span, patch or net comes here.
+#[inline(always)]
+pub(crate) fn narrow<T: Coefficient>(values: &mut [T], width: usize, [start, end]: [f64; 2]) {
+    // Each round blends every row with its neighbour, and leaves one more of them as it is.
+    let count = values.len();
     if end != 1.0 {
-        for round in 1..count {
-            for i in (round..count).rev() {
-                values[i * stride] = lerp(values[(i - 1) * stride], values[i * stride], end);
+        for kept in (width..count).step_by(width) {
+            let open = &mut values[kept - width..];
+            for i in (width..open.len()).rev() {
+                open[i] = open[i - width] * (1.0 - end) + open[i] * end;
             }
         }
     }
     if start != 0.0 && end != 0.0 {
         let at = start / end;
-        for round in 1..count {
-            for i in 0..count - round {
-                values[i * stride] = lerp(values[i * stride], values[(i + 1) * stride], at);
+        for kept in (width..count).step_by(width) {
+            let open = &mut values[..count + width - kept];
+            for i in width..open.len() {
+                open[i - width] = open[i - width] * (1.0 - at) + open[i] * at;
             }
         }
     }
@@ -117,30 +126,28 @@ impl<T: Coefficient> Net<T> {
 
     /// Multiplies each coefficient by a function of its binomials.
     fn scale(&mut self, factor: impl Fn(f64) -> f64) {
-        let [in_u, in_v] =
-            self.orders.map(|order| binomials(order).into_iter().map(&factor).collect::<SmallVec<[_; 16]>>());
-        for (row, by_u) in self.values.chunks_exact_mut(self.orders[1]).zip(in_u) {
-            row.iter_mut().zip(&in_v).for_each(|(value, by_v)| *value = *value * (by_u * by_v));
+        let (in_u, in_v) = (binomials(self.orders[0]), binomials(self.orders[1]));
+        for (row, by_u) in self.values.chunks_exact_mut(self.orders[1]).zip(&*in_u) {
+            row.iter_mut().zip(&*in_v).for_each(|(value, by_v)| *value = *value * factor(by_u * by_v));
         }
     }
 
     /// The product of two polynomials, whose values are multiplied by `bilinear`: a dot or a cross product, say.
     pub fn product<U: Coefficient, R: Coefficient>(&self, other: &Net<U>, bilinear: impl Fn(T, U) -> R) -> Net<R> {
         // Once each coefficient is scaled by its binomials, a product is a convolution.
-        let (mut left, mut right) = (self.clone(), other.clone());
-        left.scale(|binomial| binomial);
+        let (in_u, in_v, mut right) = (binomials(self.orders[0]), binomials(self.orders[1]), other.clone());
         right.scale(|binomial| binomial);
 
-        let orders = [0, 1].map(|axis| left.orders[axis] + right.orders[axis] - 1);
+        let orders = [0, 1].map(|axis| self.orders[axis] + right.orders[axis] - 1);
         let mut product = Net { orders, values: vec![R::default(); orders[0] * orders[1]] };
-        for (i, row) in left.values.chunks_exact(left.orders[1]).enumerate() {
-            for (k, other_row) in right.values.chunks_exact(right.orders[1]).enumerate() {
-                let sums = &mut product.values[(i + k) * orders[1]..][..orders[1]];
-                for (j, &first) in row.iter().enumerate() {
-                    sums[j..]
-                        .iter_mut()
-                        .zip(other_row)
-                        .for_each(|(sum, &second)| *sum = *sum + bilinear(first, second));
+        for (i, (row, by_u)) in self.values.chunks_exact(self.orders[1]).zip(&*in_u).enumerate() {
+            for (j, (&first, by_v)) in row.iter().zip(&*in_v).enumerate() {
+                let (first, mut start) = (first * (by_u * by_v), i * orders[1] + j);
+                let mut rest = &right.values[..];
+                while let Some((other_row, after)) = rest.split_at_checked(right.orders[1]) {
+                    let sums = &mut product.values[start..start + other_row.len()];
+                    sums.iter_mut().zip(other_row).for_each(|(sum, &second)| *sum = *sum + bilinear(first, second));
+                    (rest, start) = (after, start + orders[1]);
                 }
             }
         }
@@ -150,12 +157,10 @@ impl<T: Coefficient> Net<T> {
 
     /// The part from `low` to `high`, which lie within the unit square. It may have no width.
     pub fn into_part(mut self, low: DVec2, high: DVec2) -> Self {
-        let [rows, columns] = self.orders;
-        for column in 0..columns {
-            narrow(&mut self.values[column..], rows, columns, [low.x, high.x]);
-        }
+        let columns = self.orders[1];
+        narrow(&mut self.values, columns, [low.x, high.x]);
         for row in self.values.chunks_exact_mut(columns) {
-            narrow(row, columns, 1, [low.y, high.y]);
+            narrow(row, 1, [low.y, high.y]);
         }
         self
     }

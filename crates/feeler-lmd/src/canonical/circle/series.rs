@@ -4,11 +4,8 @@
 //! below rounding. ρ is the root of such a sum, and so is analytic on any complex disc in which that stays off zero.
 
 use super::Objective;
+use crate::thresholds::{RADII, TERMS};
 use feeler_geom::DVec2;
-
-const TERMS: usize = 16;
-/// The radii of the discs that are tried. Within the first, the rest of the series is about rounding.
-const RADII: [f64; 2] = [8.0, 2.0];
 
 type Series = [f64; TERMS];
 
@@ -64,19 +61,19 @@ impl Objective {
         let mut series = harmonics(first, self.z1.rotate(self.z1) * (0.5 * (d - a)), middle, half);
 
         // Bounds of the first and second derivative of what the series leaves out: sums of k and k² over 2 to the k.
-        let (mut slope_rest, mut bend_rest) = (0.0, 0.0);
+        let (mut slope_rest, mut second_rest) = (0.0, 0.0);
         if b != 0.0 {
             let Some((root, radius, size)) = self.rho_series(middle, half) else { return Slope::Undecided };
             series.iter_mut().zip(root).for_each(|(term, root)| *term += b * root);
             let (next, k) = (b.abs() * size / radius.powi(TERMS as i32), TERMS as f64);
-            (slope_rest, bend_rest) = (next * (2.0 * k + 2.0), next * (2.0 * k * k + 4.0 * k + 6.0));
+            (slope_rest, second_rest) = (next * (2.0 * k + 2.0), next * (2.0 * k * k + 4.0 * k + 6.0));
         }
 
         let slope_change = (2..TERMS).map(|k| k as f64 * series[k].abs()).sum::<f64>() + slope_rest;
-        let bend_change = (3..TERMS).map(|k| (k * (k - 1)) as f64 * series[k].abs()).sum::<f64>() + bend_rest;
+        let second_change = (3..TERMS).map(|k| (k * (k - 1)) as f64 * series[k].abs()).sum::<f64>() + second_rest;
         if series[1].abs() > slope_change {
             Slope::Signed
-        } else if 2.0 * series[2].abs() > bend_change {
+        } else if 2.0 * series[2].abs() > second_change {
             Slope::Monotone
         } else if series[1].abs() + slope_change <= noise * half {
             Slope::Level
