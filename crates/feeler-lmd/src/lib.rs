@@ -1,4 +1,4 @@
-//! The nearest point, and every local minimum of the distance, for rational B-spline curves and surfaces.
+//! The nearest point, and every local minimum of the distance, for rational B-splines and canonical geometry.
 //!
 //! | from | to | use |
 //! |---|---|---|
@@ -6,6 +6,8 @@
 //! | a point | a planar curve, by plain Newton steps that are proved to converge | [`SafeSeeds`] |
 //! | a curve or a surface | a curve or a surface | [`SplinePair`] |
 //! | a surface | a surface, on through contact into penetration | [`ExtremalDistance`] |
+//! | a point, segment, arc, or part of a plane, cylinder, cone, sphere or torus | any of those | [`CanonicalPiece`] |
+//! | a piece of either kind | another, inside a search of your own | [`pieces::solve`] |
 //!
 //! ```
 //! use feeler_lmd::{DVec3, NurbsCurve, NurbsSurface, Pose, Projector, SplinePair};
@@ -24,6 +26,7 @@
 //! ```
 
 mod canonical;
+mod canonical_piece;
 mod crossing;
 mod cut;
 mod enclosure;
@@ -32,27 +35,37 @@ mod extremal;
 mod field;
 mod freeform;
 mod geometry;
-#[allow(missing_docs)]
 mod pair;
 mod projection;
 mod seeds;
 mod spline;
 mod spline_pair;
-#[allow(missing_docs)]
 mod task;
 mod thresholds;
 mod view;
 
+pub use canonical_piece::{CanonicalPiece, ClosestPoints, PieceError};
 pub use error::SplineError;
 pub use extremal::{ExtremalDistance, Extremum};
-pub use feeler_geom::{DQuat, DVec2, DVec3, Pose};
+pub use feeler_geom::{Canonical, Circle, DQuat, DVec2, DVec3, Form, Frame, Pose};
 pub use feeler_nurbs::{Direction, NurbsCurve, NurbsError, NurbsSurface};
 pub use projection::{Foot, LocalMinimum, Projector};
 pub use seeds::{SafeRegion, SafeSeeds};
 pub use spline::Spline;
 pub use spline_pair::{PairMinimum, SplinePair};
 
-/// The solvers for one pair of pieces: points, and parts of curves and surfaces.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+/// The solvers for one pair of pieces, on which every query of this crate and of `feeler-contact` rests.
+///
+/// A [`Geometry`](pieces::Geometry) is a point, or a part of a curve or of one side of a surface. Splines are first cut up by
+/// [`cut_curve`](pieces::cut_curve) or [`cut_surface`](pieces::cut_surface). [`solve`](pieces::solve) finds the pairs of
+/// points that have a common normal and may be a local minimum of the distance (an LMD), and the places where the pieces
+/// meet. It knows no trims or neighbours, and leaves the border of a piece to the pieces that lie there.
+///
+/// These types are plain data, and nothing here checks them.
 pub mod pieces {
     pub use crate::cut::{Cell, cut_curve, cut_surface};
     pub use crate::geometry::{Face, Geometry, Patch, Span, SpanCurve};

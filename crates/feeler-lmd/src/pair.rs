@@ -3,7 +3,10 @@
 //! The solvers work in the frame of the *target*, whose distance field they read along the *probe*.
 
 use crate::geometry::Geometry;
-use crate::task::{Critical, Meeting, Outcome, Solutions, Task};
+use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Solutions, Task};
+use crate::thresholds::{
+    LEVEL_SAMPLES, MAX_FLAT_SLOPE, NO_DIRECTION_SQ, PARALLEL_SIN_SQ, SIZE_OF_TOLERANCE_SQ, SLOPE_OF_TOLERANCE,
+};
 use crate::{canonical, freeform};
 use feeler_bvh::Separation;
 use feeler_geom::{DVec2, DVec3, Form, Frame};
@@ -68,6 +71,15 @@ fn probes_freeform(first: &Geometry, second: &Geometry) -> bool {
     }
 }
 
+impl Task {
+    /// The task for geometry of this size that belongs to no model, so that its `tolerance` is only round-off.
+    pub(crate) fn bare(gaps: [f64; 2], tolerance: f64, size: f64) -> Self {
+        let flat_slope = (SLOPE_OF_TOLERANCE * tolerance / size).clamp(FLAT_SLOPE, MAX_FLAT_SLOPE);
+        let (minima, crossings, samples) = (true, true, LEVEL_SAMPLES);
+        Self { minima, crossings, gaps, tolerance, flat_slope, quasi_slope: 0.0, samples, reach: 1.0 }
+    }
+}
+
 /// Searches a piece of A and a piece of B. `frames` holds where B stands in A, and the inverse of that.
 ///
 /// What it finds replaces the contents of `found`.
@@ -86,17 +98,19 @@ fn append_solutions(a: &Geometry, b: &Geometry, frames: &[Frame; 2], task: &Task
     if ranks.is_none() {
         return freeform::solve(&mut pair);
     }
-    let mut far = canonical::solve(&mut pair);
-    if task.crossings && far <= task.tolerance {
+
+    // Minima first. Their lower bound mostly shows that nothing can cross.
+    let mut lower_bound = canonical::solve(&mut pair);
+    if task.crossings && lower_bound <= task.tolerance {
         // For crossings it is always the edge that probes.
         if pair.target.dimension() < pair.probe.dimension() {
             let place = &frames[usize::from(probe_is_b)];
             pair = Pair { probe: target, target: probe, place, probe_is_b: !probe_is_b, ..pair };
         }
-        far = far.max(canonical::crossings(&mut pair));
+        lower_bound = lower_bound.max(canonical::crossings(&mut pair));
     }
     Outcome {
-        separation: Separation { lower_bound: (far - task.tolerance).max(0.0), ..Separation::OPEN },
+        separation: Separation { lower_bound: (lower_bound - task.tolerance).max(0.0), ..Separation::OPEN },
         evaluations: 0,
         complete: true,
     }
@@ -179,10 +193,10 @@ pub(crate) fn common_normal(from: DVec3, to: DVec3, tangents: [DVec3; 2], tolera
     let (apart, across) = (to - from, tangents[0].cross(tangents[1]));
     let sin_sq = across.length_squared() / (tangents[0].length_squared() * tangents[1].length_squared());
     // The difference is off by rounding times the coordinates, and the cross product by rounding over the sine.
-    let size_sq = from.length_squared().max(to.length_squared()).max(1e12 * tolerance * tolerance);
-    if sin_sq > 1e-14 && sin_sq * size_sq > apart.length_squared() {
+    let size_sq = from.length_squared().max(to.length_squared()).max(SIZE_OF_TOLERANCE_SQ * tolerance * tolerance);
+    if sin_sq > PARALLEL_SIN_SQ && sin_sq * size_sq > apart.length_squared() {
         across.normalize() * 1f64.copysign(across.dot(apart))
-    } else if apart.length_squared() > 1e-4 * tolerance * tolerance {
+    } else if apart.length_squared() > NO_DIRECTION_SQ * tolerance * tolerance {
         apart.normalize()
     } else {
         DVec3::ZERO

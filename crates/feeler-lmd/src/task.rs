@@ -33,7 +33,9 @@ pub struct Task {
 /// not checked against trims, normal cones or curvature. Everything is in A's frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Critical {
+    /// The point of A, and that of B.
     pub points: [DVec3; 2],
+    /// Their parameters. Those that a piece lacks are zero.
     pub parameters: [DVec2; 2],
     /// From A to B: the outward normal of a face if there is one. Zero where the pair only bounds the distance.
     pub normal: DVec3,
@@ -48,7 +50,9 @@ pub struct Critical {
 /// A point that both pieces have within tolerance, not checked against trims. Everything is in A's frame.
 #[derive(Clone, Copy, Debug)]
 pub struct Meeting {
+    /// Where they meet.
     pub point: DVec3,
+    /// Its parameters on A and on B.
     pub parameters: [DVec2; 2],
     /// Which piece, 0 or 1, is the face that the other runs into.
     pub face: usize,
@@ -76,6 +80,7 @@ pub struct Solutions {
 #[derive(Clone, Copy, Debug)]
 #[must_use = "a search that is not complete must be reported"]
 pub struct Outcome {
+    /// How far the pieces are from holding anything of interest.
     pub separation: Separation,
     /// How often free-form geometry was evaluated: at one point, at eight in SIMD lanes, or over a part.
     pub evaluations: u32,

@@ -189,3 +189,23 @@ pub(crate) const LOST_DEPTHS: [f64; 3] = [0.02, 0.1, 0.5];
 pub(crate) const STIFFENING: f64 = 1e-7;
 /// Points that are nearer than this share of the size give no good direction, so the normal is taken from the surface.
 pub(crate) const SHALLOW: f64 = 1e-6;
+
+// One pair of pieces.
+
+/// Near the origin, coordinates are taken to be the root of this times the tolerance, since they came through other
+/// frames.
+pub(crate) const SIZE_OF_TOLERANCE_SQ: f64 = 1e12;
+/// Points that are nearer than the root of this times the tolerance give no direction.
+pub(crate) const NO_DIRECTION_SQ: f64 = 1e-4;
+/// The size of a pair of splines that are both points, which is still safe to divide by.
+pub(crate) const LEAST_SIZE: f64 = 1e-100;
+/// Where nothing has a tolerance, points meet within so many times the round-off of their coordinates.
+pub(crate) const MEETING_ROUND_OFFS: f64 = 16.0;
+/// The angle by which the normals of two pieces may miss each other, or the line between them, and still be solved.
+pub(crate) const NORMAL_SLACK: f64 = 1e-6;
+/// Far from the origin, a gap is level if it changes by less than so many tolerances over the size of a piece,
+pub(crate) const SLOPE_OF_TOLERANCE: f64 = 10.0;
+/// but never if its slope is above this.
+pub(crate) const MAX_FLAT_SLOPE: f64 = 1e-5;
+/// So many points stand for a closed line of minima.
+pub(crate) const LEVEL_SAMPLES: u32 = 4;

@@ -2,8 +2,9 @@
 
 use super::pieces::Pieces;
 use crate::pair::solve;
-use crate::task::{FLAT_SLOPE, Solutions, Task};
-use feeler_bvh::{Children, box_gap};
+use crate::task::{Solutions, Task};
+use crate::thresholds::{LEAST_SIZE, MEETING_ROUND_OFFS, NORMAL_SLACK};
+use feeler_bvh::{PairStep, Side, Visitor, box_gap, descend_pair};
 use feeler_geom::{DMat3, DVec2, DVec3, Frame, Jet2};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,8 +46,8 @@ pub(crate) struct PairSearch<'a> {
 impl<'a> PairSearch<'a> {
     pub fn new(splines: [&'a Pieces; 2], b_in_a: Frame) -> Self {
         let [a, b] = splines.map(|pieces| &pieces.grid);
-        let size = if a.size.min(b.size) > 0.0 { a.size.min(b.size) } else { a.size.max(b.size).max(1e-100) };
-        let tolerance = 16.0 * (a.round_off(b_in_a.origin) + b.round_off(DVec3::ZERO));
+        let size = if a.size.min(b.size) > 0.0 { a.size.min(b.size) } else { a.size.max(b.size).max(LEAST_SIZE) };
+        let tolerance = MEETING_ROUND_OFFS * (a.round_off(b_in_a.origin) + b.round_off(DVec3::ZERO));
         let (frames, wanted) = ([b_in_a, b_in_a.inverse()], Wanted::All);
         Self { splines, frames, tolerance, size, wanted, limit: 0.0, leaves: [0; 2], found: Vec::new(), complete: true }
     }
@@ -65,38 +66,27 @@ impl<'a> PairSearch<'a> {
         let farthest = any.distance + self.splines[0].grid.size + self.splines[1].grid.size;
         self.found.clear();
         (self.wanted, self.limit) = (wanted, limit.min(farthest));
-        self.visit(self.splines.map(Pieces::root), 0.0);
+        descend_pair(self.splines.map(|pieces| &pieces.tree), self.splines.map(Pieces::root), self);
         self.found.sort_by(|a, b| a.distance.total_cmp(&b.distance));
     }
 
-    fn visit(&mut self, nodes: [u32; 2], far: f64) {
-        let trees = self.splines.map(|pieces| &pieces.tree);
-        let [a, b] = [0, 1].map(|k| trees[k].bounds(nodes[k]));
-        let met = self.wanted == Wanted::Nearest && self.found.last().is_some_and(|found| found.distance == 0.0);
+    /// Whether the nodes may hold a minimum and whether they may cross, unless they are of no interest.
+    fn prospects(&self, nodes: [u32; 2], lower_bound: f64) -> Option<(bool, bool)> {
+        let [a, b] = [0, 1].map(|k| self.splines[k].tree.bounds(nodes[k]));
         let penetrating = matches!(self.wanted, Wanted::Penetrating(_));
-        let crossings = !penetrating && far <= self.tolerance && a.mask.may_cross(b.mask);
-        let minima = a.normals.antipodal_slack(&b.normals, &self.frames[0]) <= 1e-6;
-        if met || far > self.limit + self.tolerance || !(minima || crossings) {
-            return;
+        let crossings = !penetrating && lower_bound <= self.tolerance && a.mask.may_cross(b.mask);
+
+        // A minimum needs opposite normals, and the line between its points lies along them.
+        let in_sight = || {
+            let placed = b.placed(&self.frames[0]);
+            let forgiven = if penetrating { self.limit } else { NORMAL_SLACK * self.limit };
+            a.out_of_sight(&placed.obb).max(placed.out_of_sight(&a.obb)) <= self.tolerance + forgiven
+        };
+        if lower_bound > self.limit + self.tolerance {
+            return None;
         }
-        let placed = b.placed(&self.frames[0]);
-        let aside = a.out_of_sight(&placed.obb).max(placed.out_of_sight(&a.obb));
-        let minima = minima && aside <= self.tolerance + if penetrating { self.limit } else { 1e-6 * self.limit };
-        if !(minima || crossings) {
-            return;
-        }
-        let radii = [0, 1].map(|k| if trees[k].is_leaf(nodes[k]) { -1.0 } else { [a, b][k].radius() });
-        let side = usize::from(radii[1] > radii[0]);
-        if radii[side] < 0.0 {
-            return self.solve(nodes, minima, crossings);
-        }
-        let (children, mut order) = (trees[side].children(nodes[side]), [(0.0, nodes); Children::MAX]);
-        for ((gap, pair), &child) in order.iter_mut().zip(children.iter()) {
-            pair[side] = child;
-            *gap = box_gap(&trees[0].bounds(pair[0]).obb, &trees[1].bounds(pair[1]).obb, &self.frames[0]);
-        }
-        order[..children.len()].sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-        order[..children.len()].iter().for_each(|&(gap, pair)| self.visit(pair, gap));
+        let minima = a.normals.antipodal_slack(&b.normals, &self.frames[0]) <= NORMAL_SLACK && in_sight();
+        (minima || crossings).then_some((minima, crossings))
     }
 
     fn solve(&mut self, leaves: [u32; 2], minima: bool, crossings: bool) {
@@ -107,8 +97,7 @@ impl<'a> PairSearch<'a> {
             Wanted::Penetrating(_) => [-self.limit, tolerance],
             _ => [-tolerance, self.limit + tolerance],
         };
-        let flat_slope = (10.0 * tolerance / self.size).clamp(FLAT_SLOPE, 1e-5);
-        let task = Task { minima, crossings, gaps, tolerance, flat_slope, quasi_slope: 0.0, samples: 4, reach: 1.0 };
+        let task = Task { minima, crossings, ..Task::bare(gaps, tolerance, self.size) };
         self.leaves = leaves;
         let mut solutions = Solutions::default();
         self.complete &= solve(&a.geometry, &b.geometry, &frames, &task, &mut solutions).complete;
@@ -144,5 +133,26 @@ impl<'a> PairSearch<'a> {
             }
             self.found.push(found);
         }
+    }
+}
+
+impl Visitor<[u32; 2], PairStep> for PairSearch<'_> {
+    fn lower_bound(&mut self, nodes: [u32; 2]) -> Option<f64> {
+        let [a, b] = [0, 1].map(|k| &self.splines[k].tree.bounds(nodes[k]).obb);
+        Some(box_gap(a, b, &self.frames[0]))
+    }
+
+    fn visit(&mut self, nodes: [u32; 2], lower_bound: f64) -> PairStep {
+        if self.wanted == Wanted::Nearest && self.found.last().is_some_and(|found| found.distance == 0.0) {
+            return PairStep::Stop;
+        }
+        let Some((minima, crossings)) = self.prospects(nodes, lower_bound) else { return PairStep::Skip };
+        let trees = self.splines.map(|pieces| &pieces.tree);
+        let sizes = [0, 1].map(|k| (!trees[k].is_leaf(nodes[k])).then(|| trees[k].bounds(nodes[k]).radius()));
+        if let Some(side) = Side::larger(sizes) {
+            return PairStep::Open(side);
+        }
+        self.solve(nodes, minima, crossings);
+        PairStep::Skip
     }
 }
