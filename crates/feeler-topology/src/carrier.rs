@@ -1,7 +1,8 @@
 //! The curves that carry edges and the surfaces that carry faces.
 
+use crate::thresholds::{SAME_PARAMETER, WHOLE_PART};
 use feeler_geom::{Canonical, Circle, DVec2, DVec3, Jet1, Jet2, Line};
-use feeler_nurbs::{NurbsCurve, NurbsSurface};
+use feeler_nurbs::{Descent, NurbsCurve, NurbsSurface};
 use std::f64::consts::{FRAC_PI_4, TAU};
 
 /// The carrier of an edge.
@@ -32,7 +33,8 @@ impl Curve {
         }
     }
 
-    /// The parameter within `range` of the point nearest to `point`. On a spline it is the one found from `guess`.
+    /// The parameter within `range` of the point nearest to `point`. On a spline it is the nearest that is reached
+    /// from `guess`, however the descent ends: every caller measures how near that is.
     pub(crate) fn nearest(&self, point: DVec3, guess: f64, range: [f64; 2]) -> f64 {
         match self {
             Self::Line(line) => line.parameter(point).clamp(range[0], range[1]),
@@ -40,7 +42,7 @@ impl Curve {
                 let t = circle.parameter(point);
                 (t + TAU * ((guess - t) / TAU).round()).clamp(range[0], range[1])
             }
-            Self::Spline(spline) => descend(|t| spline.jet(t), point, guess, range),
+            Self::Spline(spline) => Descent::along(|t| spline.jet(t), range, point, guess).uv.x,
         }
     }
 
@@ -50,10 +52,9 @@ impl Curve {
         let mut each = least;
         match self {
             Self::Line(_) => {}
-            Self::Circle(_) => each = least.max(((end - start) / FRAC_PI_4 - 1e-6).ceil() as usize),
+            Self::Circle(_) => each = least.max(((end - start) / FRAC_PI_4 - WHOLE_PART).ceil() as usize),
             Self::Spline(spline) => {
-                // A knot that is all but on an end would leave a part made of rounding.
-                let slack = 1e-9 * (end - start);
+                let slack = SAME_PARAMETER * (end - start);
                 coarse.extend(spline.breaks().iter().filter(|&&t| start + slack < t && t < end - slack));
                 each = least.max(spline.degree() / 2).div_ceil(coarse.len()).max(spline.degree() / 4);
             }
@@ -76,33 +77,6 @@ pub(crate) fn distance_to_chord(point: DVec3, from: DVec3, to: DVec3) -> f64 {
     let chord = to - from;
     let along = (point - from).dot(chord) / chord.length_squared();
     point.distance(from + chord * if along > 0.0 { along.min(1.0) } else { 0.0 })
-}
-
-/// Newton's method for the nearest point of a curve, which takes only steps that come nearer.
-pub(crate) fn descend(curve: impl Fn(f64) -> Jet1, point: DVec3, guess: f64, [low, high]: [f64; 2]) -> f64 {
-    const MAX_STEPS: usize = 60;
-    /// A step this small, as a part of the range, leaves an error of about its square.
-    const LAST_STEP: f64 = 1e-10;
-    let mut t = guess.clamp(low, high);
-    let mut jet = curve(t);
-    let mut shrink = 1.0;
-    for _ in 0..MAX_STEPS {
-        let (offset, speed_sq) = (point - jet.point, jet.dt.length_squared());
-        let step = shrink * offset.dot(jet.dt) / (speed_sq - offset.dot(jet.dtt)).max(0.25 * speed_sq);
-        // Where the curve stands still, any step inwards gets it moving.
-        let step = if step.is_finite() { step } else { shrink * 1e-3 * (0.5 * (low + high) - t) };
-        let next = (t + step).clamp(low, high);
-        if (next - t).abs() <= LAST_STEP * (high - low) {
-            return next;
-        }
-        let trial = curve(next);
-        if trial.point.distance_squared(point) <= offset.length_squared() {
-            (t, jet, shrink) = (next, trial, 1.0);
-        } else {
-            shrink *= 0.25;
-        }
-    }
-    t
 }
 
 /// The carrier of a face.

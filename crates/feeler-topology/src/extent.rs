@@ -5,13 +5,11 @@
 
 use crate::carrier::{Curve, Surface, lerp};
 use crate::model::Model;
+use crate::thresholds::{CLIMBING, EXTENT_ACCURACY, LEAST_STEP, MAX_EXTENT_PARTS};
 use crate::trim::{Cover, Place};
 use feeler_geom::{Aabb, Canonical, DVec2, DVec3, DVec4, Form, Frame, Pose};
 use feeler_nurbs::{BezierPatch, NurbsCurve, NurbsSurface};
 use std::f64::consts::TAU;
-
-/// As a part of the solid's size.
-const ACCURACY: f64 = 1e-7;
 
 /// Where a farthest point lies.
 #[derive(Clone, Copy, Debug)]
@@ -60,7 +58,7 @@ impl<'a> Extent<'a> {
         let model = self.model;
         let best = (f64::NEG_INFINITY, Site::Face(self.faces[0], DVec2::ZERO));
         let mut search =
-            SupportSearch { model, direction, accuracy: (ACCURACY * model.size).max(model.resolution), best };
+            SupportSearch { model, direction, accuracy: (EXTENT_ACCURACY * model.size).max(model.resolution), best };
         for vertex in self.edges.iter().flat_map(|&edge| model.edges[edge].vertices) {
             search.offer(model.vertices[vertex].point, Site::Vertex(vertex));
         }
@@ -138,7 +136,7 @@ impl SupportSearch<'_> {
                 if !self.is_beaten(high) {
                     let (middle, t) = (lerp(part, 0.5), lerp(ends, lerp(part, 0.5)));
                     self.offer(spline.point(t), Site::Edge(index, t));
-                    if high - low > self.accuracy && part[1] - part[0] > 1e-12 {
+                    if high - low > self.accuracy && part[1] - part[0] > LEAST_STEP {
                         parts.extend([[part[0], middle], [middle, part[1]]]);
                     }
                 }
@@ -157,29 +155,31 @@ impl SupportSearch<'_> {
     }
 
     fn on_spline(&mut self, face: usize, spline: &NurbsSurface) {
-        /// A ridge that runs askew to the parameters takes a few thousand parts. Beyond this many, bounds stand in.
-        const MAX_PARTS: usize = 200_000;
         if self.is_beaten(self.heights(spline.control_points().iter().copied())[1]) {
             return;
         }
         let trim = &self.model.faces[face].trim;
-        let (breaks, creases) = (spline.breaks(), [0, 1].map(|axis| trim.chart.creases(axis)));
+        let creases = [0, 1].map(|axis| trim.chart.creases(axis));
         let mut queue = std::collections::VecDeque::new();
-        for spans in (0..breaks[0].len() - 1).flat_map(|i| (0..breaks[1].len() - 1).map(move |j| [i, j])) {
-            let [low, high] = [0, 1].map(|end| DVec2::new(breaks[0][spans[0] + end], breaks[1][spans[1] + end]));
+        for spans in spline.patches() {
+            let [low, high] = spline.patch_domain(spans);
             queue.push_back(Part { patch: spline.bezier(spans), low, high });
         }
-        let mut budget = MAX_PARTS + queue.len();
+
+        let mut budget = MAX_EXTENT_PARTS + queue.len();
         'parts: while let Some(Part { patch, low, high }) = queue.pop_front() {
             let (heights, middle) = (self.heights(patch.hull()), low.midpoint(high));
             if self.is_beaten(heights[1]) || trim.classify_rect(low, high) == Cover::Outside {
                 continue;
             }
+
+            // Once the budget is spent, the bound of a part stands for it, so the box can only come out too large.
             budget = budget.saturating_sub(1);
             if budget == 0 {
                 self.best = (heights[1], Site::Face(face, middle));
                 continue;
             }
+
             let piece = |axis: usize, [from, to]: [f64; 2]| {
                 let (mut start, mut end) = (DVec2::ZERO, DVec2::ONE);
                 (start[axis], end[axis]) = (from, to);
@@ -190,7 +190,7 @@ impl SupportSearch<'_> {
                 [0, 1].map(|axis| if low[axis] < high[axis] { self.slopes(&patch, axis, heights) } else { [0.0; 2] });
             for (axis, [least, most]) in slopes.into_iter().enumerate() {
                 // A part that climbs all the way is highest on a side, which is a summit only if it is a crease.
-                if least > 1e-3 * self.accuracy || most < -1e-3 * self.accuracy {
+                if least > CLIMBING * self.accuracy || most < -CLIMBING * self.accuracy {
                     let side = usize::from(least > 0.0);
                     if creases[axis].contains(&[low, high][side][axis])
                         || [low, high][side][axis] == trim.chart.domain[1][axis]
@@ -200,6 +200,8 @@ impl SupportSearch<'_> {
                     continue 'parts;
                 }
             }
+
+            // Any other may hold a summit, and is halved along its steeper parameter.
             self.offer_if_in_face(face, middle, spline.point(middle));
             if heights[1] - heights[0] > self.accuracy {
                 let [in_u, in_v] = slopes.map(|[least, most]| most.max(-least));

@@ -7,6 +7,7 @@
 
 mod build;
 mod carrier;
+mod edge;
 mod error;
 mod extent;
 pub mod model;
@@ -14,6 +15,7 @@ mod moved;
 pub mod raw;
 mod recipes;
 mod tessellate;
+mod thresholds;
 mod trim;
 
 pub use carrier::{Curve, Surface, lerp};

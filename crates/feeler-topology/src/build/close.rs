@@ -4,19 +4,13 @@
 //! sensible way to do so, and is an error elsewhere.
 
 use super::draft::{Draft, DraftFace, Given};
-use super::note;
+use super::notes::note;
 use crate::carrier::Surface;
 use crate::raw::{RawUse, ShellKind};
+use crate::thresholds::{CRACKS, FLAT_RIM, RIM_STATIONS};
 use crate::{Entity, SolidError};
 use feeler_geom::{Canonical, DVec3, Form, Frame};
 use std::collections::{BTreeMap, BTreeSet};
-
-/// The widest cracks that are sewn, in turn, as parts of the solid's size.
-const CRACKS: [f64; 2] = [1e-3, 1e-2];
-/// The rim of a hole is flat if it keeps within this part of the solid's size from a plane.
-const FLAT: f64 = 1e-6;
-/// Where along each edge of a rim that is checked, from its start.
-const STATIONS: [f64; 8] = [0.0, 0.125, 0.25, 0.375, 0.5, 0.625, 0.75, 0.875];
 
 impl Draft {
     pub fn close_shells(&mut self) -> Result<(), SolidError> {
@@ -88,12 +82,13 @@ impl Draft {
 
     /// Adds a face for each plane in which holes lie, if all of them are flat. Gives whether it did.
     fn cap_flat_holes(&mut self, shell: usize) -> bool {
-        let (odd, slack) = (self.odd_edges(shell), FLAT * self.size);
+        let (odd, slack) = (self.odd_edges(shell), FLAT_RIM * self.size);
         let Some(rims) = self.rims(&odd) else { return false };
         let mut caps: Vec<(Frame, Vec<Vec<RawUse>>)> = Vec::new();
         for rim in rims {
-            let along =
-                |used: &RawUse| STATIONS.map(|at| self.edges[used.edge].at(if used.forward { at } else { 1.0 - at }));
+            let along = |used: &RawUse| {
+                RIM_STATIONS.map(|at| self.edges[used.edge].at(if used.forward { at } else { 1.0 - at }))
+            };
             let points: Vec<DVec3> = rim.iter().flat_map(along).collect();
             let spokes = points.windows(2).map(|pair| (pair[0] - points[0]).cross(pair[1] - points[0]));
             let Some(normal) = spokes.sum::<DVec3>().try_normalize() else { return false };

@@ -1,13 +1,15 @@
 //! A solid under construction, whose edges have their ranges and whose faces are still loops of edges.
 
+use super::carriers;
 use super::edges::{Cutter, Ends};
-use super::{DETACHED, Sets, carriers, note};
+use super::notes::note;
 use crate::carrier::{Curve, Surface};
 use crate::model::{Edge, Vertex};
 use crate::raw::{BuildOptions, RawEdge, RawFace, RawLoop, RawSolid, RawUse, ShellKind};
-use crate::trim::{Chart, Slack};
+use crate::thresholds::{CLOSED_CIRCLE, DETACHED, MAX_SEAMED_LOOP, RESOLUTION, ROUND_OFF, SAME_CUT};
+use crate::trim::{Chart, Parts, Slack};
 use crate::{Entity, SolidError};
-use feeler_geom::{Aabb, DVec3};
+use feeler_geom::{Aabb, DVec2, DVec3, DisjointSets};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 
@@ -44,9 +46,6 @@ pub(super) struct Draft {
     pub caps: usize,
 }
 
-/// A loop that has a whole circle between two seams is short. Longer ones are not searched for that.
-const MAX_SEAMED_LOOP: usize = 64;
-
 /// A place to split an edge: its parameter, and the vertex that stands there.
 pub(super) type Cut = (f64, usize);
 
@@ -63,6 +62,10 @@ fn edge_loops(face: &RawFace) -> impl Iterator<Item = &Vec<RawUse>> {
 }
 
 impl Draft {
+    pub fn parts(&self) -> Parts<'_> {
+        Parts { vertices: &self.vertices, edges: &self.edges, resolution: self.resolution }
+    }
+
     pub fn new(raw: RawSolid, options: BuildOptions) -> Result<Self, SolidError> {
         let vertex =
             |raw: &crate::raw::RawVertex| Vertex { id: raw.id, point: raw.point, tolerance: 0.0, lone_in: Vec::new() };
@@ -79,6 +82,8 @@ impl Draft {
             options,
             caps: 0,
         };
+
+        // A face is only kept if its surface and all of its edges are sound.
         let flaws: Vec<Option<SolidError>> = raw.edges.iter().map(|edge| draft.check_edge(edge).err()).collect();
         let mut faces = Vec::new();
         for (shell, face) in
@@ -96,6 +101,7 @@ impl Draft {
                 None => faces.push((shell, face)),
             }
         }
+
         // For each edge that is used, whether it can be the whole of a closed curve although it has two vertices.
         let mut alone: Vec<Option<bool>> = vec![None; raw.edges.len()];
         for uses in faces.iter().flat_map(|(_, face)| edge_loops(face)) {
@@ -108,6 +114,8 @@ impl Draft {
                 *alone[used.edge].get_or_insert(false) |= uses.len() == 1 || between_seams;
             }
         }
+
+        // The ranges of the edges need a resolution, so the size is guessed first, and measured once they are known.
         let used_edges = raw.edges.iter().zip(&alone).filter(|(_, alone)| alone.is_some());
         let mut bound = used_edges.fold(Aabb::EMPTY, |bound, (edge, _)| bound.union(&draft.rough_box(edge)));
         for (_, face) in faces.iter().filter(|(_, face)| edge_loops(face).all(|uses| uses.len() <= 2)) {
@@ -136,7 +144,7 @@ impl Draft {
         let ends = Aabb::from_points(edge.vertices.map(|vertex| self.vertices[vertex].point));
         match &edge.curve {
             Curve::Circle(circle)
-                if ends.size().length() <= 1e-6 * circle.radius && edge.vertices[0] == edge.vertices[1] =>
+                if ends.size().length() <= CLOSED_CIRCLE * circle.radius && edge.vertices[0] == edge.vertices[1] =>
             {
                 ends.union(&Aabb::from_points([1.0, 2.0, 3.0, 4.0].map(|t| circle.point(t))))
             }
@@ -148,11 +156,10 @@ impl Draft {
     }
 
     fn set_scale(&mut self, bound: &Aabb) {
-        /// A few dozen roundings of the largest coordinate.
-        const ROUND_OFF: f64 = 64.0 * f64::EPSILON;
         if bound.min.x <= bound.max.x {
             self.size = bound.size().length();
-            self.resolution = (1e-9 * self.size).max(ROUND_OFF * bound.min.abs().max(bound.max.abs()).max_element());
+            self.resolution =
+                (RESOLUTION * self.size).max(ROUND_OFF * bound.min.abs().max(bound.max.abs()).max_element());
         }
     }
 
@@ -201,6 +208,8 @@ impl Draft {
             Some(cutter.cut(&edge.curve, edge.same_sense, ends))
         };
         let cuts: Vec<_> = raw.par_iter().zip(alone).with_min_len(64).map(cut).collect();
+
+        // An edge that closes, or has no length, makes one vertex of its two.
         let (mut welds, mut turned, mut chains) = (Vec::new(), Vec::new(), Vec::new());
         for (edge, cut) in raw.iter().zip(cuts) {
             let Some(cut) = cut else {
@@ -246,6 +255,8 @@ impl Draft {
                 self.give_up(face.id, shell, error.clone())?;
                 continue;
             }
+
+            // A face whose edges have all vanished has no area, unless it is the whole of its shell.
             let expand = |uses: &Vec<RawUse>| -> Vec<RawUse> {
                 uses.iter().flat_map(|&used| along(chains[used.edge].as_deref().unwrap_or_default(), used)).collect()
             };
@@ -254,6 +265,7 @@ impl Draft {
                 empty.push(face.id);
                 continue;
             }
+
             let mut given = Given::Edges;
             if loops.is_empty() {
                 given = if face.loops.is_empty() { Given::Nothing } else { Given::Vertices };
@@ -277,8 +289,7 @@ impl Draft {
         let Surface::Spline(spline) = &face.surface else { return Vec::new() };
         let chart = Chart::new(&face.surface, if kind == ShellKind::Open { Slack::EXACT } else { Slack::USUAL });
         let cutter = Cutter { resolution: self.resolution, uncertainty: 0.0 };
-        let corner =
-            |k: usize| face.surface.point(feeler_geom::DVec2::new(chart.domain[k / 2].x, chart.domain[k % 2].y));
+        let corner = |k: usize| face.surface.point(DVec2::new(chart.domain[k / 2].x, chart.domain[k % 2].y));
         let corners = [0, 1, 2, 3].map(|k| self.add_vertex(face.id, corner(k)));
         let (mut uses, mut welds) = (Vec::new(), Vec::new());
         // Anticlockwise: the side's constant parameter and its end of the domain, its corners, and its sense.
@@ -289,7 +300,9 @@ impl Draft {
             if chart.pole(axis, side).is_some() || chart.period[1 - axis] > 0.0 {
                 welds.push(ends);
             }
-            if let Some(curve) = carriers::side_of(spline, axis, side).filter(|_| chart.is_open(axis, side)) {
+            let at = chart.domain[side][axis];
+            let curve = if axis == 0 { spline.curve_at_u(at) } else { spline.curve_at_v(at) };
+            if let Some(curve) = curve.ok().filter(|_| chart.is_open(axis, side)) {
                 let chain = self.add_parts(face.id, cutter.smooth_parts(&curve, curve.domain()), ends);
                 uses.extend(along(&chain, RawUse { edge: 0, forward }));
             }
@@ -302,9 +315,9 @@ impl Draft {
     /// Makes one vertex of each pair.
     pub fn weld(&mut self, pairs: &[[usize; 2]]) {
         if pairs.iter().any(|[a, b]| a != b) {
-            let mut sets = Sets::new(self.vertices.len());
-            pairs.iter().for_each(|&[a, b]| sets.join(a, b, false));
-            self.edges.iter_mut().for_each(|edge| edge.vertices = edge.vertices.map(|vertex| sets.find(vertex).0));
+            let mut sets = DisjointSets::new(self.vertices.len());
+            pairs.iter().for_each(|&[a, b]| _ = sets.join(a, b));
+            self.edges.iter_mut().for_each(|edge| edge.vertices = edge.vertices.map(|vertex| sets.root(vertex)));
         }
     }
 
@@ -329,7 +342,7 @@ impl Draft {
         for (index, mut cuts) in cuts {
             let edge = self.edges[index].clone();
             cuts.sort_by(|a, b| a.0.total_cmp(&b.0));
-            cuts.dedup_by(|a, b| a.0 - b.0 <= 1e-6 * (edge.range[1] - edge.range[0]));
+            cuts.dedup_by(|a, b| a.0 - b.0 <= SAME_CUT * (edge.range[1] - edge.range[0]));
             cuts.insert(0, (edge.range[0], edge.vertices[0]));
             cuts.push((edge.range[1], edge.vertices[1]));
             let part = |ends: &[Cut]| {

@@ -4,6 +4,8 @@ mod carriers;
 mod close;
 mod draft;
 mod edges;
+mod fit;
+mod notes;
 mod orient;
 mod pinches;
 mod recognise;
@@ -12,16 +14,13 @@ mod sew;
 use crate::carrier::Surface;
 use crate::model::{EdgeUse, Face, FaceUse, Model, Shell, Vertex};
 use crate::raw::{BuildOptions, RawSolid, ShellKind};
-use crate::trim::{Flaw, Outline, Parts, Place, Trim, on_axis};
+use crate::thresholds::{BETWEEN_SAMPLES, DETACHED};
+use crate::trim::{Flaw, Outline, Place, Trim, on_axis};
 use crate::{Entity, SolidError};
 use draft::Draft;
 use feeler_geom::{Aabb, Canonical, DVec2, Form};
+use notes::note;
 use rayon::prelude::*;
-
-/// A vertex or an edge farther than this part of the solid's size from its carrier does not belong to it.
-const DETACHED: f64 = 0.05;
-/// The farthest sample of an edge may miss the farthest point by this factor.
-const BETWEEN_SAMPLES: f64 = 1.25;
 
 impl Model {
     /// Checks and repairs a description, and builds its trims.
@@ -31,13 +30,18 @@ impl Model {
 }
 
 fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model, SolidError> {
+    // The edges get their ranges, and what is left open is closed.
     let mut draft = Draft::new(raw, options)?;
     draft.close_loops()?;
     draft.sew();
     draft.close_shells()?;
+
+    // Each surface gets a chart whose poles lie on its sides, and only at the ends of edges.
     draft.fit_surfaces();
     draft.cut_at_pinches()?;
     draft.split_at_poles();
+
+    // The edges are traced on their faces, which also measures their tolerances.
     draft.measure_vertices();
     let outlines = outline_faces(&mut draft)?;
     if draft.faces.is_empty() {
@@ -47,6 +51,8 @@ fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model, SolidError
     let parts = draft.parts();
     let faces = draft.faces.par_iter().zip(&outlines);
     let trims = faces.map(|(face, outline)| Trim::new(outline, face.reversed, parts)).collect();
+
+    // With trims, the normals can be made to agree, and then to point outwards.
     let kinds: Vec<ShellKind> = draft.shells.iter().map(|shell| shell.1).collect();
     let reversed: Vec<bool> = draft.faces.iter().map(|face| face.reversed).collect();
     let mut model = assemble(draft, &outlines, trims);
@@ -56,7 +62,18 @@ fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model, SolidError
     model.size = model.size.max(size_of_faces(&model));
     orient::point_outwards(&mut model, &kinds);
     note_turns(&mut model, &outlines, &reversed);
+    debug_assert!(is_linked(&model));
     Ok(model)
+}
+
+/// Whether each use of an edge is the same as its face sees it and as its edge does.
+fn is_linked(model: &Model) -> bool {
+    let count = model.edges.iter().map(|edge| edge.uses.len()).sum::<usize>();
+    let agrees = |edge: usize, used: &EdgeUse| {
+        model.faces[used.face].uses[used.slot] == FaceUse { edge, face_on_left: used.face_on_left }
+    };
+    count == model.faces.iter().map(|face| face.uses.len()).sum::<usize>()
+        && model.edges.iter().enumerate().all(|(index, edge)| edge.uses.iter().all(|used| agrees(index, used)))
 }
 
 /// Warns of what differs in closed shells from the senses that were given. A sheet has no outside to be wrong about.
@@ -79,18 +96,6 @@ fn note_turns(model: &mut Model, outlines: &[Outline], reversed: &[bool]) {
     note(&mut model.warnings, "shell", shells, "the normals pointed into the material, and were turned");
     note(&mut model.warnings, "face", normals, "the normal pointed into the material, and was turned");
     note(&mut model.warnings, "face", bounds, "a bound ran the wrong way round, and was turned");
-}
-
-/// Adds one warning for all the entities of a kind to which the same was done.
-fn note(warnings: &mut Vec<String>, kind: &str, mut ids: Vec<u64>, what: &str) {
-    const NAMED: usize = 5;
-    ids.sort_unstable();
-    ids.dedup();
-    if !ids.is_empty() {
-        let named: Vec<String> = ids.iter().take(NAMED).map(|id| format!("#{id}")).collect();
-        let more = if ids.len() > NAMED { format!(" and {} more", ids.len() - NAMED) } else { String::new() };
-        warnings.push(format!("{kind}{} {}{more}: {what}", if ids.len() > 1 { "s" } else { "" }, named.join(", ")));
-    }
 }
 
 /// The outline of each face that can be built. The others are left out of the draft.
@@ -165,6 +170,8 @@ fn assemble(draft: Draft, outlines: &[Outline], trims: Vec<Trim>) -> Model {
         }
         faces.push(Face { id: face.id, surface: face.surface, reversed: face.reversed, shell: face.shell, uses, trim });
     }
+
+    // A shell that still uses an edge an odd number of times has no inside.
     let shell = |&(id, kind): &(u64, ShellKind)| Shell { id, closed: kind != ShellKind::Open, void: false };
     let mut shells: Vec<Shell> = draft.shells.iter().map(shell).collect();
     let mut torn = Vec::new();
@@ -249,39 +256,4 @@ fn size_of_faces(model: &Model) -> f64 {
     Aabb::from_points(samples.map(|(_, point)| point).chain(model.vertices.iter().map(|vertex| vertex.point)))
         .size()
         .length()
-}
-
-impl Draft {
-    fn parts(&self) -> Parts<'_> {
-        Parts { vertices: &self.vertices, edges: &self.edges, resolution: self.resolution }
-    }
-}
-
-/// Disjoint sets, in which each member also differs or not from the root of its set.
-struct Sets(Vec<(usize, bool)>);
-
-impl Sets {
-    fn new(count: usize) -> Self {
-        Self((0..count).map(|member| (member, false)).collect())
-    }
-
-    /// The root, and whether the member differs from it.
-    fn find(&mut self, mut member: usize) -> (usize, bool) {
-        let mut differs = false;
-        while self.0[member].0 != member {
-            let (parent, step) = self.0[member];
-            self.0[member] = (self.0[parent].0, step ^ self.0[parent].1);
-            differs ^= self.0[member].1;
-            member = self.0[member].0;
-        }
-        (member, differs)
-    }
-
-    /// Does nothing to two members of one set. The lower root stays the root.
-    fn join(&mut self, a: usize, b: usize, differ: bool) {
-        let ((a, a_differs), (b, b_differs)) = (self.find(a), self.find(b));
-        if a != b {
-            self.0[a.max(b)] = (a.min(b), differ ^ a_differs ^ b_differs);
-        }
-    }
 }

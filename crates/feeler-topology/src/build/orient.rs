@@ -1,13 +1,13 @@
 //! Normals that agree from face to face, and that point out of the material.
 
-use super::Sets;
 use crate::carrier::lerp;
 use crate::extent::{Extent, Site};
 use crate::model::{Edge, EdgeUse, Model, Shell};
 use crate::raw::ShellKind;
 use crate::tessellate::Tessellation;
+use crate::thresholds::{BOX_ACCURACY, CAVITY_DEFLECTION, FOLDED_SHARE, INTO_EDGE, SURE_OUTWARD, TANGENT, UNSURE_VOTE};
 use crate::trim::{Outline, Parts, Place};
-use feeler_geom::{Aabb, DQuat, DVec3, Pose};
+use feeler_geom::{Aabb, DQuat, DVec3, DisjointSets, Pose};
 use std::cell::LazyCell;
 use std::collections::BTreeMap;
 
@@ -58,30 +58,24 @@ pub(super) fn agree_with_neighbours(model: &mut Model, outlines: &[Outline]) {
         }
     }
 
-    let shared = |edge: &&Edge| matches!(edge.uses[..], [a, b] if a.face != b.face && model.faces[a.face].shell == model.faces[b.face].shell);
+    // The edges between two faces of one shell carry the vote.
+    let shell = |used: EdgeUse| model.faces[used.face].shell;
+    let shared = |edge: &&Edge| matches!(edge.uses[..], [a, b] if a.face != b.face && shell(a) == shell(b));
     let mut links: Vec<&Edge> = model.edges.iter().filter(shared).collect();
-    let differ = |edge: &Edge| edge.uses[0].face_on_left == edge.uses[1].face_on_left;
     if links.iter().any(|edge| differ(edge)) {
         // Where the edges of a sliver contradict each other, the longer ones decide.
         links.sort_by_cached_key(|edge| std::cmp::Reverse(edge.rough_length().to_bits()));
     }
-    let mut sets = Sets::new(model.faces.len());
-    links.iter().for_each(|edge| sets.join(edge.uses[0].face, edge.uses[1].face, differ(edge)));
-    let mut balance = vec![0.0; model.faces.len()];
-    for (index, face) in model.faces.iter().enumerate() {
-        let ((root, differs), weight) = (sets.find(index), if face.trim.has_complement() { 0.4 } else { 1.0 });
-        balance[root] += if differs { weight } else { -weight };
-    }
-    let wrong: Vec<bool> = (0..model.faces.len())
-        .map(|index| sets.find(index))
-        .map(|(root, differs)| differs != (balance[root] > 0.0))
-        .collect();
+    let wrong = outvoted(model, &links);
+
+    // A face that has no choice of part can only be wrong in its normal.
     let closed = |model: &Model, index: usize| model.shells[model.faces[index].shell].closed;
     let (free, bound): (Vec<usize>, Vec<usize>) =
         (0..model.faces.len()).partition(|&index| may_swap[index] && closed(model, index));
     for index in bound.into_iter().filter(|&index| wrong[index]) {
         model.alter(index, true, None);
     }
+
     // The face that folds back most is turned first, which may clear its neighbours.
     let mut folded: Vec<(f64, usize)> =
         free.iter().map(|&index| (folding(model, index), index)).filter(|fold| fold.0 > 0.0).collect();
@@ -93,16 +87,41 @@ pub(super) fn agree_with_neighbours(model: &mut Model, outlines: &[Outline]) {
             other_part[index] ^= true;
         }
     }
+
     for index in free.into_iter().filter(|&index| other_part[index]) {
         model.alter(index, false, Some(&outlines[index]));
     }
 }
 
+/// Whether the faces of an edge lie on the same side of it.
+fn differ(edge: &Edge) -> bool {
+    edge.uses[0].face_on_left == edge.uses[1].face_on_left
+}
+
+/// For each face, whether it differs from most of those that the `links` join it to. An earlier link overrules a later.
+fn outvoted(model: &Model, links: &[&Edge]) -> Vec<bool> {
+    // Each face is a member twice: as it is, and turned. So a set holds what agrees, and its root says which first face.
+    let mut sets = DisjointSets::<usize>::new(2 * model.faces.len());
+    for edge in links {
+        let (a, b) = (2 * edge.uses[0].face, 2 * edge.uses[1].face + usize::from(differ(edge)));
+        if sets.root(a) / 2 != sets.root(b) / 2 {
+            sets.join(a, b);
+            sets.join(a ^ 1, b ^ 1);
+        }
+    }
+    let roots: Vec<usize> = (0..model.faces.len()).map(|face| sets.root(2 * face)).collect();
+
+    let mut balance = vec![0.0; model.faces.len()];
+    for (face, root) in model.faces.iter().zip(&roots) {
+        let weight = if face.trim.has_complement() { UNSURE_VOTE } else { 1.0 };
+        balance[root / 2] += if root % 2 == 1 { weight } else { -weight };
+    }
+    roots.iter().map(|root| (root % 2 == 1) != (balance[root / 2] > 0.0)).collect()
+}
+
 /// Positive if the face's normal is opposite to its neighbour's along most of its border where the two are tangent,
 /// and that is a fair part of the whole.
 fn folding(model: &Model, index: usize) -> f64 {
-    /// The cosine of 2.5 degrees.
-    const TANGENT: f64 = 0.999;
     let (mut opposed, mut smooth, mut total) = (0.0, 0.0, 0.0);
     for edge in model.faces[index].uses.iter().map(|used| &model.edges[used.edge]) {
         if let [a, b] = edge.uses[..]
@@ -118,23 +137,24 @@ fn folding(model: &Model, index: usize) -> f64 {
             opposed += if first < -TANGENT && cosine(0.8) < -TANGENT { length } else { 0.0 };
         }
     }
-    // A real knife edge may run along one side of a face, so it takes more than half.
-    if opposed > smooth && opposed > 0.6 * total { opposed / total } else { 0.0 }
+    if opposed > smooth && opposed > FOLDED_SHARE * total { opposed / total } else { 0.0 }
 }
 
 /// Splits closed shells into their connected parts, finds which are cavities, and turns those that are inside out.
 pub(super) fn point_outwards(model: &mut Model, kinds: &[ShellKind]) {
-    let mut sets = Sets::new(model.faces.len());
+    let mut sets = DisjointSets::new(model.faces.len());
     for pair in model.edges.iter().flat_map(|edge| edge.uses.windows(2)) {
         if model.faces[pair[0].face].shell == model.faces[pair[1].face].shell {
-            sets.join(pair[0].face, pair[1].face, false);
+            sets.join(pair[0].face, pair[1].face);
         }
     }
     let mut parts = BTreeMap::<(usize, usize), Vec<usize>>::new();
     for (index, face) in model.faces.iter().enumerate() {
-        let root = if model.shells[face.shell].closed { sets.find(index).0 } else { 0 };
+        let root = if model.shells[face.shell].closed { sets.root(index) } else { 0 };
         parts.entry((face.shell, root)).or_default().push(index);
     }
+
+    // Normals point away from what a part encloses, unless that is a cavity.
     let closed: Vec<(usize, &[usize])> = parts
         .iter()
         .filter(|(key, _)| model.shells[key.0].closed)
@@ -161,19 +181,21 @@ fn cavities(model: &Model, parts: &[(usize, &[usize])], kinds: &[ShellKind]) -> 
         return vec![false; parts.len()];
     }
     let boxes: Vec<Aabb> = parts.iter().map(|part| Extent::new(model, part.1).bounding_box(Pose::IDENTITY)).collect();
-    let mesh = LazyCell::new(|| model.tessellate(2e-4 * model.size).unwrap_or_default());
+    let mesh = LazyCell::new(|| model.tessellate(CAVITY_DEFLECTION * model.size).unwrap_or_default());
     let is_void = |index: usize| {
         let within = |&other: &usize, slack: f64| {
             let (inner, outer) = (boxes[index], boxes[other].grown(slack * model.size));
             other != index && outer.min.cmple(inner.min).all() && inner.max.cmple(outer.max).all()
         };
+
+        // What the file calls a void is one if any box holds it. Any other part has to prove it with points of its own.
         if kinds[parts[index].0] == ShellKind::Void {
-            return (0..parts.len()).any(|other| within(&other, 1e-6));
+            return (0..parts.len()).any(|other| within(&other, BOX_ACCURACY));
         }
         let faces = parts[index].1.iter().step_by(parts[index].1.len().div_ceil(8)).map(|&face| &model.faces[face]);
         let points =
             || faces.clone().flat_map(|face| face.trim.interior_points().first().map(|&uv| face.surface.point(uv)));
-        let around = (0..parts.len()).filter(|other| within(other, -1e-6));
+        let around = (0..parts.len()).filter(|other| within(other, -BOX_ACCURACY));
         around.filter(|&other| points().all(|point| encloses(&mesh, parts[other].1, point))).count() % 2 == 1
     };
     (0..parts.len()).map(is_void).collect()
@@ -195,8 +217,6 @@ fn encloses(mesh: &Tessellation, faces: &[usize], point: DVec3) -> bool {
 /// At its farthest point in any direction a body is convex, so its normals there lean that way. Unlike a volume summed
 /// from samples, that is as sure for a thin wall as for a block.
 fn outwardness(model: &Model, faces: &[usize]) -> f64 {
-    /// Two or three directions that agree are enough.
-    const SURE: f64 = 1.0;
     let extent = Extent::new(model, faces);
     let askew = DQuat::from_xyzw(0.183, 0.365, 0.548, 0.731).normalize();
     let mut sum = 0.0;
@@ -214,12 +234,12 @@ fn outwardness(model: &Model, faces: &[usize]) -> f64 {
                 let edges = extent.edges().iter().map(|&edge| &model.edges[edge]);
                 let ends = edges
                     .flat_map(|edge| (0..2).filter(|&end| edge.vertices[end] == vertex).map(move |end| (edge, end)));
-                let near_end = ends.map(|(edge, end)| (edge, lerp(edge.range, [1e-6, 1.0 - 1e-6][end])));
+                let near_end = ends.map(|(edge, end)| (edge, lerp(edge.range, [INTO_EDGE, 1.0 - INTO_EDGE][end])));
                 let fall = |&(edge, t): &(&Edge, f64)| edge.curve.jet(t).dt.normalize_or_zero().dot(direction).abs();
                 near_end.min_by(|a, b| fall(a).total_cmp(&fall(b))).map_or(0.0, |(edge, t)| lean(edge, t))
             }
         };
-        if sum.abs() > SURE {
+        if sum.abs() > SURE_OUTWARD {
             break;
         }
     }

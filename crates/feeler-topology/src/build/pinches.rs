@@ -3,21 +3,15 @@
 //! A chart has poles on its sides only, so such a spline is cut down to the lobe between pinches that holds the face.
 
 use super::draft::{Draft, DraftFace, Given};
-use crate::carrier::{Surface, descend, distance_to_chord, lerp};
+use crate::carrier::{Surface, distance_to_chord, lerp};
 use crate::model::Edge;
 use crate::raw::ShellKind;
+use crate::thresholds::{ALONG_SIDE, CROSSING, ON_LOBE, PINCH_ON_KNOT, TOUCHING};
 use crate::trim::{Chart, Finder, Slack, on_axis};
 use crate::{Entity, SolidError};
-use feeler_geom::{Aabb, DVec2, DVec3, DVec4, Jet1};
-use feeler_nurbs::NurbsSurface;
+use feeler_geom::{Aabb, DVec2, DVec3, Jet1};
+use feeler_nurbs::{Descent, Direction, NurbsSurface};
 use rayon::prelude::*;
-
-/// A parameter line that is shorter than this part of the spline's width is a point. A longer one may be a real neck.
-const TOUCHING: f64 = 1e-6;
-/// The same, where the surface comes out reversed on the other side, which no neck does.
-const CROSSING: f64 = 1e-4;
-/// Points within this part of a face's size lie on a lobe.
-const ON_LOBE: f64 = 1e-4;
 
 const UNTOLD: &str = "its surface pinches to a point, and its bounds do not tell on which side of that it lies";
 
@@ -77,11 +71,14 @@ fn lobe_with(lobes: &[Chart], axis: usize, points: &[DVec3], resolution: f64) ->
         }
         sloppiness = sloppiness.max(least);
     }
+
+    // A lobe fits if no point is much farther from it than from the surface as a whole.
     let slack = ON_LOBE * Aabb::from_points(points.iter().copied()).size().length() + resolution;
     let fitting: Vec<usize> = (0..lobes.len()).filter(|&lobe| worst[lobe] <= 2.0 * sloppiness + slack).collect();
     if let [only] = fitting[..] {
         return Some(only);
     }
+
     // A profile that is symmetric about its axis sweeps one surface twice, with opposite normals. Either copy will do
     // if it has an open side, for then the normal has no say in which part is the face.
     let covers = |lobe: usize, other: usize| {
@@ -119,9 +116,8 @@ impl Lines<'_> {
 
     /// How far the line at `t` strays from a point of it.
     fn spread(&self, t: f64) -> f64 {
-        let [middle, others @ ..] =
-            [0.47, 0.0, 0.13, 0.31, 0.66, 0.85, 1.0].map(|at| self.spline.point(self.uv(t, at)));
-        others.iter().map(|point| point.distance(middle)).fold(0.0, f64::max)
+        let points = ALONG_SIDE.map(|at| self.spline.point(self.uv(t, at)));
+        points.iter().map(|point| point.distance(points[3])).fold(0.0, f64::max)
     }
 
     fn is_thin(&self, range: [f64; 2], limit: f64) -> bool {
@@ -136,6 +132,8 @@ impl Lines<'_> {
             breaks.windows(2).flat_map(|ends| (0..each).map(|k| lerp([ends[0], ends[1]], k as f64 / each as f64)));
         let stations: Vec<(f64, DVec3)> = within.chain([high]).map(|t| (t, self.chord(t).point)).collect();
         let width = stations.iter().map(|station| station.1.length()).fold(0.0, f64::max);
+
+        // A pinch lies where the chord can reach zero between two stations, and the whole line is then a point.
         let mut found = Vec::new();
         for (index, ends) in stations.windows(2).enumerate() {
             let [(start, from), (end, to)] = [ends[0], ends[1]];
@@ -144,9 +142,9 @@ impl Lines<'_> {
             if distance_to_chord(DVec3::ZERO, from, to) > change + TOUCHING * width {
                 continue;
             }
-            let t = descend(|t| self.chord(t), DVec3::ZERO, start.midpoint(end), [start, end]);
-            // A cut that all but meets a knot would leave a span made of rounding.
-            let t = [start, end].into_iter().find(|near| (t - near).abs() <= 1e-7 * (end - start)).unwrap_or(t);
+            let t = Descent::along(|t| self.chord(t), [start, end], DVec3::ZERO, start.midpoint(end)).uv.x;
+            let t =
+                [start, end].into_iter().find(|near| (t - near).abs() <= PINCH_ON_KNOT * (end - start)).unwrap_or(t);
             let reverses = from.dot(to) < 0.0 || (before.dot(after) < 0.0 && start < t && t < end);
             let at_pole = |side: f64| self.is_thin([side, t], Slack::USUAL.collapse * width);
             if self.spread(t) <= width * if reverses { CROSSING } else { TOUCHING } && !at_pole(low) && !at_pole(high) {
@@ -161,81 +159,18 @@ impl Lines<'_> {
     fn lobes(&self, pinches: &[f64], width: f64) -> Option<Vec<Chart>> {
         let [low, high] = self.range(self.axis);
         let cuts: Vec<f64> = [low].into_iter().chain(pinches.iter().copied()).chain([high]).collect();
-        let mut net = Net::new(self.spline, self.axis);
-        cuts.iter().for_each(|&t| net.break_at(t));
         let ranges = cuts.windows(2).map(|ends| [ends[0], ends[1]]);
-        let mut parts: Vec<Net> =
-            ranges.filter(|&range| !self.is_thin(range, TOUCHING * width)).map(|range| net.part(range)).collect();
-        if parts.len() > 1 && Chart::new(&Surface::Spline(self.spline.clone()), Slack::USUAL).period[self.axis] > 0.0 {
-            let first = parts.remove(0);
-            parts.last_mut()?.append(first);
-        }
-        let chart =
-            |part: &Net| Some(Chart::new(&Surface::Spline(part.surface(self.spline, self.axis)?), Slack::USUAL));
-        parts.iter().map(chart).collect()
-    }
-}
+        let ranges: Vec<[f64; 2]> = ranges.filter(|&range| !self.is_thin(range, TOUCHING * width)).collect();
 
-/// A spline as a curve in one parameter, whose control points are rows of homogeneous points.
-struct Net {
-    degree: usize,
-    knots: Vec<f64>,
-    rows: Vec<Vec<DVec4>>,
-}
-
-impl Net {
-    fn new(spline: &NurbsSurface, axis: usize) -> Self {
-        let counts = [0, 1].map(|axis| spline.knots()[axis].len() - spline.degrees()[axis] - 1);
-        let point = |row: usize, k: usize| {
-            let index = if axis == 0 { row * counts[1] + k } else { k * counts[1] + row };
-            spline.control_points()[index].extend(1.0) * spline.weights()[index]
-        };
-        let rows = (0..counts[axis]).map(|row| (0..counts[1 - axis]).map(|k| point(row, k)).collect()).collect();
-        Self { degree: spline.degrees()[axis], knots: spline.knots()[axis].to_vec(), rows }
-    }
-
-    /// The indices of the knots that equal `t`.
-    fn run(&self, t: f64) -> std::ops::Range<usize> {
-        self.knots.partition_point(|&knot| knot < t)..self.knots.partition_point(|&knot| knot <= t)
-    }
-
-    /// Inserts the knot `t`, by Boehm's rule, until a row lies on the surface there.
-    fn break_at(&mut self, t: f64) {
-        while self.run(t).len() < self.degree {
-            let span = if t < self.knots[self.rows.len()] { self.run(t).end } else { self.run(t).start } - 1;
-            self.rows.insert(span, self.rows[span].clone());
-            for i in (span + 1 - self.degree..=span).rev() {
-                let share = (t - self.knots[i]) / (self.knots[i + self.degree] - self.knots[i]);
-                self.rows[i] = self.rows[i - 1].iter().zip(&self.rows[i]).map(|(a, b)| a.lerp(*b, share)).collect();
+        let direction = [Direction::U, Direction::V][self.axis];
+        let is_closed = || Chart::new(&Surface::Spline(self.spline.clone()), Slack::USUAL).period[self.axis] > 0.0;
+        let (apart, across_seam) = match ranges[..] {
+            [first, ref inner @ .., last] if is_closed() => {
+                (inner, Some(self.spline.joined_parts(direction, last, first)))
             }
-            self.knots.insert(span + 1, t);
-        }
-    }
-
-    /// The part between two breaks.
-    fn part(&self, [start, end]: [f64; 2]) -> Self {
-        let (first, last, degree) = (self.run(start).end, self.run(end).start, self.degree);
-        let knots = [&vec![start; degree + 1], &self.knots[first..last], &vec![end; degree + 1]].concat();
-        Self { degree, knots, rows: self.rows[first - 1 - degree..last].to_vec() }
-    }
-
-    /// Goes on with a part that starts where this one ends.
-    fn append(&mut self, next: Self) {
-        let shift = self.knots[self.knots.len() - 1] - next.knots[0];
-        let scale = self.rows[self.rows.len() - 1][0].w / next.rows[0][0].w;
-        self.knots.pop();
-        self.knots.extend(next.knots[self.degree + 1..].iter().map(|knot| knot + shift));
-        self.rows.extend(next.rows[1..].iter().map(|row| row.iter().map(|point| *point * scale).collect()));
-    }
-
-    /// The surface that is as `whole` in the other parameter.
-    fn surface(&self, whole: &NurbsSurface, axis: usize) -> Option<NurbsSurface> {
-        let mut knots = whole.knots().map(Vec::from);
-        knots[axis].clone_from(&self.knots);
-        let (count, length) = (self.rows.len(), self.rows[0].len());
-        let net = (0..count * length)
-            .map(|k| if axis == 0 { self.rows[k / length][k % length] } else { self.rows[k % count][k / count] });
-        let (points, weights) = net.map(|point| (point.truncate() / point.w, point.w)).unzip();
-        NurbsSurface::rational(whole.degrees(), knots, points, weights).ok()
+            _ => (&ranges[..], None),
+        };
+        let parts = apart.iter().map(|&range| self.spline.part(direction, range)).chain(across_seam);
+        parts.map(|part| Some(Chart::new(&Surface::Spline(part.ok()?), Slack::USUAL))).collect()
     }
 }

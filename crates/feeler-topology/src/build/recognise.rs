@@ -1,6 +1,7 @@
 //! Splines that are lines, circles or planes to within the resolution. Closed forms are faster, and exact.
 
 use crate::carrier::{Curve, distance_to_chord, lerp};
+use crate::thresholds::FLATTEST_ARC;
 use feeler_geom::{Canonical, Circle, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsSurface};
 use std::f64::consts::TAU;
@@ -17,20 +18,22 @@ pub(super) fn curve(spline: &NurbsCurve, range: [f64; 2], resolution: f64) -> Op
             (0..=count).map(move |i| spline.span_jet(span, lerp(ends, i as f64 / count as f64)).point)
         })
     };
+
     let straight = |point: DVec3| distance_to_chord(point, start, end) <= resolution;
     if straight(third) && samples().all(straight) {
         let direction = (end - start).try_normalize()?;
         return Some((Curve::Line(Line { origin: start, direction }), [0.0, start.distance(end)]));
     }
+
     let circle = circle_through([start, third, two_thirds])?;
     let round = |point: DVec3| {
         let local = circle.frame.local_point(point);
         (local.truncate().length() - circle.radius).hypot(local.z) <= resolution
     };
-    // The centre of a very flat arc is too far away for its points to keep their digits.
-    if !(circle.radius <= 100.0 * start.distance(third) && round(end) && samples().all(round)) {
+    if !(circle.radius <= FLATTEST_ARC * start.distance(third) && round(end) && samples().all(round)) {
         return None;
     }
+
     let whole = start.distance(end) <= resolution;
     let sweep = if whole { TAU } else { circle.parameter(end).rem_euclid(TAU) };
     // A curve that goes round more than once comes to its end before it has passed its other points.
@@ -53,6 +56,8 @@ pub(super) fn plane(spline: &NurbsSurface, resolution: f64) -> Option<Canonical>
     let farthest = |measure: &dyn Fn(DVec3) -> f64| {
         points.iter().map(|&point| point - origin).max_by(|&a, &b| measure(a).total_cmp(&measure(b)))
     };
+
+    // Three control points that are far apart give the plane, which then has to hold them all.
     let along = farthest(&|offset| offset.length_squared())?;
     let normal = along.cross(farthest(&|offset| along.cross(offset).length_squared())?).try_normalize()?;
     if !points.iter().all(|&point| (point - origin).dot(normal).abs() <= resolution) {

@@ -1,8 +1,9 @@
 //! Repairs of topology: loops whose edges end at separate vertices, and shells whose faces do not share their edges.
 
 use super::draft::Draft;
-use super::{DETACHED, note};
+use super::notes::note;
 use crate::raw::{RawUse, ShellKind};
+use crate::thresholds::{LOOSE_END, MAX_NEIGHBOURS, SEWN, SEWN_UNCERTAINTIES};
 use crate::{Entity, SolidError};
 use feeler_geom::{Aabb, DVec3};
 use std::collections::{BTreeMap, BTreeSet};
@@ -16,6 +17,8 @@ impl Draft {
         let (mut welds, mut mended) = (Vec::new(), Vec::new());
         for face in std::mem::take(&mut self.faces) {
             let edges = || face.loops.iter().flatten().map(|used| &self.edges[used.edge]);
+
+            // A vertex at which an odd number of the edges end is loose.
             let mut ends: Vec<usize> = edges().flat_map(|edge| edge.vertices).collect();
             ends.sort_unstable();
             let loose: Vec<usize> =
@@ -24,9 +27,10 @@ impl Draft {
                 self.faces.push(face);
                 continue;
             }
+
             let size =
                 Aabb::from_points(edges().flat_map(|edge| [0.0, 0.5, 1.0].map(|at| edge.at(at)))).size().length();
-            let mut pairs = self.near_pairs(&loose, 0.2 * DETACHED * size);
+            let mut pairs = self.near_pairs(&loose, LOOSE_END * size);
             let mut free: BTreeSet<usize> = loose.into_iter().collect();
             pairs.retain(|pair| pair.iter().all(|end| free.contains(end)) && pair.iter().all(|end| free.remove(end)));
             if free.is_empty() {
@@ -53,8 +57,6 @@ impl Draft {
 
     /// Pairs of the vertices that are within `reach` of each other, the nearest first.
     fn near_pairs(&self, vertices: &[usize], reach: f64) -> Vec<[usize; 2]> {
-        /// Bounds the work on a heap of coincident points.
-        const MAX_NEIGHBOURS: usize = 64;
         let order = self.sorted(vertices);
         let mut pairs = Vec::new();
         for (index, &(key, a)) in order.iter().enumerate() {
@@ -84,7 +86,7 @@ impl Draft {
         let has_free_edge =
             |face: &&super::draft::DraftFace| face.loops.iter().flatten().any(|used| counts[used.edge] == 1);
         let torn: BTreeSet<usize> = self.faces.iter().filter(has_free_edge).map(|face| face.shell).collect();
-        let reach = (10.0 * self.uncertainty).clamp(1e-4 * self.size, 1e-3 * self.size);
+        let reach = (SEWN_UNCERTAINTIES * self.uncertainty).clamp(SEWN[0] * self.size, SEWN[1] * self.size);
         let mut sewn = Vec::new();
         for shell in torn {
             if self.shells[shell].1 != ShellKind::Open && self.sew_shell(shell, reach) {
@@ -101,6 +103,7 @@ impl Draft {
         self.merge_free_edges(shell, reach)
     }
 
+    /// Makes one of near vertices that no edge joins, and drops the edges that this shrinks to a point.
     fn weld_free_ends(&mut self, shell: usize, reach: f64) {
         let free = self.free_edges(shell);
         let linked: BTreeSet<[usize; 2]> = self.edges.iter().map(|edge| edge.vertices).collect();
@@ -114,6 +117,7 @@ impl Draft {
         self.replace(&free.into_iter().filter(collapsed).map(|edge| (edge, Vec::new())).collect());
     }
 
+    /// Splits a free edge where another ends beside it, as at a T-junction.
     fn split_at_free_ends(&mut self, shell: usize, reach: f64) {
         let free = self.free_edges(shell);
         let order = self.sorted(&self.ends_of(&free));
@@ -136,7 +140,7 @@ impl Draft {
         self.split(cuts);
     }
 
-    /// Gives whether there were any to merge.
+    /// Makes one of two free edges that run together between the same vertices. Gives whether there were any.
     fn merge_free_edges(&mut self, shell: usize, reach: f64) -> bool {
         let mut waiting = BTreeMap::<[usize; 2], Vec<usize>>::new();
         let mut chains = BTreeMap::new();

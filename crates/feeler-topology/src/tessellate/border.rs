@@ -5,6 +5,7 @@
 
 use crate::carrier::lerp;
 use crate::model::Model;
+use crate::thresholds::{LAYOUT_MARGIN, ON_CUT};
 use crate::trim::{Step, Trim};
 use feeler_geom::{DVec2, DVec3};
 
@@ -75,7 +76,7 @@ impl Border {
     pub fn new(model: &Model, face: usize, cuts: [Option<f64>; 2], samples: &[Vec<f64>]) -> Self {
         let trim = &model.faces[face].trim;
         let (window, period) = (trim.window, trim.chart.period);
-        let margin = 0.1 * (window.high - window.low);
+        let margin = LAYOUT_MARGIN * (window.high - window.low);
         let mut corners = [window.low - margin, window.high + margin];
         for pole in &trim.chart.poles {
             corners[pole.side][pole.axis] = trim.chart.clamped(corners[pole.side])[pole.axis];
@@ -97,8 +98,6 @@ impl Border {
 
     /// The same point in the rectangle, on its low side if it is on a cut.
     fn placed(&self, trim: &Trim, uv: DVec2) -> DVec2 {
-        /// A sample that was put on a cut lies this near to it, as a part of the period.
-        const ON_CUT: f64 = 1e-7;
         let mut uv = trim.chart.near(uv, self.low.midpoint(self.high)).clamp(self.low, self.high);
         for axis in 0..2 {
             let apart = (uv[axis] - self.low[axis]).min(self.high[axis] - uv[axis]);

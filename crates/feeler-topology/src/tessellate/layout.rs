@@ -3,6 +3,7 @@
 use super::border::{Border, Chord, Key};
 use crate::carrier::{Surface, lerp};
 use crate::model::Model;
+use crate::thresholds::{FAR_POLES, FLAT_RADIUS, HUGE, TANGLED_SAG};
 use crate::trim::Trim;
 use feeler_geom::{Canonical, DVec2, DVec3, Form};
 use spade::handles::{FixedDirectedEdgeHandle, FixedVertexHandle};
@@ -74,7 +75,7 @@ impl Layout {
                 (middle - start).reject_from(end - start).length()
             });
             let worse = usize::from(sags[1] > sags[0]);
-            if sags[worse] > model.resolution.max(0.05 * model.edges[edge_of(chords[worse])].tolerance) {
+            if sags[worse] > model.resolution.max(TANGLED_SAG * model.edges[edge_of(chords[worse])].tolerance) {
                 layout.to_halve.push((edge_of(chords[worse]), chords[worse].index));
             }
         }
@@ -83,10 +84,9 @@ impl Layout {
 
     /// A pole is put far away, so that all sides that lead to it run along meridians, whichever node they end at.
     pub fn position(&self, trim: &Trim, uv: DVec2) -> Point2<f64> {
-        const FAR: [f64; 2] = [-1e4, 1e4];
         let mut scaled = (uv - self.border.low) * self.scale;
         for pole in trim.chart.poles.iter().filter(|pole| uv[pole.axis] == pole.at) {
-            scaled[pole.axis] = FAR[pole.side];
+            scaled[pole.axis] = FAR_POLES[pole.side];
         }
         spade::mitigate_underflow(Point2::new(scaled.x, scaled.y))
     }
@@ -271,13 +271,11 @@ impl Layout {
 /// Factors for the parameters under which a step of the same length strays about equally from the surface either way.
 /// So the triangles of a cylinder run along its whole length.
 fn scale(trim: &Trim, border: &Border) -> DVec2 {
-    /// A flat direction counts as bent to a radius of this many times the face's size.
-    const FLAT: f64 = 100.0;
     let extent = border.high - border.low;
     let mut weights = DVec2::ONE;
     if !matches!(trim.chart.surface, Surface::Canonical(Canonical { form: Form::Plane, .. })) {
         let [low, high] = trim.bounds();
-        let (mut speeds, mut bends) = (DVec2::ZERO, DVec2::ZERO);
+        let (mut speeds, mut curvatures) = (DVec2::ZERO, DVec2::ZERO);
         for k in 0..16 {
             let jet =
                 trim.chart.jet(low + (high - low) * (DVec2::new(f64::from(k % 4), f64::from(k / 4)) + 0.47) / 4.0);
@@ -286,11 +284,11 @@ fn scale(trim: &Trim, border: &Border) -> DVec2 {
             let twist = jet.duv.dot(normal).abs() * DVec2::new(speed.x / speed.y, speed.y / speed.x);
             speeds += speed / 16.0;
             if twist.is_finite() {
-                bends += (DVec2::new(jet.duu.dot(normal), jet.dvv.dot(normal)).abs() + twist) / 16.0;
+                curvatures += (DVec2::new(jet.duu.dot(normal), jet.dvv.dot(normal)).abs() + twist) / 16.0;
             }
         }
-        weights = (bends + speeds * speeds / (FLAT * (speeds * extent).length())).map(f64::sqrt);
+        weights = (curvatures + speeds * speeds / (FLAT_RADIUS * (speeds * extent).length())).map(f64::sqrt);
     }
     let scale = weights / (weights * extent).max_element();
-    if scale.is_finite() && scale.min_element() > 0.0 { scale } else { extent.max(DVec2::splat(1e-100)).recip() }
+    if scale.is_finite() && scale.min_element() > 0.0 { scale } else { extent.max(DVec2::splat(HUGE.recip())).recip() }
 }

@@ -2,6 +2,7 @@
 
 use super::border::Key;
 use super::{Patch, Tessellation};
+use crate::thresholds::MENDING_PASSES;
 use feeler_geom::DVec3;
 use std::collections::BTreeMap;
 
@@ -49,9 +50,7 @@ fn fill_ring(patch: &mut Patch, keys: Vec<Key>, places: &BTreeMap<Key, [DVec3; 2
 /// Where two faces have both drawn a side between the same two `shared` points, gives one of them a point in its
 /// middle, so that each side has two triangles.
 pub(super) fn part_doubled_edges(mesh: &mut Tessellation, shared: &[bool]) {
-    /// A triangle is split on one side in each pass.
-    const PASSES: usize = 3;
-    for _ in 0..PASSES {
+    for _ in 0..MENDING_PASSES {
         let is_shared = |point: u32| shared.get(point as usize) == Some(&true);
         let mut sides = Vec::new();
         for (index, triangle) in mesh.triangles.iter().enumerate() {

@@ -13,17 +13,13 @@ mod samples;
 pub use mesh::{Tessellation, TessellationError};
 
 use crate::model::Model;
+use crate::thresholds::{FEW_RESOLUTIONS, FINEST, MAX_POINTS, MAX_UNTANGLINGS};
 use border::{Border, Key};
 use feeler_geom::DVec3;
 use layout::Layout;
 use rayon::prelude::*;
 use std::collections::BTreeSet;
 use std::sync::atomic::AtomicUsize;
-
-/// The most points of a tessellation, which then takes about 2 GB.
-const MAX_POINTS: usize = 5_000_000;
-/// The least deflection, as a part of the solid's size.
-const FINEST: f64 = 1e-8;
 
 /// Triangles of one face, which turn anticlockwise in its plane of parameters.
 #[derive(Default)]
@@ -43,7 +39,7 @@ impl Model {
 }
 
 fn tessellate(model: &Model, deflection: f64) -> Result<Tessellation, TessellationError> {
-    let least = (FINEST * model.size).max(10.0 * model.resolution);
+    let least = (FINEST * model.size).max(FEW_RESOLUTIONS * model.resolution);
     if !(deflection.is_finite() && deflection >= least) {
         return Err(TessellationError::BadDeflection { value: deflection, least });
     }
@@ -62,12 +58,10 @@ fn tessellate(model: &Model, deflection: f64) -> Result<Tessellation, Tessellati
 
 /// Lays out each face, and adds samples where the chords of edges that run close together cross.
 fn untangle(model: &Model, cuts: &[[Option<f64>; 2]], samples: &mut [Vec<f64>]) -> Vec<Layout> {
-    /// Each round takes a chord four times nearer to its edge.
-    const MAX_ROUNDS: usize = 10;
     let lay_out =
         |face: usize, samples: &[Vec<f64>]| Layout::new(model, face, Border::new(model, face, cuts[face], samples));
     let mut layouts: Vec<Layout> = (0..model.faces.len()).into_par_iter().map(|face| lay_out(face, samples)).collect();
-    for _ in 0..MAX_ROUNDS {
+    for _ in 0..MAX_UNTANGLINGS {
         let wanted: BTreeSet<(usize, usize)> = layouts.iter().flat_map(|layout| &layout.to_halve).copied().collect();
         if wanted.is_empty() {
             break;

@@ -2,9 +2,10 @@
 
 use super::border::Key;
 use super::layout::{Layout, LayoutPoint};
-use super::samples::{SIDE_SHARE, spend};
+use super::samples::spend;
 use super::{Patch, mend};
 use crate::carrier::Surface;
+use crate::thresholds::{INTO_TRIANGLE, OF_DEFLECTION, SAME_NODE, SIDE_SHARE, SMOOTH_COS, TOO_LONG};
 use crate::trim::Trim;
 use feeler_geom::{Canonical, DVec2, DVec3, Form};
 use spade::handles::FixedVertexHandle;
@@ -76,7 +77,7 @@ impl Refiner<'_> {
         let (chart, uv) = (&self.trim.chart, blend(self.trim, nodes));
         let point: DVec3 = nodes.iter().map(|(node, weight)| node.point * *weight).sum();
         let direct = chart.jet(uv).point.distance(point);
-        if direct <= enough { direct } else { chart.project(point, uv, 0.01 * enough).off.min(direct) }
+        if direct <= enough { direct } else { chart.project(point, uv, OF_DEFLECTION * enough).off.min(direct) }
     }
 
     /// Adds a point for the triangle if it needs one.
@@ -116,7 +117,7 @@ impl Refiner<'_> {
         let [start, middle, end] = [0.25, 0.5, 0.75].map(|fraction| blend(self.trim, &at(fraction)));
         let stretch = (2.0 * (end - start).abs() / self.max_step).max_element();
         if stretch > 1.0 {
-            return Some((1e6 * stretch, middle));
+            return Some((TOO_LONG * stretch, middle));
         }
         let limit = SIDE_SHARE * self.deflection;
         let count = match self.trim.chart.surface {
@@ -169,8 +170,6 @@ impl Refiner<'_> {
 
     /// Adds a point if it is new and strictly inside. The triangle that asked for it is looked at again.
     fn insert(&mut self, uv: DVec2, asker: [FixedVertexHandle; 3]) -> bool {
-        /// Nearer points are one but for rounding, in a rectangle whose longer side is 1.
-        const APART: f64 = 1e-11;
         let (cdt, position) = (&self.layout.cdt, self.layout.position(self.trim, uv));
         let face = match cdt.locate_with_hint(position, asker[0]) {
             PositionInTriangulation::OnFace(face) => Some(cdt.face(face)),
@@ -179,7 +178,8 @@ impl Refiner<'_> {
             }
             _ => None,
         };
-        let apart = |other: &spade::Point2<f64>| (other.x - position.x).abs().max((other.y - position.y).abs()) > APART;
+        let apart =
+            |other: &spade::Point2<f64>| (other.x - position.x).abs().max((other.y - position.y).abs()) > SAME_NODE;
         if !face.is_some_and(|face| *face.data() && face.positions().iter().all(apart)) {
             return false;
         }
@@ -243,11 +243,12 @@ fn into_patch(layout: Layout, trim: &Trim) -> Patch {
         patch.triangles.push(keys);
         patch.normals.push([0, 1, 2].map(|k| {
             let normal = *normals[corners[k].index()].get_or_insert_with(|| chart.normal(chart.clamped(nodes[k].uv)));
-            if nodes[k].pole.is_none() && normal.dot(facet) > 0.9 {
+            if nodes[k].pole.is_none() && normal.dot(facet) > SMOOTH_COS {
                 return normal;
             }
             // On a pole or a crease, the normal is the limit from within this triangle.
-            let inside = blend(trim, &[0, 1, 2].map(|other| (&nodes[other], if other == k { 1.0 } else { 1e-7 })));
+            let inside =
+                blend(trim, &[0, 1, 2].map(|other| (&nodes[other], if other == k { 1.0 } else { INTO_TRIANGLE })));
             chart.normal(chart.clamped(inside)).normalize_or(facet)
         }));
     }

@@ -2,17 +2,14 @@
 
 use crate::carrier::{Curve, Surface, distance_to_chord, lerp};
 use crate::model::{Edge, EdgeUse, Model};
+use crate::thresholds::{
+    ARC_PARTS, CANONICAL_PER_TURN, MAX_TURN, NEGLIGIBLE_CHORD, OF_DEFLECTION, SAME_PARAMETER, SAMPLED_SAG, SIDE_SHARE,
+    SPLINE_PARTS, SPLINE_PER_TURN,
+};
 use crate::trim::Trim;
 use feeler_geom::roots::bracketed_newton;
 use feeler_geom::{Canonical, DVec3, Form};
-use std::f64::consts::FRAC_PI_6;
 use std::sync::atomic::{AtomicUsize, Ordering};
-
-/// The part of the deflection that a side of a triangle may take. On a quadric the middle of a triangle strays by up to
-/// 4/3 as much as its sides, and the rest is left for surfaces that are not quadrics.
-pub(super) const SIDE_SHARE: f64 = 0.65;
-/// The most that an edge turns between samples, so that a small hole stays round.
-const MAX_TURN: f64 = FRAC_PI_6 * 1.001;
 
 /// Takes `count` points from the budget, if it has so many.
 pub(super) fn spend(budget: &AtomicUsize, count: usize) -> Option<()> {
@@ -38,19 +35,19 @@ pub(super) fn sample_edge(
             targets.extend(cut.into_iter().flat_map(|at| crossings(trim(used), used.slot, axis, at)));
         }
     }
-    let least_step = 1e-9 * (edge.range[1] - edge.range[0]);
+    let least_step = SAME_PARAMETER * (edge.range[1] - edge.range[0]);
     targets.sort_by(|a, b| b.total_cmp(a));
     targets.dedup_by(|lower, higher| *higher - *lower <= least_step);
     targets.pop();
     let mut samples = vec![edge.range[0]];
-    let negligible = 4.0 * edge.tolerance + 100.0 * model.resolution;
+    let negligible = 4.0 * edge.tolerance + NEGLIGIBLE_CHORD * model.resolution;
     while let Some(&end) = targets.last() {
         let range = [samples[samples.len() - 1], end];
         let on_faces = uses.iter().map(|used| parts_on_face(trim(used), used.slot, range, deflection, negligible));
         let parts = on_faces.fold(parts_in_space(edge, range, deflection, negligible), f64::max);
         if parts > 1.0 && range[1] - range[0] > least_step {
-            // A spline bends unevenly, so its estimate is not followed far.
-            let parts = parts.ceil().min(if matches!(edge.curve, Curve::Spline(_)) { 3.0 } else { 1e5 }) as usize;
+            let parts = parts.ceil().min(if matches!(edge.curve, Curve::Spline(_)) { SPLINE_PARTS } else { ARC_PARTS })
+                as usize;
             spend(budget, parts - 1)?;
             targets.extend((1..parts).rev().map(|part| lerp(range, part as f64 / parts as f64)));
         } else {
@@ -69,8 +66,9 @@ fn crossings(trim: &Trim, slot: usize, axis: usize, at: f64) -> impl Iterator<It
         let (level, slope) = (at + period * from.max(to), (b.uv[axis] - a.uv[axis]) / (b.t - a.t));
         let [below, above] = if from < to { [a.t, b.t] } else { [b.t, a.t] };
         let excess = |t: f64| (trim.unwrapped_edge_uv(slot, t)[axis] - level, slope);
-        (from != to)
-            .then(|| bracketed_newton(below, above, a.t + (level - a.uv[axis]) / slope, 1e-9 * (b.t - a.t), excess))
+        (from != to).then(|| {
+            bracketed_newton(below, above, a.t + (level - a.uv[axis]) / slope, SAME_PARAMETER * (b.t - a.t), excess)
+        })
     })
 }
 
@@ -79,7 +77,9 @@ fn parts_in_space(edge: &Edge, range: [f64; 2], deflection: f64, negligible: f64
     let limit = SIDE_SHARE * deflection;
     match &edge.curve {
         Curve::Line(_) => 0.0,
-        Curve::Circle(circle) => (range[1] - range[0]) / (8.0 * limit / circle.radius).sqrt().min(MAX_TURN) - 1e-9,
+        Curve::Circle(circle) => {
+            (range[1] - range[0]) / (8.0 * limit / circle.radius).sqrt().min(MAX_TURN) - SAME_PARAMETER
+        }
         Curve::Spline(spline) => {
             let spans = spline.span_at(range[1]) - spline.span_at(range[0]);
             let count = (spline.degree().max(3) + 2) * (spans + 1);
@@ -88,8 +88,8 @@ fn parts_in_space(edge: &Edge, range: [f64; 2], deflection: f64, negligible: f64
             let knots = spline.breaks()[spline.span_at(range[0]) + 1..][..spans].iter().copied();
             let inner = (1..count).map(|i| lerp(range, i as f64 / count as f64)).chain(knots);
             let sag = inner.map(|t| distance_to_chord(spline.point(t), start, end)).fold(0.0, f64::max);
-            let turn = if sag > negligible.max(0.01 * limit) { 8.0 * sag / start.distance(end) } else { 0.0 };
-            (1.05 * sag / limit).sqrt().max(turn / MAX_TURN)
+            let turn = if sag > negligible.max(OF_DEFLECTION * limit) { 8.0 * sag / start.distance(end) } else { 0.0 };
+            (SAMPLED_SAG * sag / limit).sqrt().max(turn / MAX_TURN)
         }
     }
 }
@@ -103,7 +103,7 @@ fn parts_on_face(trim: &Trim, slot: usize, range: [f64; 2], deflection: f64, neg
     let [from, to] = range.map(|t| trim.unwrapped_edge_uv(slot, t));
     let [start, early, late, end]: [DVec3; 4] = [0.0, 0.33, 0.67, 1.0].map(|at| chart.jet(from.lerp(to, at)).point);
     let sag = distance_to_chord(early, start, end).max(distance_to_chord(late, start, end));
-    let per_turn = if matches!(chart.surface, Surface::Canonical(_)) { 11.9 } else { 5.9 };
+    let per_turn = if matches!(chart.surface, Surface::Canonical(_)) { CANONICAL_PER_TURN } else { SPLINE_PER_TURN };
     let turns =
         (0..2).filter(|&axis| chart.period[axis] > 0.0).map(|axis| (to - from)[axis].abs() / chart.period[axis]);
     let turns = turns.fold(0.0, f64::max);

@@ -1,12 +1,14 @@
 //! From an outline to a trim: the choice of the inside, and the side of each edge that it lies on.
 
+use super::face::{Corner, Place, Rim, Trim};
 use super::grid::Grid;
 use super::outline::{Outline, Parts, Step};
-use super::region::{Region, Window, open_side};
+use super::region::{GENERIC, Region, Window, open_side};
 use super::segment::{Owner, Segment};
 use super::trace::Link;
-use super::{Corner, Place, Rim, Trim};
 use crate::carrier::{Surface, lerp};
+use crate::raw::RawUse;
+use crate::thresholds::{CELLS_BESIDE_CORE, CELLS_PER_SEGMENT, LEAST_CORE, MAX_VOTERS, SAME_PARAMETER, VOTES};
 use feeler_geom::DVec2;
 use std::sync::OnceLock;
 
@@ -38,7 +40,9 @@ impl Trim {
     /// Also gives, for each use, whether its side was found from the geometry.
     fn of_class(outline: &Outline, reversed: bool, parts: Parts, is_complement: bool) -> (Self, Vec<bool>) {
         let chart = &outline.chart;
-        let rim = |(slot, used): (usize, &crate::raw::RawUse)| {
+
+        // Edges and vertices take their tolerances, which make the bands.
+        let rim = |(slot, used): (usize, &RawUse)| {
             let edge = &parts.edges[used.edge];
             let tolerance = edge.tolerance.max(parts.resolution);
             let pad = |link: &Link| link.along.perp().abs() * link.bulge + link.reach * (2.0 * tolerance);
@@ -65,16 +69,19 @@ impl Trim {
             Owner::Edge(slot) => rims[slot as usize].tolerance,
             Owner::Joint(index) => joints[index as usize].tolerance,
         });
+
+        // The polygon, in the one period that holds the face.
         let region = Region::new(chart, &segments, is_complement);
         let window = region.window();
         let copies: Vec<Segment> =
             segments.iter().flat_map(|segment| segment.copies(chart.period, window.low, window.high)).collect();
         let pad = segments.iter().fold(DVec2::ZERO, |pad, segment| pad.max(segment.pad));
         let core = core(outline, &window, pad).filter(|&[low, high]| {
-            !copies.iter().any(|segment| segment.meets(low, high))
-                && region.holds(low + (high - low) * super::region::GENERIC)
+            !copies.iter().any(|segment| segment.meets(low, high)) && region.holds(low + (high - low) * GENERIC)
         });
-        let grid = Grid::new(&region, copies, &window, if core.is_some() { 0.5 } else { 16.0 });
+
+        let grid =
+            Grid::new(&region, copies, &window, if core.is_some() { CELLS_BESIDE_CORE } else { CELLS_PER_SEGMENT });
         let mut trim = Self {
             core: core.unwrap_or([DVec2::INFINITY, DVec2::NEG_INFINITY]),
             window,
@@ -89,6 +96,8 @@ impl Trim {
             resolution: parts.resolution,
             interior: OnceLock::new(),
         };
+
+        // The trim itself now tells on which side of each loop it lies, and the loop is turned to have it on the left.
         let mut sure = vec![false; outline.uses.len()];
         for cycle in &outline.cycles {
             let vote = trim.vote(outline, cycle);
@@ -104,20 +113,19 @@ impl Trim {
             }
             trim.cycles.push(cycle);
         }
+        debug_assert!(trim.cycles.iter().flatten().all(|step| !trim.rims[step.slot].is_seam));
         (trim, sure)
     }
 
     /// Positive if the face lies on the left of the cycle, and 0 if its edges are too near each other to tell.
     fn vote(&self, outline: &Outline, cycle: &[Step]) -> f64 {
-        const VOTES: usize = 3;
-        const MAX_TRIES: usize = 24;
         let links = |step: &Step| {
             let step = *step;
             outline.traces[step.slot].links.iter().enumerate().map(move |(index, link)| (link.length, step, index))
         };
         let mut longest: Vec<(f64, Step, usize)> = cycle.iter().flat_map(links).collect();
         longest.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let votes = longest.into_iter().take(MAX_TRIES).filter_map(|(length, step, index)| {
+        let votes = longest.into_iter().take(MAX_VOTERS).filter_map(|(length, step, index)| {
             Some(if self.inside_on_left(step.slot, index)? == step.forward { length } else { -length })
         });
         votes.take(VOTES).sum()
@@ -140,7 +148,7 @@ impl Trim {
 
 /// The window without the strips where the border of a rectangular face would run.
 fn core(outline: &Outline, window: &Window, pad: DVec2) -> Option<[DVec2; 2]> {
-    let inset = 4.0 * pad + 1e-9 * (window.high - window.low);
+    let inset = 4.0 * pad + SAME_PARAMETER * (window.high - window.low);
     let mut core = [window.low, window.high];
     for axis in (0..2).filter(|&axis| !window.full[axis]) {
         for (side, sign) in [(0, 1.0), (1, -1.0)] {
@@ -149,7 +157,7 @@ fn core(outline: &Outline, window: &Window, pad: DVec2) -> Option<[DVec2; 2]> {
             }
         }
     }
-    let filled = (core[1] - core[0]).cmpgt(0.8 * (window.high - window.low)).all();
+    let filled = (core[1] - core[0]).cmpgt(LEAST_CORE * (window.high - window.low)).all();
     filled.then_some(core)
 }
 

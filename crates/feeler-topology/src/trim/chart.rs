@@ -1,7 +1,8 @@
 //! A surface with the shape of its parameter domain: which directions wrap round, and which sides collapse to a pole.
 
 use crate::carrier::{Surface, lerp};
-use crate::model::Edge;
+use crate::edge::Edge;
+use crate::thresholds::{ALONG_SIDE, CLOSURES, COLLAPSES};
 use feeler_geom::{Canonical, DVec2, DVec3, Form, Jet2};
 use feeler_nurbs::NurbsSurface;
 use std::f64::consts::{FRAC_PI_2, PI, TAU};
@@ -15,11 +16,11 @@ pub(crate) struct Slack {
 
 impl Slack {
     /// For a spline whose every side is to be an edge.
-    pub const EXACT: Self = Self { closure: 1e-6, collapse: 1e-6 };
+    pub const EXACT: Self = Self { closure: CLOSURES[0], collapse: COLLAPSES[0] };
     /// A profile that misses its axis by a modeller's tolerance still makes a pole.
-    pub const USUAL: Self = Self { closure: 1e-3, collapse: 3e-3 };
+    pub const USUAL: Self = Self { closure: CLOSURES[1], collapse: COLLAPSES[1] };
     /// For faces that cannot be built otherwise.
-    pub const GENEROUS: Self = Self { closure: 3e-2, collapse: 1e-2 };
+    pub const GENEROUS: Self = Self { closure: CLOSURES[2], collapse: COLLAPSES[2] };
 }
 
 /// A side of the domain that is one point in space.
@@ -88,8 +89,6 @@ impl Chart {
     }
 
     fn of_spline(spline: &NurbsSurface, slack: Slack) -> Self {
-        /// Uneven, so that no symmetry of the surface makes two of them coincide.
-        const ALONG: [f64; 7] = [0.0, 0.13, 0.31, 0.47, 0.66, 0.85, 1.0];
         let domain = spline.domain();
         let mut chart = Self {
             surface: Surface::Spline(spline.clone()),
@@ -99,9 +98,10 @@ impl Chart {
             seam_gap: 0.0,
         };
         for axis in 0..2 {
+            // The two sides, and two inner lines to judge them by.
             let range = |axis: usize| domain.map(|corner| corner[axis]);
             let line = |at: f64| {
-                ALONG.map(|along| spline.point(on_axis(axis, lerp(range(axis), at), lerp(range(1 - axis), along))))
+                ALONG_SIDE.map(|along| spline.point(on_axis(axis, lerp(range(axis), at), lerp(range(1 - axis), along))))
             };
             let lines = [0.0, 1.0, 0.37, 0.71].map(line);
             let apart =
@@ -109,6 +109,8 @@ impl Chart {
             let spreads = lines.map(|line| apart(&line, &[line[3]; 7]));
             let width = spreads.into_iter().fold(0.0, f64::max);
             let girth = apart(&lines[0], &lines[2]).max(apart(&lines[0], &lines[3]));
+
+            // A short side is a pole. Where neither is, sides that agree are a seam.
             let before = chart.poles.len();
             for side in (0..2).filter(|&side| spreads[side] <= slack.collapse * width) {
                 let (point, spread) = (lines[side][3], spreads[side]);

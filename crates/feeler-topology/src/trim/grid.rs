@@ -2,6 +2,7 @@
 
 use super::region::{GENERIC, Region, Window};
 use super::segment::Segment;
+use crate::thresholds::{CELL_SLACK, MAX_CELLS, MAX_GRID_ASPECT};
 use feeler_geom::DVec2;
 
 #[derive(Debug)]
@@ -27,12 +28,11 @@ pub(super) struct Cell<'a> {
 
 impl Grid {
     pub fn new(region: &Region, segments: Vec<Segment>, window: &Window, cells_per_segment: f64) -> Self {
-        const MAX_CELLS: f64 = 1e6;
         let size = (window.high - window.low).max(DVec2::splat(f64::MIN_POSITIVE.sqrt()));
         // A border that runs mostly one way is best cut across that way.
         let travel = segments.iter().fold(DVec2::splat(0.5), |sum, segment| sum + (segment.b - segment.a).abs() / size);
         let total = (cells_per_segment * segments.len() as f64).clamp(1.0, MAX_CELLS);
-        let columns = (total * (travel.y / travel.x).clamp(0.1, 10.0)).sqrt().ceil();
+        let columns = (total * (travel.y / travel.x).clamp(MAX_GRID_ASPECT.recip(), MAX_GRID_ASPECT)).sqrt().ceil();
         let counts = [columns as usize, (total / columns).ceil() as usize];
         let cell_size = size / DVec2::new(counts[0] as f64, counts[1] as f64);
         let (cells, members) = (Vec::new(), Vec::new());
@@ -67,12 +67,12 @@ impl Grid {
 
     /// Calls `visit` with each cell that the segment's band may meet.
     fn cover(&self, segment: &Segment, mut visit: impl FnMut(usize)) {
-        let slack = 1e-6 * self.cell_size;
+        let slack = CELL_SLACK * self.cell_size;
         let ([low, high], chord) = (segment.extent(), segment.b - segment.a);
         for row in self.index_along(1, low.y - slack.y)..=self.index_along(1, high.y + slack.y) {
             let (mut from, mut to) = (low.x, high.x);
             if chord.y.abs() > slack.y {
-                let [below, above] = [-1e-6, 1.0 + 1e-6].map(|side| {
+                let [below, above] = [-CELL_SLACK, 1.0 + CELL_SLACK].map(|side| {
                     segment.a.x
                         + (self.low.y + (row as f64 + side) * self.cell_size.y - segment.a.y) * chord.x / chord.y
                 });

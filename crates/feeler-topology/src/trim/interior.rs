@@ -1,33 +1,38 @@
 //! Points well inside a face.
 
 use super::chart::on_axis;
+use super::face::{Place, Trim};
 use super::region::GENERIC;
-use super::{Place, Trim};
 use crate::carrier::{Surface, lerp};
+use crate::thresholds::{INTERIOR_LINES, MAX_STRETCHES, WELL_INSIDE};
 use feeler_geom::DVec2;
 
 impl Trim {
+    /// A few parameters well inside the face, the best first. A sliver narrower than its tolerance gives one on its edge.
+    pub fn interior_points(&self) -> &[DVec2] {
+        self.interior.get_or_init(|| self.find_interior())
+    }
+
     /// The middles of the widest stretches of the face on a few lines across its window, the widest first.
-    pub(super) fn find_interior(&self) -> Vec<DVec2> {
-        const LINES: [f64; 5] = [0.0, -0.2, 0.2, -0.4, 0.4];
-        /// The widest stretches of a line may all be holes.
-        const MAX_TRIES: usize = 16;
+    fn find_interior(&self) -> Vec<DVec2> {
         let inside = |uv: DVec2| self.classify(uv, self.chart.jet(uv).point) == Place::Inside;
         let mut found: Vec<(f64, DVec2)> = Vec::new();
         for axis in [1, 0] {
-            for offset in LINES {
+            for offset in INTERIOR_LINES {
                 let at = lerp([self.window.low[axis], self.window.high[axis]], GENERIC[axis] + offset);
                 let mut stretches = self.stretches(axis, at);
                 stretches.sort_by(|a, b| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
                 let middle = |stretch: &[f64; 2]| on_axis(axis, at, lerp(*stretch, GENERIC[1 - axis]));
-                let Some(wide) = stretches.iter().take(MAX_TRIES).find(|stretch| inside(middle(stretch))) else {
+                let Some(wide) = stretches.iter().take(MAX_STRETCHES).find(|stretch| inside(middle(stretch))) else {
                     continue;
                 };
+
                 let mut uv = middle(wide);
                 let across = self.stretches(1 - axis, uv[1 - axis]).into_iter().find(|stretch| at <= stretch[1]);
                 let across = across.unwrap_or([at; 2]);
                 // Only a point near the border is moved, so that the points stay spread out.
-                let moved = on_axis(axis, at.max(lerp(across, 0.11)).min(lerp(across, 0.91)), uv[1 - axis]);
+                let moved =
+                    on_axis(axis, at.max(lerp(across, WELL_INSIDE[0])).min(lerp(across, WELL_INSIDE[1])), uv[1 - axis]);
                 if inside(moved) {
                     uv = moved;
                 }
@@ -38,6 +43,7 @@ impl Trim {
                 break;
             }
         }
+
         if found.is_empty() {
             found.extend(self.rims.first().map(|rim| (0.0, self.unwrapped_edge_uv(0, lerp(rim.range, 0.5)))));
         }

@@ -4,12 +4,13 @@
 
 use super::chart::{Chart, Pole, Slack};
 use super::project::Finder;
-use super::region::Region;
+use super::region::{Flaw, Region};
 use super::segment::{Owner, Segment};
 use super::trace::{Link, Trace, Tracer, last_step};
 use crate::carrier::Surface;
-use crate::model::{Edge, Vertex};
+use crate::edge::{Edge, Vertex};
 use crate::raw::RawUse;
+use crate::thresholds::{AS_NEAR, AT_POLE, CLOSED_TRACE, HUGE, OFF_CENTER, SLOPPY_OUTLINE, UNNOTICED, WIDEST_BAND};
 use feeler_geom::{Aabb, DVec2};
 
 /// The parts of a solid that an outline is made from.
@@ -26,15 +27,6 @@ pub(crate) struct Step {
     pub slot: usize,
     /// Whether the way follows the edge's parameter.
     pub forward: bool,
-}
-
-/// Why loops do not make a face.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Flaw {
-    /// Its edges are all seams, on a surface that does not close.
-    Empty,
-    Open,
-    Unbounded,
 }
 
 /// The gap between two ends at a vertex.
@@ -63,10 +55,12 @@ impl Outline {
         let size = Aabb::from_points(edges.clone().flat_map(|edge| [0.0, 0.3, 0.6, 1.0].map(|at| edge.at(at))))
             .size()
             .length();
+
+        // A spline that only nearly closes or collapses gets a second try, on a more generous chart.
         let usual = Self::on_chart(Chart::for_edges(surface, Slack::USUAL, edges.clone()), loops, parts, size);
         let off = |outline: &Self| outline.offs().fold(0.0, f64::max);
-        let doubtful = usual.as_ref().map_or(true, |outline| off(outline) > 1e-3 * size);
-        if !(doubtful && matches!(surface, Surface::Spline(_))) {
+        let is_sloppy = usual.as_ref().map_or(true, |outline| off(outline) > SLOPPY_OUTLINE * size);
+        if !(is_sloppy && matches!(surface, Surface::Spline(_))) {
             return usual;
         }
         match (usual, Self::on_chart(Chart::for_edges(surface, Slack::GENEROUS, edges), loops, parts, size)) {
@@ -90,6 +84,7 @@ impl Outline {
     }
 
     fn on_chart(chart: Chart, loops: &[Vec<RawUse>], parts: Parts, face_size: f64) -> Result<Self, Flaw> {
+        // Each edge is traced on every layer of the surface that it lies on, and the traces that join up are kept.
         let finder = Finder::new(&chart, last_step(parts.resolution));
         let mut traces = Vec::new();
         for uses in loops {
@@ -98,7 +93,7 @@ impl Outline {
                 let poles =
                     [0, 1].map(|end| pole_at(&chart, &parts.vertices[edge.vertices[end]], face_size, parts.resolution));
                 let tracer = Tracer { chart: &chart, edge, poles, face_size, resolution: parts.resolution };
-                let slack = 1e-4 * face_size;
+                let slack = AS_NEAR * face_size;
                 let mut found = tracer.traces(|point| finder.feet(point, slack));
                 let least = found.iter().map(|trace| trace.off).fold(f64::INFINITY, f64::min);
                 found.retain(|trace| trace.off <= 2.0 * least + slack);
@@ -106,12 +101,15 @@ impl Outline {
             });
             traces.extend(best_chain(&chart, uses, candidates.collect())?);
         }
+
+        // Seams cancel, and the rest is joined end to end.
         let uses: Vec<RawUse> = loops.iter().flatten().copied().collect();
         let twins = find_twins(&chart, &uses, &traces);
         let mut outline = Self { chart, uses, traces, twins, joints: Vec::new(), cycles: Vec::new() };
         let partners = outline.pair_ends(loops, parts.edges)?;
         outline.join(&partners, parts, face_size)?;
         outline.cycles = outline.follow(&partners);
+
         let segments = outline.segments(|_| 0.0);
         Region::new(&outline.chart, &segments, false).check()?;
         Ok(outline)
@@ -122,16 +120,19 @@ impl Outline {
         let vertex = |end: usize| edges[self.uses[end / 2].edge].vertices[end % 2];
         let arrival = |slot: usize| 2 * slot + usize::from(self.uses[slot].forward);
         let mut partners = vec![usize::MAX; 2 * self.uses.len()];
+
         // A closed edge is a way round by itself, so that its sense is found by itself too.
         for slot in
             (0..self.uses.len()).filter(|&slot| self.twins[slot].is_none() && vertex(2 * slot) == vertex(2 * slot + 1))
         {
             let [start, end] = [0, 1].map(|end| self.traces[slot].path.end(end));
             let apart = (self.chart.near(end, start) - start).abs();
-            if apart.cmple(0.1 * (self.chart.domain[1] - self.chart.domain[0])).all() {
+            if apart.cmple(CLOSED_TRACE * (self.chart.domain[1] - self.chart.domain[0])).all() {
                 (partners[2 * slot], partners[2 * slot + 1]) = (2 * slot + 1, 2 * slot);
             }
         }
+
+        // Then the order of the loops is followed, as far as it holds.
         let mut first = 0;
         for count in loops.iter().map(Vec::len) {
             for (slot, next) in (0..count).map(|i| (first + i, first + (i + 1) % count)) {
@@ -143,6 +144,8 @@ impl Outline {
             }
             first += count;
         }
+
+        // What is left at each vertex is paired off, departures with arrivals.
         let mut loose: Vec<usize> =
             (0..partners.len()).filter(|&end| partners[end] == usize::MAX && self.twins[end / 2].is_none()).collect();
         loose.sort_by_key(|&end| (vertex(end), end == arrival(end / 2)));
@@ -154,6 +157,7 @@ impl Outline {
                 (partners[from], partners[to]) = (to, from);
             }
         }
+        debug_assert!((0..partners.len()).all(|end| partners.get(partners[end]).is_none_or(|&back| back == end)));
         Ok(partners)
     }
 
@@ -171,8 +175,10 @@ impl Outline {
                 let links = &self.traces[end / 2].links;
                 links[end % 2 * (links.len() - 1)].reach
             });
+
+            // A gap of round-off is closed by moving one end.
             let gap = (end + shift - start).abs() / reaches[0].min(reaches[1]);
-            let tiny = 0.1 * parts.resolution;
+            let tiny = UNNOTICED * parts.resolution;
             let finite = reaches.iter().all(|reach| reach.is_finite());
             if finite && gap.max_element() <= tiny && tolerance <= parts.resolution {
                 let nodes = &mut self.traces[to / 2].path.nodes;
@@ -180,8 +186,11 @@ impl Outline {
                 nodes[index].uv = start - shift;
                 continue;
             }
-            let allowed = 4.0 * (tolerance + self.traces[from / 2].off.max(self.traces[to / 2].off)) + 1e-3 * face_size;
-            if self.chart.jet(start.lerp(end + shift, 0.43)).point.distance(point) > allowed {
+
+            // Any other becomes a joint, unless the way across it leaves the vertex.
+            let allowed =
+                4.0 * (tolerance + self.traces[from / 2].off.max(self.traces[to / 2].off)) + SLOPPY_OUTLINE * face_size;
+            if self.chart.jet(start.lerp(end + shift, OFF_CENTER)).point.distance(point) > allowed {
                 return Err(Flaw::Open);
             }
             self.joints.push(Joint { vertex, ends: [start, end + shift], reach: reaches[0].max(reaches[1]) });
@@ -189,6 +198,7 @@ impl Outline {
         Ok(())
     }
 
+    /// The ways round the face that the partners make.
     fn follow(&self, partners: &[usize]) -> Vec<Vec<Step>> {
         let mut seen: Vec<bool> = self.twins.iter().map(Option::is_some).collect();
         let mut cycles = Vec::new();
@@ -207,14 +217,18 @@ impl Outline {
 
     /// The links and joints, each as wide as the tolerance of its owner.
     pub(super) fn segments(&self, tolerance: impl Fn(Owner) -> f64) -> Vec<Segment> {
-        // Near a singular point a tolerance reaches over any range of parameters, though over next to no area.
-        let widest = 0.1 * (self.chart.domain[1] - self.chart.domain[0]);
-        let margin = |owner: Owner, reach: DVec2| (reach.min(DVec2::splat(1e100)) * tolerance(owner)).min(widest);
+        let widest = WIDEST_BAND * (self.chart.domain[1] - self.chart.domain[0]);
+        let margin = |owner: Owner, reach: DVec2| (reach.min(DVec2::splat(HUGE)) * tolerance(owner)).min(widest);
         let mut segments = Vec::new();
         for (slot, trace) in self.traces.iter().enumerate().filter(|&(slot, _)| self.twins[slot].is_none()) {
             let owner = Owner::Edge(slot as u32);
             let mut narrow = widest;
-            trace.path.poles.iter().flatten().for_each(|pole| narrow[1 - pole.axis] = 0.1 * widest[1 - pole.axis]);
+            trace
+                .path
+                .poles
+                .iter()
+                .flatten()
+                .for_each(|pole| narrow[1 - pole.axis] = WIDEST_BAND * widest[1 - pole.axis]);
             for (nodes, link) in trace.path.nodes.windows(2).zip(&trace.links) {
                 let margin = margin(owner, link.reach).min(narrow);
                 segments.push(Segment::new([nodes[0].uv, nodes[1].uv], [nodes[0].t, nodes[1].t], link, margin, owner));
@@ -231,7 +245,8 @@ impl Outline {
 /// The pole that a vertex stands for, if any.
 fn pole_at(chart: &Chart, vertex: &Vertex, face_size: f64, resolution: f64) -> Option<Pole> {
     let near = |pole: &&Pole| {
-        pole.point.distance(vertex.point) <= 2.0 * (vertex.tolerance + pole.spread) + resolution.max(1e-5 * face_size)
+        pole.point.distance(vertex.point)
+            <= 2.0 * (vertex.tolerance + pole.spread) + resolution.max(AT_POLE * face_size)
     };
     chart.poles.iter().find(near).copied()
 }
@@ -244,6 +259,7 @@ fn best_chain(chart: &Chart, uses: &[RawUse], candidates: Vec<Vec<Trace>>) -> Re
     if candidates.iter().all(|found| found.len() == 1) {
         return Ok(candidates.into_iter().flatten().collect());
     }
+
     let gap = |(slot, choice): (usize, usize), (next, next_choice): (usize, usize)| {
         let (path, end) = (&candidates[slot][choice].path, usize::from(uses[slot].forward));
         let (from, to) = (path.end(end), candidates[next][next_choice].path.end(usize::from(!uses[next].forward)));
@@ -252,6 +268,8 @@ fn best_chain(chart: &Chart, uses: &[RawUse], candidates: Vec<Vec<Trace>>) -> Re
         let doubled = uses[slot].edge == uses[next].edge && slot != next && choice == next_choice;
         if path.poles[end].is_some() { f64::from(u8::from(doubled)) } else { apart.length() }
     };
+
+    // From each first choice the nearest next one is taken, and the chain that gapes least wins.
     let chain_from = |first: usize| {
         let (mut chain, mut total) = (vec![first], 0.0);
         for next in 1..uses.len() {

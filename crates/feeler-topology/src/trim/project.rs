@@ -2,8 +2,14 @@
 
 use super::chart::Chart;
 use crate::carrier::Surface;
+use crate::thresholds::{
+    BACKTRACK, LEAST_SINE, LONGEST_STEP, MAX_FEET, MAX_INVERSION_STEPS, MAX_PATCHES, OFF_CENTER, SINGULAR_METRIC,
+    WHOLE_STEP,
+};
 use feeler_geom::{Aabb, DVec2, DVec3};
+use feeler_lmd::Projector;
 use feeler_nurbs::NurbsSurface;
+use std::cell::RefCell;
 
 /// The point of a surface nearest to another.
 #[derive(Clone, Copy, Debug)]
@@ -18,8 +24,6 @@ pub(crate) struct Foot {
 impl Foot {
     /// The most that each parameter changes over a unit of length. It is infinite along a collapsed side.
     pub fn reach(&self) -> DVec2 {
-        /// Parameter lines that cross at a smaller angle do so only at a singular point.
-        const LEAST_SINE: f64 = 1e-3;
         let speeds = DVec2::new(self.du.length(), self.dv.length());
         let sine = self.du.cross(self.dv).length() / (speeds.x * speeds.y);
         (speeds * if sine.is_nan() { 1.0 } else { sine.max(LEAST_SINE) }).recip()
@@ -30,8 +34,7 @@ impl Foot {
         let (e, f, g) = (self.du.length_squared(), self.du.dot(self.dv), self.dv.length_squared());
         let (p, q) = (vector.dot(self.du), vector.dot(self.dv));
         let det = e * g - f * f;
-        // Below this the determinant is rounding.
-        let step = if det > 1e-14 * e * g {
+        let step = if det > SINGULAR_METRIC * e * g {
             DVec2::new(g * p - f * q, e * q - f * p) / det
         } else if e > g {
             DVec2::new(p / e, 0.0)
@@ -61,12 +64,15 @@ impl Chart {
     }
 
     /// The Gauss-Newton method, which converges as fast as Newton's for a point on the surface.
+    ///
+    /// It stays apart from `feeler_nurbs::Descent`, which took 1.1 to 1.8 times the instructions in its place (callgrind,
+    /// reading a turbine blade and a wing). Tracing a face is mostly this, and a frame calls it for each contact on an edge.
+    /// It needs no status: the foot holds the distance that was reached, and that becomes a tolerance or an error.
     fn descend(&self, point: DVec3, guess: DVec2, last_step: f64) -> Foot {
-        const MAX_STEPS: usize = 60;
         let mut uv = self.clamped(guess);
         let mut jet = self.jet(uv);
         let mut shrink = 1.0;
-        for _ in 0..MAX_STEPS {
+        for _ in 0..MAX_INVERSION_STEPS {
             let offset = point - jet.point;
             let foot = Foot { uv, off: 0.0, du: jet.du, dv: jet.dv };
             let next = self.clamped(uv + shrink * self.step_within(&foot, offset));
@@ -74,11 +80,13 @@ impl Chart {
             if moved.length_squared() <= last_step * last_step {
                 return Foot { uv: next, off: offset.distance(moved), ..foot };
             }
+
+            // A step that comes no nearer is shortened.
             let trial = self.jet(next);
             if trial.point.distance_squared(point) < offset.length_squared() {
-                (uv, jet, shrink) = (next, trial, (4.0 * shrink).min(1.0));
+                (uv, jet, shrink) = (next, trial, (shrink / BACKTRACK).min(1.0));
             } else {
-                shrink *= 0.25;
+                shrink *= BACKTRACK;
             }
         }
         self.foot_at(uv, point)
@@ -86,12 +94,12 @@ impl Chart {
 
     /// The step that best takes up `offset` without leaving the domain or leaping across it.
     fn step_within(&self, foot: &Foot, offset: DVec3) -> DVec2 {
-        let longest = 0.25 * (self.domain[1] - self.domain[0]);
+        let longest = LONGEST_STEP * (self.domain[1] - self.domain[0]);
         let free = foot.resolve(offset);
         let allowed = self.clamped(foot.uv + free.clamp(-longest, longest)) - foot.uv;
         // With one parameter held at its limit, the other takes up what it can of the rest.
         let kept = (allowed / free).abs().map(|part| if part.is_nan() { 1.0 } else { part });
-        if kept.min_element() > 0.999 {
+        if kept.min_element() > WHOLE_STEP {
             return free;
         }
         let (held, other) = if kept.x < kept.y { (0, 1) } else { (1, 0) };
@@ -109,27 +117,26 @@ pub(crate) struct Finder<'a> {
     /// The box of each patch of a spline.
     boxes: Vec<(Aabb, [usize; 2])>,
     last_step: f64,
+    /// Made when it is first needed, which on most faces is never.
+    projector: RefCell<Option<Projector<NurbsSurface>>>,
 }
 
 impl<'a> Finder<'a> {
     pub fn new(chart: &'a Chart, last_step: f64) -> Self {
         let mut boxes = Vec::new();
         if let Surface::Spline(spline) = &chart.surface {
-            let [rows, columns] = spline.breaks().map(|breaks| breaks.len() - 1);
-            let spans = (0..rows).flat_map(|i| (0..columns).map(move |j| [i, j]));
-            boxes.extend(spans.map(|spans| (Aabb::from_points(spline.bezier(spans).hull()), spans)));
+            boxes.extend(spline.patches().map(|spans| (Aabb::from_points(spline.bezier(spans).hull()), spans)));
         }
-        Self { chart, boxes, last_step }
+        Self { chart, boxes, last_step, projector: RefCell::default() }
     }
 
     /// The nearest foot, then those elsewhere that are within `slack` of being as near: a spline may overlap itself.
     pub fn feet(&self, point: DVec3, slack: f64) -> Vec<Foot> {
-        /// Only where a great many patches meet in a pole, or the point is far off, are more boxes as near.
-        const MAX_PATCHES: usize = 64;
-        const MAX_FEET: usize = 4;
         let Surface::Spline(spline) = &self.chart.surface else {
             return vec![self.chart.project(point, DVec2::ZERO, self.last_step)];
         };
+
+        // The patches whose boxes are nearest are tried first, each from the low points of a lattice.
         let here = Aabb::from_points([point]);
         let mut order: Vec<_> = self.boxes.iter().map(|(bound, spans)| (bound.distance(&here), *spans)).collect();
         if order.len() > MAX_PATCHES {
@@ -150,18 +157,14 @@ impl<'a> Finder<'a> {
         }
 
         // On a sheared net, every descent may end at a pole or on the wrong side. The points asked for lie on edges, so
-        // try from the sides of each patch that can be much nearer.
-        for &(distance, spans) in &order {
-            if least <= slack || 2.0 * distance >= least {
-                break;
-            }
-            let [low, high] = corners(spline, spans);
-            for side in [[0.0, 0.5], [1.0, 0.5], [0.5, 0.0], [0.5, 1.0]] {
-                let foot = self.chart.project(point, low + (high - low) * DVec2::from(side), self.last_step);
-                if 2.0 * foot.off < least {
-                    least = foot.off;
-                    feet.push(foot);
-                }
+        // where none has come near, the complete search is asked. If that gives up, the distance stands as it is measured.
+        if least > slack {
+            let mut projector = self.projector.borrow_mut();
+            let minima = projector.get_or_insert_with(|| Projector::new(spline)).minima_within(point, 0.5 * least);
+            for minimum in minima.unwrap_or_default() {
+                let foot = self.chart.foot_at(minimum.foot.parameter, point);
+                least = least.min(foot.off);
+                feet.push(foot);
             }
         }
 
@@ -170,7 +173,7 @@ impl<'a> Finder<'a> {
         for foot in feet.into_iter().take_while(|foot| foot.off <= 2.0 * least + slack) {
             // Two feet are one if the surface between them stays at the point.
             let same = |other: &Foot| {
-                let between = other.uv.lerp(self.chart.near(foot.uv, other.uv), 0.43);
+                let between = other.uv.lerp(self.chart.near(foot.uv, other.uv), OFF_CENTER);
                 self.chart.jet(between).point.distance(point) <= 4.0 * least + 2.0 * slack
             };
             if distinct.len() < MAX_FEET && !distinct.iter().any(same) {
@@ -182,7 +185,7 @@ impl<'a> Finder<'a> {
 
     /// The points of a lattice in the patch that are nearer to `point` than their neighbours.
     fn starts(&self, spline: &NurbsSurface, spans: [usize; 2], point: DVec3) -> Vec<DVec2> {
-        let (breaks, [low, high]) = (spline.breaks(), corners(spline, spans));
+        let (breaks, [low, high]) = (spline.breaks(), spline.patch_domain(spans));
         // A spline of few patches can bend much in each.
         let [rows, columns] = [0, 1].map(|axis| {
             let degree = spline.degrees()[axis];
@@ -201,10 +204,4 @@ impl<'a> Finder<'a> {
         };
         (0..rows * columns).filter(lowest).map(uv).collect()
     }
-}
-
-/// The lowest and the highest parameters of a patch.
-fn corners(spline: &NurbsSurface, spans: [usize; 2]) -> [DVec2; 2] {
-    let breaks = spline.breaks();
-    [0, 1].map(|end| DVec2::new(breaks[0][spans[0] + end], breaks[1][spans[1] + end]))
 }

@@ -4,14 +4,26 @@
 //! outside. A surface without one, like a sphere or a torus, leaves the choice to the caller.
 
 use super::chart::{Chart, on_axis};
-use super::outline::Flaw;
 use super::segment::Segment;
 use crate::carrier::lerp;
+use crate::thresholds::{BEYOND_OF_OUTLINE, BEYOND_OF_PARAMETER, MAX_GAPS, SAME_PARAMETER};
 use feeler_geom::DVec2;
 
 /// Fractions near a half that no model's own numbers will hit, so that rays from there pass through no vertex.
 pub(super) const GENERIC: DVec2 = DVec2::new(0.487_139_862_745_193_7, 0.517_283_649_102_837_1);
 
+/// Why loops do not make a face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flaw {
+    /// Its edges are all seams, on a surface that does not close.
+    Empty,
+    /// Its edges do not join up on the surface.
+    Open,
+    /// They leave an open side of the surface inside.
+    Unbounded,
+}
+
+/// One of the two classes.
 pub(super) struct Region<'a> {
     chart: &'a Chart,
     segments: &'a [Segment],
@@ -65,8 +77,9 @@ impl<'a> Region<'a> {
     /// A point past the outline towards one side of the domain, and short of the pole if that is one.
     fn beyond(&self, axis: usize, side: usize) -> DVec2 {
         let range = self.range(axis);
-        let ahead =
-            (range[1] - range[0]).max((self.span[1] - self.span[0]).max_element() * 1e-3).max(1e-6 * range[side].abs());
+        let ahead = (range[1] - range[0])
+            .max((self.span[1] - self.span[0]).max_element() * BEYOND_OF_OUTLINE)
+            .max(BEYOND_OF_PARAMETER * range[side].abs());
         let open = range[side] + if side == 0 { -ahead } else { ahead };
         let limit = self.chart.pole(axis, side).map_or(open, |pole| pole.at);
         on_axis(axis, lerp([range[side], limit], GENERIC[axis]), self.amid(1 - axis))
@@ -98,7 +111,7 @@ impl<'a> Region<'a> {
         let mut gaps = Vec::new();
         for [start, end] in covered {
             // A narrower gap is rounding between two segments that meet.
-            if start > reached + 1e-9 * period {
+            if start > reached + SAME_PARAMETER * period {
                 gaps.push([reached, start]);
             }
             reached = reached.max(end);
@@ -127,8 +140,6 @@ impl<'a> Region<'a> {
     }
 
     pub fn window(&self) -> Window {
-        /// Each try looks at every segment, and a whole period is always a valid answer.
-        const MAX_GAPS: usize = 8;
         let [mut low, mut high] = self.span;
         let mut full = [false; 2];
         for axis in (0..2).filter(|&axis| self.chart.period[axis] > 0.0) {

@@ -3,17 +3,13 @@
 use super::chart::{Chart, Pole};
 use super::project::Foot;
 use crate::carrier::{Curve, Surface, distance_to_chord, lerp};
-use crate::model::Edge;
+use crate::edge::Edge;
+use crate::thresholds::{
+    BOW_OF_FACE, BOW_OF_LINK, CLOSER_SAMPLES, FEW_RESOLUTIONS, LEAST_STEP, LINK_SAMPLES, LONGEST_LINK, MAX_SPLITS,
+    OTHER_FOLD, POLE_MISSES, POLE_RESOLUTIONS, SAMPLED_BOUND, SHORT_LINK, STILL_END, SUSPECT, TAME, TOWARDS_POLE,
+    UNNOTICED,
+};
 use feeler_geom::{Canonical, DVec2, DVec3, Form};
-
-/// A link bows by at most this part of its length, which a sixteenth of a circle does.
-const BOW_OF_LINK: f64 = 0.052;
-/// A link bows by at most this part of the face's size, so that few points have to ask the true edge.
-const BOW_OF_FACE: f64 = 2e-3;
-/// Bounds that come from samples are widened by this factor.
-const SAFETY: f64 = 1.5;
-/// Where a link is sampled. An error that is even or odd about the middle is near its peak at one of them.
-const SAMPLES: [f64; 2] = [0.3, 0.7];
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct PathPoint {
@@ -83,13 +79,14 @@ pub(super) struct Tracer<'a> {
 
 /// The `last_step` of projections onto a model of this resolution.
 pub(crate) fn last_step(resolution: f64) -> f64 {
-    10.0 * resolution
+    FEW_RESOLUTIONS * resolution
 }
 
 impl Tracer<'_> {
     /// Follows the edge both ways from its middle, which is never at a pole. There is one trace for each of the feet
     /// that `feet` finds for that point.
     pub fn traces(&self, feet: impl FnOnce(DVec3) -> Vec<Foot>) -> Vec<Trace> {
+        // A line on a plane is one link.
         if let (Curve::Line(_), Surface::Canonical(Canonical { form: Form::Plane, .. })) =
             (&self.edge.curve, &self.chart.surface)
         {
@@ -102,6 +99,7 @@ impl Tracer<'_> {
                 off: a.foot.off.max(b.foot.off),
             }];
         }
+
         let stations = self.edge.curve.stations(self.edge.range, 2);
         let middle = stations.len() / 2;
         let from = |foot: Foot| {
@@ -113,6 +111,7 @@ impl Tracer<'_> {
             trace.links.iter_mut().for_each(|link| link.along = -link.along);
             trace.path.nodes.push(PathPoint { t: start.t, uv: start.foot.uv });
             self.march(start, stations[middle + 1..].iter().rev().copied().collect(), 1, &mut trace);
+            debug_assert_eq!(trace.path.nodes.len(), trace.links.len() + 1);
             trace.off = self.farthest_off(&trace) + self.seam_gap(&trace);
             trace
         };
@@ -121,11 +120,11 @@ impl Tracer<'_> {
 
     /// Samples more closely the links where the edge may lie farthest off, since the error of a fitted curve has many lobes.
     fn farthest_off(&self, trace: &Trace) -> f64 {
-        const CLOSER: [f64; 7] = [0.06, 0.17, 0.4, 0.5, 0.6, 0.83, 0.94];
         let links = trace.path.nodes.windows(2).zip(&trace.links);
-        let suspects = links.filter(|(_, link)| link.off > (0.25 * trace.off).max(0.1 * self.resolution));
+        let suspects = links.filter(|(_, link)| link.off > (SUSPECT * trace.off).max(UNNOTICED * self.resolution));
         let offs = suspects.flat_map(|(ends, _)| {
-            CLOSER.map(|at| self.probe(lerp([ends[0].t, ends[1].t], at), ends[0].uv.lerp(ends[1].uv, at)).foot.off)
+            CLOSER_SAMPLES
+                .map(|at| self.probe(lerp([ends[0].t, ends[1].t], at), ends[0].uv.lerp(ends[1].uv, at)).foot.off)
         });
         offs.fold(trace.off, f64::max)
     }
@@ -150,9 +149,7 @@ impl Tracer<'_> {
     /// Adds the nodes after `a`, through the `targets` from last to first, halving each step until it is flat.
     /// `which` is the end of the edge that they lead to.
     fn march(&self, mut a: Probe, mut targets: Vec<f64>, which: usize, trace: &mut Trace) {
-        /// No sound edge needs this many more links than it has spans.
-        const MAX_SPLITS: usize = 20_000;
-        let least_step = 1e-12 * (self.edge.range[1] - self.edge.range[0]);
+        let least_step = LEAST_STEP * (self.edge.range[1] - self.edge.range[0]);
         let mut splits = 0;
         while let Some(&t) = targets.last() {
             let may_split = splits < MAX_SPLITS && (t - a.t).abs() > least_step;
@@ -163,11 +160,13 @@ impl Tracer<'_> {
                 let round = 1 - pole.axis;
                 let girth =
                     [a.foot.du, a.foot.dv][round].length() * (self.chart.domain[1] - self.chart.domain[0])[round];
-                if may_split && (8.0 * length).min(girth) > (400.0 * miss).max(1e4 * self.resolution) {
-                    targets.push(lerp([a.t, t], 0.875));
+                if may_split && (8.0 * length).min(girth) > (POLE_MISSES * miss).max(POLE_RESOLUTIONS * self.resolution)
+                {
+                    targets.push(lerp([a.t, t], TOWARDS_POLE));
                     splits += 1;
                     continue;
                 }
+
                 // Two poles may be one point, as on a horn torus.
                 let twins = self.chart.poles.iter().filter(|twin| twin.axis == pole.axis);
                 let twins = twins.filter(|twin| twin.point.distance(pole.point) <= 4.0 * miss + self.resolution);
@@ -177,11 +176,13 @@ impl Tracer<'_> {
                 let mut uv = a.foot.uv;
                 uv[pole.axis] = pole.at;
                 trace.path.nodes.push(PathPoint { t, uv });
-                trace.links.push(Link { reach: SAFETY * a.foot.reach(), length, ..Link::default() });
+                trace.links.push(Link { reach: SAMPLED_BOUND * a.foot.reach(), length, ..Link::default() });
                 return;
             }
+
+            // A step that is not flat is halved, and tried again.
             let b = self.probe(t, a.foot.uv);
-            let inner = SAMPLES.map(|at| self.probe(lerp([a.t, t], at), a.foot.uv.lerp(b.foot.uv, at)));
+            let inner = LINK_SAMPLES.map(|at| self.probe(lerp([a.t, t], at), a.foot.uv.lerp(b.foot.uv, at)));
             let (link, flat) = self.measure(&a, &inner, &b);
             if !flat && may_split {
                 targets.push(lerp([a.t, t], 0.5));
@@ -202,35 +203,41 @@ impl Tracer<'_> {
         let (start, chord) = (a.foot.uv, b.foot.uv - a.foot.uv);
         let off = all.iter().fold(0.0, |off: f64, probe| off.max(probe.foot.off));
         let length: f64 = all.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum();
-        let reach = SAFETY * all.iter().fold(DVec2::ZERO, |reach, probe| reach.max(probe.foot.reach()));
+        let reach = SAMPLED_BOUND * all.iter().fold(DVec2::ZERO, |reach, probe| reach.max(probe.foot.reach()));
+
         // Lengths and angles are those of the surface near the middle of the link.
         let (du, dv) = (inner[0].foot.du.midpoint(inner[1].foot.du), inner[0].foot.dv.midpoint(inner[1].foot.dv));
         let image = du * chord.x + dv * chord.y;
         let along = DVec2::new(du.dot(image), dv.dot(image)) / image.length_squared();
-        let negligible = self.resolution.max(0.1 * a.foot.off);
+        let negligible = self.resolution.max(UNNOTICED * a.foot.off);
         if !along.is_finite() {
-            return (Link { reach, length, off, ..Link::default() }, length <= 10.0 * negligible);
+            return (Link { reach, length, off, ..Link::default() }, length <= FEW_RESOLUTIONS * negligible);
         }
+
+        // The bulge is the most that the samples stray from the chord, or that the slopes at the ends allow.
         let mut bulge = inner.iter().map(|probe| chord.perp_dot(probe.foot.uv - start).abs()).fold(0.0, f64::max);
         let mut onward = inner.iter().all(|probe| (0.0..=1.0).contains(&along.dot(probe.foot.uv - start)));
         for end in [a, b] {
             // A cubic strays by at most a quarter of its steeper slope at the ends.
             let heading = end.foot.resolve(end.tangent * (b.t - a.t));
-            if end.foot.vector(heading).length() > 1e-3 * length {
+            if end.foot.vector(heading).length() > STILL_END * length {
                 onward &= along.dot(heading) > 0.0;
                 let slope = (chord.perp_dot(heading) / along.dot(heading)).abs();
                 bulge = bulge.max(0.25 * slope.min(image.length_squared() / du.cross(dv).length()));
             }
         }
+
+        // The samples stand for the whole link only if it is short, nearly straight, and stays on one fold.
         let bow = bulge * du.cross(dv).length() / image.length();
         let straight = bow <= negligible.max((BOW_OF_LINK * image.length()).min(BOW_OF_FACE * self.face_size));
-        let tame = inner.iter().all(|probe| distance_to_chord(probe.point, a.point, b.point) <= 0.1 * length);
-        let short =
-            (0..2).all(|axis| self.chart.period[axis] == 0.0 || chord[axis].abs() <= 0.26 * self.chart.period[axis]);
-        // A foot that is suddenly far off belongs to another fold of the surface.
-        let attached = all.iter().all(|probe| probe.foot.off <= 2.0 * a.foot.off + 0.01 * length + self.resolution);
-        let local = || length <= 1e-3 * self.face_size || self.chart.knots_between(start, b.foot.uv) <= 1;
-        let flat = length <= 10.0 * negligible || (straight && onward && tame && short && attached && local());
-        (Link { along, bulge: if bulge.is_finite() { SAFETY * bulge } else { 0.0 }, reach, length, off }, flat)
+        let tame = inner.iter().all(|probe| distance_to_chord(probe.point, a.point, b.point) <= TAME * length);
+        let short = (0..2)
+            .all(|axis| self.chart.period[axis] == 0.0 || chord[axis].abs() <= LONGEST_LINK * self.chart.period[axis]);
+        let attached =
+            all.iter().all(|probe| probe.foot.off <= 2.0 * a.foot.off + OTHER_FOLD * length + self.resolution);
+        let local = || length <= SHORT_LINK * self.face_size || self.chart.knots_between(start, b.foot.uv) <= 1;
+        let flat =
+            length <= FEW_RESOLUTIONS * negligible || (straight && onward && tame && short && attached && local());
+        (Link { along, bulge: if bulge.is_finite() { SAMPLED_BOUND * bulge } else { 0.0 }, reach, length, off }, flat)
     }
 }
