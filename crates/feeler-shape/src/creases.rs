@@ -3,19 +3,13 @@
 use crate::part::{Owner, Part};
 use crate::skin::Skin;
 use crate::stars::{shape_operator, tangent_and_second};
+use crate::thresholds::{BESIDE, COINCIDENT, INTO_PATCH, MAX_CREASE_KINK, MIN_CREASE};
 use feeler_contact::backend::{Bounds, Fan, Mask, Piece, Ray, Star};
 use feeler_geom::{Aabb, DVec2, DVec3, Jet1, NormalCone, angle};
 use feeler_lmd::pieces::{Geometry, cut_curve};
 use feeler_nurbs::NurbsSurface;
 use feeler_topology::Surface;
 use feeler_topology::model::{Face, Place};
-
-/// A smaller break of the normal is left to the patches on either side, which forgive it.
-const MIN_CREASE: f64 = 1e-6;
-/// Lines of control points nearer than this share of the surface's size coincide.
-const COINCIDENT: f64 = 1e-9;
-/// Where a surface stands still at a crease, its shape is read this share of a span beside it.
-const BESIDE: f64 = 1e-4;
 
 /// A knot line along which a surface may break, and a bound of the angle between the normals on its two sides.
 pub(crate) struct KnotLine {
@@ -74,7 +68,7 @@ pub(crate) fn rays_from(skin: &Skin, index: usize, uv: DVec2, point: DVec3, tole
         let (along, mut at) = (DVec2::AXES[1 - axis] * (high - low), uv);
         at[axis] = value;
         for way in [1.0, -1.0].into_iter().filter(|_| surface.point(at).distance(point) <= tolerance) {
-            let (near, jet) = (at + along * (1e-4 * way), surface.jet(at + along * (1e-9 * way)));
+            let (near, jet) = (at + along * (BESIDE * way), surface.jet(at + along * (INTO_PATCH * way)));
             if near.clamp(low, high) == near && face.trim.classify(near, surface.point(near)) != Place::Outside {
                 let (dt, dtt) = if axis == 0 { (jet.dv, jet.dvv) } else { (jet.du, jet.duu) };
                 let (direction, second) = tangent_and_second(&Jet1 { point, dt: dt * way, dtt });
@@ -97,8 +91,7 @@ pub(crate) fn cut(skin: &Skin, face: usize, surface: &NurbsSurface) -> (f64, Vec
     let pieces = creases.into_iter().filter_map(|&KnotLine { axis, value, .. }| {
         let curve = if axis == 0 { surface.curve_at_u(value) } else { surface.curve_at_v(value) }.ok()?;
         let parts = cut_curve(&curve, bounds.map(|uv| uv[1 - axis])).into_iter().map(|mut span| {
-            // Where it breaks itself, there is a corner.
-            span.kink = if span.kink < 1e-3 { span.kink } else { 0.0 };
+            span.kink = if span.kink < MAX_CREASE_KINK { span.kink } else { 0.0 };
             let bounds = Bounds::new(span.obb, NormalCone::ALL, Mask::DOME | Mask::WIRE, skin.face_tolerances[face]);
             let piece = Piece {
                 geometry: Geometry::Span(span),
@@ -119,6 +112,7 @@ pub(crate) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], sta
     let Surface::Spline(surface) = &face.surface else { return };
 
     for quadrant in [DVec2::ONE, DVec2::NEG_ONE, DVec2::new(-1.0, 1.0), DVec2::new(1.0, -1.0)] {
+        // The shape of the patch that fills this quadrant.
         let mut spans = surface.spans_at(uv);
         (0..2).for_each(|axis| spans[axis] -= usize::from(creased[axis] && quadrant[axis] < 0.0 && spans[axis] > 0));
         let mut jet = surface.patch_jet(spans, uv);
@@ -129,6 +123,8 @@ pub(crate) fn star(skin: &Skin, index: usize, uv: DVec2, creased: [bool; 2], sta
             jet = surface.patch_jet(spans, uv + step);
         }
         let normal = jet.du.cross(jet.dv).normalize_or_zero() * if face.reversed { -1.0 } else { 1.0 };
+
+        // Two opposite quadrants give the rays along the creases, and each gives a fan.
         let ways = [(jet.du * quadrant.x, jet.duu), (jet.dv * quadrant.y, jet.dvv)]
             .map(|(dt, dtt)| tangent_and_second(&Jet1 { point: jet.point, dt, dtt }));
         for axis in (0..2).filter(|&axis| creased[1 - axis] && quadrant.x == quadrant.y) {

@@ -1,5 +1,6 @@
 //! Revolved bounds round flat annuli, and round the nodes of a turned part, whose boxes would hold all that is in its bore.
 
+use crate::thresholds::{CONCENTRIC, TWO_RADII};
 use feeler_contact::backend::Tree;
 use feeler_geom::{DVec2, RevolvedBound};
 use feeler_topology::Curve;
@@ -22,8 +23,8 @@ pub(crate) fn annulus(model: &Model, face: usize) -> Option<RevolvedBound> {
         .chain(edges.map(|edge| 2.0 * edge.tolerance))
         .fold(0.0, f64::max);
     // With one radius it is a disc.
-    let inner = if outer - inner > 1e-3 * outer + off { inner } else { 0.0 };
-    (off <= 1e-4 * outer).then_some(RevolvedBound {
+    let inner = if outer - inner > TWO_RADII * outer + off { inner } else { 0.0 };
+    (off <= CONCENTRIC * outer).then_some(RevolvedBound {
         origin: frame.origin,
         axis: frame.z,
         ends: [inner, outer].map(|rho| DVec2::new(rho, 0.0)),
@@ -64,6 +65,8 @@ pub(crate) fn inner_bounds(tree: &Tree, leaves: &[Option<RevolvedBound>]) -> Vec
             )
         }));
     }
+
+    // A rectangle is bounded by its middle line, with half its width as the thickness.
     let revolved_bound = |node: usize| {
         let (axis, [low, high]) =
             sections[node].filter(|(_, [_, high])| high.x <= tree.bounds(node as u32).radius())?;

@@ -1,12 +1,10 @@
 //! A solid as the verifier reads it: carriers, edges and trims, and nothing that was prepared for the fast path.
 
+use crate::thresholds::REACH_FACTOR;
 use feeler_topology::model::{Edge, Model, Place};
 use feeler_topology::{Curve, Surface};
 use feeler_verify::{self as verifier, Sketch, Triangle};
 use std::sync::Arc;
-
-/// Tolerances are measured at samples, so an edge is looked for this many times as far from its face.
-const REACH_FACTOR: f64 = 2.0;
 
 pub(crate) fn sketch(model: &Arc<Model>) -> Sketch {
     let edges: Vec<_> = model.edges.iter().map(|edge| sketch_edge(model, edge)).collect();

@@ -53,3 +53,67 @@ pub(crate) const LEAST_SLACK: f64 = 1e-9;
 pub(crate) const HULL_STEP: f64 = 0.4;
 /// The first polygon falls short of the half-space by this angle.
 pub(crate) const HORIZON: f64 = 1e-4;
+
+// The normals along an edge.
+
+/// An edge counts as concave, and holds no contact, if it is so by more than this angle throughout.
+pub(crate) const CONCAVE: f64 = 2e-3;
+/// Faces that turn back by more than this may be a crack or a knife, which only their curvatures tell apart.
+pub(crate) const FOLDED_BACK: f64 = 3.0;
+/// Directions are given a range of angles if all are within this cosine of their mean.
+pub(crate) const MIN_COS: f64 = 0.1;
+/// A circle and a face are taken to share their axis if that costs less than this angle, which is then added.
+pub(crate) const NEARLY_COAXIAL: f64 = 1e-4;
+/// Any other arc is enclosed in parts of this angle,
+pub(crate) const ARC_STEP: f64 = 0.3;
+/// and a line beside a spline in this many parts.
+pub(crate) const LINE_STEPS: u32 = 4;
+/// The normals of so many patches are kept: a band meets four where it passes a crossing of knot lines.
+pub(crate) const KEPT_PATCHES: usize = 4;
+
+// Creases.
+
+/// A smaller break of the normal is left to the patches on either side, which forgive it.
+pub(crate) const MIN_CREASE: f64 = 1e-6;
+/// Lines of control points nearer than this share of the surface's size coincide.
+pub(crate) const COINCIDENT: f64 = 1e-9;
+/// Where a surface stands still at a crease, its shape is read this share of a span beside it.
+pub(crate) const BESIDE: f64 = 1e-4;
+/// A step of this share of a face chooses the patch on one side of a knot line.
+pub(crate) const INTO_PATCH: f64 = 1e-9;
+/// Where a crease itself breaks by more than this angle there is a corner, so its spans need not forgive that.
+pub(crate) const MAX_CREASE_KINK: f64 = 1e-3;
+
+// Corners.
+
+/// Rays that stand for the directions out of a pole.
+pub(crate) const POLE_RAYS: u32 = 48;
+/// A corner's normal cone is bounded if the normals of its faces, summed by their angles, are longer than this. Those
+/// of a cube sum to 2.7.
+pub(crate) const BLUNT: f64 = 0.1;
+/// A corner's cone is widened by at least this angle, which keeps that of a smooth corner from rounding to nothing.
+pub(crate) const LEAST_CORNER_SLACK: f64 = 1e-5;
+/// Edges within this angle leave a vertex together, even if sloppiness puts them the wrong way round.
+pub(crate) const CUSP: f64 = 0.04;
+/// The face at a cusp counts with this angle in the sum of the normals, where it may be all that does not cancel.
+pub(crate) const LEAST_TURN: f64 = 1e-3;
+/// A face is looked for behind a vertex this far from it: clear of its tolerance, and nearer than any other edge.
+pub(crate) const BEHIND_OF_TOLERANCE: f64 = 8.0;
+/// The least such step, as a share of the size.
+pub(crate) const BEHIND_OF_SIZE: f64 = 1e-6;
+/// Whether a line that leaves a pole is on the face is asked this share of the face along it. Where it stands still at
+/// the pole, its heading is taken this share of that way along.
+pub(crate) const OFF_POLE: f64 = 1e-3;
+/// It stands still if its speed is below this share of that further on.
+pub(crate) const STILL_AT_POLE: f64 = 1e-6;
+/// At the tip of a needle, rays within this angle are one but for round-off.
+pub(crate) const NEEDLE: f64 = 1e-7;
+
+// Revolved bounds, and the verifier.
+
+/// A flat face is an annulus, and no disc, if the radii of its edges differ by more than this share.
+pub(crate) const TWO_RADII: f64 = 1e-3;
+/// Its circles share their centre if they miss by less than this share of the radius. The miss is added to the bound.
+pub(crate) const CONCENTRIC: f64 = 1e-4;
+/// Tolerances are measured at samples, so an edge is looked for this many times as far from its face.
+pub(crate) const REACH_FACTOR: f64 = 2.0;

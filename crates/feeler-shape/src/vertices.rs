@@ -6,7 +6,10 @@ use crate::groups::nearest_turn;
 use crate::part::{Owner, Part};
 use crate::skin::Skin;
 use crate::stars::{edge_direction, shape_along, tangent_and_second};
-use crate::thresholds::MAX_SLACK;
+use crate::thresholds::{
+    BEHIND_OF_SIZE, BEHIND_OF_TOLERANCE, BLUNT, CUSP, LEAST_CORNER_SLACK, LEAST_TURN, MAX_SLACK, NEEDLE, OFF_POLE,
+    POLE_RAYS, STILL_AT_POLE,
+};
 use feeler_contact::FeatureKind;
 use feeler_contact::backend::{Bounds, Fan, Located, Mask, Piece, Ray, ShellPoints, Site, Star};
 use feeler_geom::{Canonical, DMat3, DVec2, DVec3, Form, Frame, Jet1, NormalCone, Obb, angle, normal_cones};
@@ -15,21 +18,6 @@ use feeler_topology::Surface;
 use feeler_topology::model::{Face, Place};
 use rayon::prelude::*;
 use std::f64::consts::TAU;
-
-/// Rays that stand for the directions out of a pole.
-const POLE_RAYS: u32 = 48;
-/// A corner's normal cone is bounded if the normals of its faces, summed by their angles, are longer than this. Those of
-/// a cube sum to 2.7.
-const BLUNT: f64 = 0.1;
-/// A corner's cone is widened by at least this angle, which keeps that of a smooth corner from rounding to nothing.
-const LEAST_CORNER_SLACK: f64 = 1e-5;
-/// Edges within this angle leave a vertex together, even if sloppiness puts them the wrong way round.
-const CUSP: f64 = 0.04;
-/// The face at a cusp counts with this angle in the sum of the normals, where it may be all that does not cancel.
-const LEAST_TURN: f64 = 1e-3;
-/// A face is looked for behind a vertex this far from it: clear of its tolerance, and nearer than any other edge.
-const BEHIND_OF_TOLERANCE: f64 = 8.0;
-const BEHIND_OF_SIZE: f64 = 1e-6;
 
 pub(crate) struct Corner {
     point: DVec3,
@@ -101,7 +89,7 @@ impl Pole {
     fn ray(&self, face: &Face, t: f64, key: u64) -> Option<Ray> {
         let ([low, high], across) = (face.trim.bounds(), DVec2::AXES[1 - self.along]);
         let uv = self.uv * across + DVec2::AXES[self.along] * t;
-        let near = uv + across * (high - low) * (1e-3 * self.inward);
+        let near = uv + across * (high - low) * (OFF_POLE * self.inward);
         if face.trim.classify(near, face.surface.point(near)) == Place::Outside {
             return None;
         }
@@ -111,8 +99,8 @@ impl Pole {
             Jet1 { point: jet.point, dt: dt * self.inward, dtt }
         };
         let jet = Some(leaving(uv))
-            .filter(|jet| jet.dt.length() > 1e-6 * leaving(near).dt.length())
-            .unwrap_or_else(|| leaving(uv.lerp(near, 1e-3)));
+            .filter(|jet| jet.dt.length() > STILL_AT_POLE * leaving(near).dt.length())
+            .unwrap_or_else(|| leaving(uv.lerp(near, OFF_POLE)));
         let (direction, second) = tangent_and_second(&jet);
         Some(Ray { direction, second_derivative: second, key })
     }
@@ -149,6 +137,8 @@ impl Corner {
             Site { kind: FeatureKind::Vertex, id: vertex.id, parameters: DVec2::ZERO },
             tolerance,
         );
+
+        // Each edge that ends here is a ray, and a side of its faces.
         let mut sides = Vec::new();
         for &(edge, end) in ends {
             let t = model.edges[edge].range[end];
@@ -163,6 +153,8 @@ impl Corner {
                 Side { face: used.face, edge, opens: used.face_on_left == (end == 0), direction, normal, curvature }
             }));
         }
+
+        // Each face fills the angles between its sides with fans, unless it has a pole or a crease here.
         let mut faces: Vec<usize> =
             sides.iter().map(|side: &Side| side.face).chain(vertex.lone_in.iter().copied()).collect();
         faces.sort_unstable();
@@ -195,6 +187,7 @@ impl Corner {
             let own: Vec<&Side> = sides.iter().filter(|side| side.face == face).collect();
             corner.add_fans(skin, face, &own, uv);
         }
+
         corner.slack = corner.slack.min(MAX_SLACK);
         // At a corner of a fin the normals cancel, and what is left of them must not rule out a side.
         if corner.outward.length() <= corner.slack + LEAST_CORNER_SLACK {
@@ -248,9 +241,8 @@ impl Corner {
             else {
                 continue;
             };
-            // At the tip of a needle the rays are one, but for rounding.
             let Some(normal) = Some(first.direction.cross(second.direction))
-                .filter(|across| across.length() > 1e-7)
+                .filter(|across| across.length() > NEEDLE)
                 .map(DVec3::normalize)
             else {
                 continue;

@@ -7,24 +7,13 @@ use crate::bounds::{arc_hull, revolved_hull};
 use crate::groups::nearest_turn;
 use crate::skin::Skin;
 use crate::stars::face_shape;
+use crate::thresholds::{ARC_STEP, CONCAVE, FOLDED_BACK, KEPT_PATCHES, LINE_STEPS, MIN_COS, NEARLY_COAXIAL};
 use feeler_geom::{Canonical, Circle, DVec2, DVec3, Form, Frame};
 use feeler_nurbs::NurbsSurface;
 use feeler_nurbs::enclosure::{Interval, Normals};
 use feeler_topology::model::{Edge, EdgeUse, Face};
 use feeler_topology::{Curve, Surface, lerp};
 use std::f64::consts::{PI, TAU};
-
-/// An edge counts as concave, and holds no contact, if it is so by more than this angle throughout.
-const CONCAVE: f64 = 2e-3;
-/// Faces that turn back by more than this may be a crack or a knife, which only their curvatures tell apart.
-const FOLDED_BACK: f64 = 3.0;
-/// Directions are given a range of angles if all are within this cosine of their mean.
-const MIN_COS: f64 = 0.1;
-/// A circle and a face are taken to share their axis if that costs less than this angle, which is then added.
-const COAXIAL: f64 = 1e-4;
-/// Any other arc is enclosed in parts of this angle, and a line beside a spline in this many parts.
-const ARC_STEP: f64 = 0.3;
-const LINE_STEPS: u32 = 4;
 
 /// The normals along a part of an edge.
 #[derive(Clone, Copy, Debug)]
@@ -110,7 +99,7 @@ fn coaxial_defect(surface: &Surface, circle: &Circle) -> Option<f64> {
         Form::Torus { minor, .. } => tilt + shift / circle.radius.min(minor),
     };
     // The one normal that stands for all is off by as much itself, and the rest allows for the second order.
-    (defect < COAXIAL).then_some(3.0 * defect)
+    (defect < NEARLY_COAXIAL).then_some(3.0 * defect)
 }
 
 /// Vectors of which each `du × dv` under a point of the hull of `points` is a sum, with weights that are not negative.
@@ -147,14 +136,12 @@ struct Side<'a> {
 impl Side<'_> {
     /// As [`canonical_normals`], over the band of the trim, with the angle by which rounding may have turned them.
     fn spline_normals(&mut self, spline: &NurbsSurface, range: [f64; 2]) -> (Vec<DVec3>, f64) {
-        /// A band meets four patches where it passes a crossing of knot lines.
-        const KEPT: usize = 4;
         let (mut all, mut round_off) = (Vec::new(), 0.0);
         for [low, high] in self.face.trim.edge_band(self.slot, range) {
             let (first, last) = (spline.spans_at(low), spline.spans_at(high));
             for spans in (first[0]..=last[0]).flat_map(|i| (first[1]..=last[1]).map(move |j| [i, j])) {
                 let index = self.patches.iter().position(|patch| patch.0 == spans).unwrap_or_else(|| {
-                    self.patches.truncate(KEPT - 1);
+                    self.patches.truncate(KEPT_PATCHES - 1);
                     self.patches.insert(0, (spans, spline.bezier(spans).normals()));
                     0
                 });

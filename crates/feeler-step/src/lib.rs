@@ -30,6 +30,7 @@ mod notes;
 mod part21;
 mod reader;
 mod structure;
+mod thresholds;
 mod topology;
 mod units;
 

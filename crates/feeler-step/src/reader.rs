@@ -7,6 +7,7 @@ use crate::linked;
 use crate::notes::Notes;
 use crate::part21::{File, Names};
 use crate::structure::{self, Body, Graph, Link};
+use crate::thresholds::{ROUND_OFF, SCALES};
 use crate::topology::{self, Options};
 use feeler_brep::raw::BuildOptions;
 use feeler_brep::{Entity, Solid, SolidError};
@@ -232,8 +233,8 @@ fn unfold(graph: &mut Graph, roots: Vec<usize>) -> Result<(Vec<Variant>, Vec<Pen
     let (mut known, mut names) = (HashMap::new(), HashMap::<String, Arc<str>>::new());
     tree.visit(|Placed { body, path, name: product, placement }| {
         let scale =
-            if (placement.scale.abs() - 1.0).abs() < 1e-12 { placement.scale.signum() } else { placement.scale };
-        let in_range = placement.frame.origin.length() <= MAX_LENGTH && (1e-12..=1e12).contains(&scale.abs());
+            if (placement.scale.abs() - 1.0).abs() < ROUND_OFF { placement.scale.signum() } else { placement.scale };
+        let in_range = placement.frame.origin.length() <= MAX_LENGTH && SCALES.contains(&scale.abs());
         if !in_range {
             return Err(entities[body]
                 .error(ErrorKind::Limit, format!("it is placed beyond {MAX_LENGTH:e} mm, or scaled by over 1e12")));

@@ -4,6 +4,7 @@ use crate::error::{ErrorKind, Result};
 use crate::limits::MAX_DEFINITION_DEPTH;
 use crate::notes::Notes;
 use crate::part21::{Entity, Field};
+use crate::thresholds::{FILE_DIGITS, MISNAMED_UNIT, ROUND_OFF, ROUNDED_DEGREE, UNIT_RANGE};
 use std::f64::consts::PI;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,7 +49,7 @@ impl Units {
 
     /// The usual name of the unit of length.
     pub fn length_name(&self) -> String {
-        match LENGTHS.iter().find(|known| (self.length / known.1 - 1.0).abs() < 1e-9) {
+        match LENGTHS.iter().find(|known| (self.length / known.1 - 1.0).abs() < FILE_DIGITS) {
             Some(known) => known.0.to_owned(),
             None => format!("{} mm", self.length),
         }
@@ -133,18 +134,17 @@ fn size(unit: Entity, notes: &mut Notes, depth: usize) -> Result<f64> {
     }
     let (factor, base) = conversion(unit)?;
     let size = factor * size(base.entity()?, notes, depth + 1)?;
-    if !(1e-20..1e25).contains(&size) {
+    if !(UNIT_RANGE[0]..UNIT_RANGE[1]).contains(&size) {
         return Err(unit.invalid(format!("the conversion factor is {factor}")));
     }
-    // Files round the degree to as few as six digits, which would tilt every cone.
-    if dimension(unit, 0) == Dimension::Angle && (size * 180.0 / PI - 1.0).abs() < 1e-3 {
+    if dimension(unit, 0) == Dimension::Angle && (size * 180.0 / PI - 1.0).abs() < ROUNDED_DEGREE {
         return Ok(PI / 180.0);
     }
     let name = unit.attributes("CONVERSION_BASED_UNIT", 1).get(0, "name").text();
     let named = LENGTHS.iter().find(|known| name.eq_ignore_ascii_case(known.0.as_bytes()));
     match named {
-        Some(known) if (size / known.1 - 1.0).abs() < 1e-12 => return Ok(known.1),
-        Some(known) if (size / known.1 - 1.0).abs() > 1e-5 => {
+        Some(known) if (size / known.1 - 1.0).abs() < ROUND_OFF => return Ok(known.1),
+        Some(known) if (size / known.1 - 1.0).abs() > MISNAMED_UNIT => {
             notes.add(format!("the unit named {} is defined as {size} mm, and that figure was used", known.0), unit);
         }
         _ => {}

@@ -9,18 +9,10 @@
 
 use crate::assembly::{Element, Skin};
 use crate::net;
+use crate::thresholds::{FOOT_STEPS, LEAST_TWIST, MAX_DEPTH, MAX_OVERHANG, SIDEWAYS_SHARE};
 use feeler_geom::{Aabb, DVec2, DVec3, Frame};
 use feeler_nurbs::BezierCurve;
 use std::collections::HashMap;
-
-/// A span is halved this often at most, and a tile twice as often. By then a cell is 1e-14 of what it was.
-const MAX_DEPTH: u32 = 46;
-/// A part of an edge that stands out of a cell by more than this share of the cell's width is halved.
-const MAX_OVERHANG: f64 = 0.25;
-/// The Gauss-Newton steps towards the foot of a point on a cell. Any point of the cell gives a valid bound.
-const FOOT_STEPS: usize = 2;
-/// How much a bend counts whichever way it goes, beside its part along the direction of interest.
-const SIDEWAYS_SHARE: f64 = 0.1;
 
 /// The cells that searches have made so far, in the frames of their bodies. They serve any later search.
 #[derive(Default)]
@@ -76,7 +68,8 @@ impl SpanCell {
         self.hull.iter().map(|&point| self.on_chord(point).0.distance(point)).fold(0.0, f64::max)
     }
 
-    /// A point of the curve near `point`.
+    /// A point of the curve near `point`. Any point gives a true upper bound, so a few plain steps serve, and the verifier
+    /// shares no projection with the fast path.
     pub fn foot(&self, point: DVec3) -> DVec3 {
         let (on_chord, mut t) = self.on_chord(point);
         if self.hull.len() == 2 {
@@ -122,7 +115,7 @@ impl PatchCell {
         let bows = DVec2::from(self.bows.map(|bow| bow.dot(direction).abs() + SIDEWAYS_SHARE * bow.length()));
         // Either cut halves a twist, so the longer side takes it. That also settles ties between straight sides.
         let lengths = self.lengths();
-        (bows + lengths * (self.twist() / lengths.element_sum() + f64::EPSILON.sqrt())).max_position()
+        (bows + lengths * (self.twist() / lengths.element_sum() + LEAST_TWIST)).max_position()
     }
 }
 
@@ -269,7 +262,7 @@ impl Cells {
         rims
     }
 
-    /// A point of the face near `point`: in the cell, or on an edge that passes through it.
+    /// A point of the face near `point`: in the cell, or on an edge that passes through it. See [`SpanCell::foot`].
     pub(crate) fn foot(&self, skin: &Skin, cell: u32, point: DVec3) -> DVec3 {
         let cell = &self.patches[cell as usize];
         let (face, [low, high]) = (&skin.sketch.faces[cell.face as usize], cell.bounds);

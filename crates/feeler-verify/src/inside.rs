@@ -6,14 +6,8 @@
 
 use crate::assembly::{Assembly, Element, Skin};
 use crate::cells::Cells;
+use crate::thresholds::{GRAZE, MAX_CELLS_OF_RAY, MAX_RAYS};
 use feeler_geom::{Aabb, DVec2, DVec3, Frame, Pose, Rng};
-
-/// After this many rays the point counts as on the boundary.
-const MAX_RAYS: usize = 12;
-/// A ray that needs more cells than this runs along a face.
-const MAX_CELLS_OF_RAY: usize = 20_000;
-/// A ray grazes what it passes within this share of the coordinates, where signs are left to rounding.
-const GRAZE: f64 = 1e-13;
 
 /// How many times the closed shells of the assembly wind round a point: 0 outside, and 1 in plain material. Radii and
 /// convex shapes do not count, since the distance to those is zero inside. There is no answer on the boundary.

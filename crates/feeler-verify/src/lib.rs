@@ -15,6 +15,7 @@ mod net;
 mod search;
 mod separation;
 mod sketch;
+mod thresholds;
 mod tree;
 
 pub use assembly::{Assembly, Skin};

@@ -1,12 +1,9 @@
 //! Every curve and surface as rational Bézier nets, whose control points hold it in their convex hull.
 
 use crate::sketch::{Curve, Face, Surface};
+use crate::thresholds::MAX_ARC;
 use feeler_geom::{Canonical, DVec2, DVec3, DVec4, Form};
 use feeler_nurbs::{BezierCurve, BezierPatch};
-use std::f64::consts::FRAC_PI_2;
-
-/// The widest arc of one net: a quarter turn, and a little for the margin that the bounds of a face have.
-const MAX_ARC: f64 = 1.01 * FRAC_PI_2;
 
 const SOUND: &str = "the geometry of a sketch is finite, and an arc of less than a half turn has positive weights";
 

@@ -7,25 +7,12 @@
 use crate::assembly::{Assembly, Element, Skin};
 use crate::cells::{Cells, PatchCell};
 use crate::separation::{Separation, farthest, separate};
+use crate::thresholds::{BOX_SLACK, MAX_KEPT_CELLS, MAX_NEW_CELLS, MAX_OPEN, ROUGH_SHARE, ROUND_OFF, TRIMMED_SLACK};
 use crate::tree::{Below, Tree};
 use feeler_convex::{Convex, SupportMap};
 use feeler_geom::{Aabb, DVec3, Frame, Pose};
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
-
-/// The rounding error of a bound, as a share of the largest coordinate. A control point has passed through some tens
-/// of blends and two changes of frame, each good to a few units in the last place.
-const ROUND_OFF: f64 = 256.0 * f64::EPSILON;
-/// A search gives up when it has made this many cells, or has this many pairs open. Each is about 400 MB.
-const MAX_NEW_CELLS: usize = 600_000;
-const MAX_OPEN: usize = 4_000_000;
-/// The cells of earlier searches are dropped when there are more than this.
-const MAX_KEPT_CELLS: usize = 100_000;
-/// A pair that must be split needs its distance only to this share of its shortfall.
-const ROUGH_SHARE: f64 = 0.1;
-/// How far a box, or the hull of a trimmed cell, is guessed to stand off what it holds, as a share of its size.
-const BOX_SLACK: f64 = 0.25;
-const TRIMMED_SLACK: f64 = 0.1;
 
 /// What a search is to establish.
 #[derive(Clone, Copy, Debug)]

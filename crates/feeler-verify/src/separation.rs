@@ -3,12 +3,8 @@
 //! The simplex only proposes directions. The bound is always read from the support points in one direction, so an
 //! inexact simplex can make it poor, but never wrong. That is why plain arithmetic does here.
 
+use crate::thresholds::{MAX_STEPS, SETBACK};
 use feeler_geom::DVec3;
-
-/// Polytopes take under ten steps. Two curved sets gain about a bit with each.
-const MAX_STEPS: usize = 128;
-/// A step that moves the simplex away by more than this share has been lost to rounding.
-const SETBACK: f64 = 1e-9;
 
 pub(crate) struct Separation {
     /// The sets are at least this far apart. It is negative if no plane between them was found.

@@ -4,14 +4,10 @@ use super::Geometry;
 use crate::error::{ErrorKind, Result};
 use crate::limits::MAX_BEZIER_POINTS;
 use crate::part21::{Entity, Field};
+use crate::thresholds::{KNOT_SLIVER, SAME_CONTROL_POINT, SAME_KNOT};
 use feeler_geom::{Aabb, DVec3};
 use feeler_nurbs::{BezierCurve, NurbsCurve, NurbsError, NurbsSurface};
 use std::iter::repeat_n;
-
-/// Knots closer than this part of their range differ only by rounding.
-const SAME_KNOT: f64 = 1e-13;
-/// Control points that stand for one may differ by this part of the net's size.
-const SAME_POINT: f64 = 1e-6;
 
 /// One direction of a spline.
 struct Axis {
@@ -120,7 +116,7 @@ fn check_size(entity: Entity, bezier_points: usize) -> Result<()> {
 
 fn check_joints(entity: Entity, points: &[DVec3], mut pairs: impl Iterator<Item = [usize; 2]>) -> Result<()> {
     let size = Aabb::from_points(points.iter().copied()).size().length();
-    if pairs.all(|[a, b]| points[a].distance(points[b]) <= SAME_POINT * size) {
+    if pairs.all(|[a, b]| points[a].distance(points[b]) <= SAME_CONTROL_POINT * size) {
         return Ok(());
     }
     Err(entity.invalid("it is torn apart at a knot that is repeated more often than its degree"))
@@ -213,7 +209,7 @@ pub(super) fn spans_between(spline: &NurbsCurve, from: f64, to: f64) -> Vec<Bezi
     let (low, high) = (from.min(to), from.max(to));
     let part = |(span, ends): (usize, &[f64])| {
         let (start, end) = (low.max(ends[0]), high.min(ends[1]));
-        (end - start > 1e-10 * (high - low)).then(|| spline.bezier_over(span, [start, end]))
+        (end - start > KNOT_SLIVER * (high - low)).then(|| spline.bezier_over(span, [start, end]))
     };
     let mut spans: Vec<_> = spline.breaks().windows(2).enumerate().filter_map(part).collect();
     if to < from {

@@ -4,6 +4,7 @@ use super::{Curve, Geometry, Surface, too_many_segments};
 use crate::error::Result;
 use crate::limits::MAX_SEGMENTS;
 use crate::part21::{Attributes, Entity};
+use crate::thresholds::{CLEARLY_REVERSED, RIGHT_ROUND};
 use feeler_geom::DVec2;
 
 /// The segments of a composite curve with their attributes, apart from those that are a single point.
@@ -34,7 +35,7 @@ fn head_to_tail(curves: &mut [Curve]) -> bool {
                 [end, start].map(|own| own.distance(a).min(own.distance(b)))
             }
         };
-        if as_given > the_other_way + 0.1 * start.distance(end) && !curves[index].is_closed() {
+        if as_given > the_other_way + CLEARLY_REVERSED * start.distance(end) && !curves[index].is_closed() {
             curves[index] = curves[index].clone().reversed();
             turned = true;
         }
@@ -104,7 +105,7 @@ impl Geometry {
         let area: f64 = corners.iter().zip(corners.iter().cycle().skip(1)).map(|(a, b)| a.perp_dot(*b)).sum();
         // A boundary that goes right round the surface encloses nothing in its parameters.
         let [low, high] = surface.domain();
-        if !((*corners.last()? - corners[0]).abs().cmplt(0.99 * (high - low)).all() && area != 0.0) {
+        if !((*corners.last()? - corners[0]).abs().cmplt(RIGHT_ROUND * (high - low)).all() && area != 0.0) {
             return None;
         }
         let agreement = |path: &Curve| {

@@ -1,5 +1,6 @@
 //! Ellipses, hyperbolas and parabolas with the parameters of ISO 10303-42, and their exact rational splines.
 
+use crate::thresholds::{MAX_CONIC_SPANS, ROUND_ELLIPSE, SAME_PARAMETER};
 use feeler_geom::{Circle, DVec2, DVec3, Frame};
 use feeler_nurbs::{NurbsCurve, NurbsError};
 use std::f64::consts::FRAC_PI_4;
@@ -24,7 +25,7 @@ pub(crate) struct Conic {
 
 impl Conic {
     pub fn circle(&self) -> Option<Circle> {
-        let round = self.kind == ConicKind::Ellipse && (self.axes.x - self.axes.y).abs() <= 1e-14 * self.axes.x;
+        let round = self.kind == ConicKind::Ellipse && (self.axes.x - self.axes.y).abs() <= ROUND_ELLIPSE * self.axes.x;
         round.then_some(Circle { frame: self.frame, radius: self.axes.x })
     }
 
@@ -86,8 +87,7 @@ impl Conic {
     /// The arc from one parameter to another, in either direction. Equal spans make the first derivative continuous,
     /// and short ones keep the weights near 1 and the speed nearly even.
     pub fn spline(&self, from: f64, to: f64) -> Result<NurbsCurve, NurbsError> {
-        const MAX_SPANS: f64 = 64.0;
-        let spans = ((to - from).abs() / FRAC_PI_4 - 1e-9).ceil().clamp(1.0, MAX_SPANS) as usize;
+        let spans = ((to - from).abs() / FRAC_PI_4 - SAME_PARAMETER).ceil().clamp(1.0, MAX_CONIC_SPANS) as usize;
         let half = 0.5 * (to - from) / spans as f64;
         let (mut knots, mut points, mut weights) = (vec![0.0; 3], vec![self.point(from)], vec![1.0]);
         for span in 0..spans {

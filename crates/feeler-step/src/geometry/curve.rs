@@ -2,14 +2,10 @@
 
 use super::conic::{Conic, ConicKind};
 use super::{Similarity, bspline};
-use feeler_geom::{Aabb, DVec3, Line};
-use feeler_nurbs::{NurbsCurve, NurbsError};
+use crate::thresholds::{CLOSED_GAP, MAX_CONIC_SPANS, PER_PART, SAME_PARAMETER};
+use feeler_geom::{Aabb, DVec3, Jet1, Line};
+use feeler_nurbs::{Descent, NurbsCurve, NurbsError};
 use std::f64::consts::{FRAC_PI_4, PI, TAU};
-
-/// Parameters closer than this part of a curve's range are the same. Files print 9 digits or more.
-const SAME_PARAMETER: f64 = 1e-9;
-/// A curve whose ends are closer than this part of its size is closed.
-const CLOSED_GAP: f64 = 1e-6;
 
 #[derive(Clone, Debug)]
 pub(crate) enum Basis {
@@ -61,7 +57,7 @@ impl Segment {
         match &self.basis {
             Basis::Line(_) => {}
             Basis::Conic(_) => {
-                let parts = ((end - start) * self.rate.abs() / FRAC_PI_4).ceil().min(64.0) as usize;
+                let parts = ((end - start) * self.rate.abs() / FRAC_PI_4).ceil().min(MAX_CONIC_SPANS) as usize;
                 breaks.extend((1..parts).map(|i| start + (end - start) * i as f64 / parts as f64));
             }
             Basis::Spline(spline) => {
@@ -77,7 +73,6 @@ impl Segment {
 
     /// Parameters spread over a bounded range, with both its ends.
     pub fn samples(&self) -> Vec<f64> {
-        const PER_PART: usize = 8;
         let spread = |pair: &[f64]| {
             let (start, step) = (pair[0], (pair[1] - pair[0]) / PER_PART as f64);
             (0..PER_PART).map(move |i| start + step * i as f64)
@@ -95,17 +90,23 @@ impl Segment {
                 middle + (conic.parameter(point) - middle + PI).rem_euclid(TAU) - PI
             }
             Basis::Conic(conic) => conic.parameter(point),
-            Basis::Spline(_) => return self.search(point),
+            Basis::Spline(spline) => return self.search(spline, point),
         };
         ((inner - self.offset) / self.rate).max(start).min(end)
     }
 
-    /// Bisects wherever the distance stops falling between two samples.
-    fn search(&self, point: DVec3) -> f64 {
+    /// Descends wherever the distance stops falling between two samples. However a descent ends, the nearest wins.
+    fn search(&self, spline: &NurbsCurve, point: DVec3) -> f64 {
         let falls = |s: f64| (self.point(s) - point).dot(self.tangent(s)) < 0.0;
         let samples: Vec<_> = self.samples().into_iter().map(|s| (s, falls(s))).collect();
-        let feet =
-            samples.windows(2).filter(|pair| pair[0].1 && !pair[1].1).map(|pair| bisect(pair[0].0, pair[1].0, falls));
+        let jet = |s: f64| {
+            let Jet1 { point, dt, dtt } = spline.jet(self.inner(s));
+            Jet1 { point, dt: dt * self.rate, dtt: dtt * (self.rate * self.rate) }
+        };
+        let foot = |pair: &[(f64, bool)]| {
+            Descent::along(jet, [pair[0].0, pair[1].0], point, pair[0].0.midpoint(pair[1].0)).uv.x
+        };
+        let feet = samples.windows(2).filter(|pair| pair[0].1 && !pair[1].1).map(foot);
         nearest(self.range.into_iter().chain(feet), |s| self.point(s).distance_squared(point)).unwrap_or(self.range[0])
     }
 

@@ -4,10 +4,8 @@ use super::{Geometry, Similarity};
 use crate::error::Result;
 use crate::limits::MAX_LENGTH;
 use crate::part21::{Entity, Field};
+use crate::thresholds::{ALONG_X, SCALES, UNDECIDED};
 use feeler_geom::{DVec2, DVec3, Frame, Line};
-
-/// A second axis within this angle of the plane of the other two tells no hand, and the right one is taken.
-const UNDECIDED: f64 = 1e-9;
 
 /// Two or three numbers. Geometry in a plane of parameters has z = 0.
 fn triple(field: Field) -> Result<DVec3> {
@@ -35,7 +33,7 @@ fn direction_or(field: Field, default: DVec3) -> Result<DVec3> {
 /// A frame from optional axes, with the defaults of the standard's `first_proj_axis`.
 fn frame_from(origin: DVec3, axis: Field, towards: Field) -> Result<Frame> {
     let z = direction_or(axis, DVec3::Z)?;
-    let default = if z.cross(DVec3::X).length() > 1e-11 { DVec3::X } else { DVec3::Y };
+    let default = if z.cross(DVec3::X).length() > ALONG_X { DVec3::X } else { DVec3::Y };
     Ok(Frame::from_z_and_x(origin, z, direction_or(towards, default)?))
 }
 
@@ -161,7 +159,7 @@ impl Geometry {
         }
 
         let scale = own.get(3, "scale").optional().map_or(Ok(1.0), Field::number)?;
-        if !(1e-12..=1e12).contains(&scale) {
+        if !SCALES.contains(&scale) {
             return Err(own.get(3, "scale").must_be("from 1e-12 to 1e12"));
         }
         Ok(if second.dot(frame.y) < -UNDECIDED {

@@ -3,6 +3,7 @@
 use super::{Geometry, Surface, bspline};
 use crate::error::Result;
 use crate::part21::{Entity, Field};
+use crate::thresholds::FILE_DIGITS;
 use feeler_geom::{Canonical, DVec2, Form};
 use std::f64::consts::FRAC_PI_2;
 
@@ -99,7 +100,7 @@ impl Geometry {
         let own = entity.attributes("CONICAL_SURFACE", 2);
         let given = own.get(1, "semi_angle").number()?;
         let mut angle = given * self.units.angle;
-        if angle.abs() > FRAC_PI_2 + 1e-9 {
+        if angle.abs() > FRAC_PI_2 + FILE_DIGITS {
             if given.abs() > 90.0 {
                 return Err(own.get(1, "semi_angle").must_be("less than a right angle"));
             }

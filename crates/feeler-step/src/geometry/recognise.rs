@@ -5,18 +5,10 @@
 //! circles round the axis as one family of its parameter lines, so the candidates come from those.
 
 use super::Carrier;
+use crate::thresholds::{EXACT, MAX_DEVIATION, MAX_RADIUS, SPREAD};
 use feeler_geom::{Aabb, Canonical, Circle, DVec2, DVec3, Form, Frame};
 use feeler_nurbs::NurbsSurface;
 use std::f64::consts::PI;
-
-/// A spline may leave its canonical form by this part of its size,
-const EXACT: f64 = 1e-9;
-/// but by no more than this many millimetres.
-const MAX_DEVIATION: f64 = 1e-7;
-/// A radius beyond this many times the size is mostly rounding.
-const MAX_RADIUS: f64 = 1e4;
-/// Where the three points lie in a range: well apart whether or not it closes.
-const SPREAD: [f64; 3] = [0.13, 0.48, 0.85];
 
 /// The circle that runs through the points in their order.
 fn circle_through([a, b, c]: [DVec3; 3], size: f64) -> Option<Circle> {

@@ -1,6 +1,7 @@
 //! Placements that may also scale and mirror.
 
 use super::Carrier;
+use crate::thresholds::FILE_DIGITS;
 use feeler_brep::{Curve, Surface};
 use feeler_geom::{Canonical, Circle, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsCurve, NurbsError, NurbsSurface};
@@ -47,7 +48,7 @@ impl Similarity {
     /// Whether the two differ by no more than the digits of a file.
     pub fn is_near(&self, other: &Self) -> bool {
         let parts = |Self { frame, scale }: &Self| [frame.origin, *scale * frame.x, *scale * frame.y, *scale * frame.z];
-        parts(self).iter().zip(parts(other)).all(|(a, b)| a.distance(b) <= 1e-9 * a.length().max(1.0))
+        parts(self).iter().zip(parts(other)).all(|(a, b)| a.distance(b) <= FILE_DIGITS * a.length().max(1.0))
     }
 
     /// A frame whose x and y axes are the images of the given one's.

@@ -5,6 +5,7 @@ use super::{Curve, Similarity, swept};
 use crate::error::Result;
 use crate::notes::Notes;
 use crate::part21::Entity;
+use crate::thresholds::{CLOSED_GAP, DEGENERATE_CONE, ROUND_OFF};
 use feeler_brep as brep;
 use feeler_geom::{Canonical, DQuat, DVec2, DVec3, Form, Frame, Line};
 use feeler_nurbs::NurbsSurface;
@@ -166,7 +167,7 @@ impl Surface {
                 };
                 [0.1, 0.5, 0.8]
                     .iter()
-                    .all(|&t| at(0.0, t).distance(at(1.0, t)) <= 1e-6 * at(0.0, t).distance(at(0.5, t)))
+                    .all(|&t| at(0.0, t).distance(at(1.0, t)) <= CLOSED_GAP * at(0.0, t).distance(at(0.5, t)))
             }
             Self::Extrusion { curve, .. } => axis == 0 && curve.is_closed(),
             Self::Revolution { curve, .. } => axis == 0 || curve.is_closed(),
@@ -216,7 +217,7 @@ impl Surface {
     /// The range of `s` in which `start + s step` crosses the domain, or goes once round it.
     pub(super) fn crossing(&self, start: DVec2, step: DVec2) -> [f64; 2] {
         let [low, high] = self.domain();
-        let moving: Vec<usize> = (0..2).filter(|&axis| step[axis].abs() > 1e-12 * step.length()).collect();
+        let moving: Vec<usize> = (0..2).filter(|&axis| step[axis].abs() > ROUND_OFF * step.length()).collect();
         let mut range = [f64::NEG_INFINITY, f64::INFINITY];
         for &axis in moving.iter().filter(|&&axis| moving.len() == 1 || !self.is_closed(axis)) {
             let [a, b] = [low, high].map(|end| (end[axis] - start[axis]) / step[axis]);
@@ -266,13 +267,11 @@ impl Surface {
 
 /// The same points in a form whose numbers are in range.
 pub(super) fn regular(Canonical { frame, form }: Canonical) -> std::result::Result<Carrier, String> {
-    /// A cone within this angle of a cylinder or a plane is one.
-    const FLAT: f64 = 1e-12;
     Ok(match form {
-        Form::Cone { radius, sin, .. } if sin.abs() <= FLAT => {
+        Form::Cone { radius, sin, .. } if sin.abs() <= DEGENERATE_CONE => {
             regular(Canonical { frame, form: Form::Cylinder { radius } })?
         }
-        Form::Cone { sin, cos, .. } if cos <= FLAT => Carrier::canonical(frame, Form::Plane, sin > 0.0),
+        Form::Cone { sin, cos, .. } if cos <= DEGENERATE_CONE => Carrier::canonical(frame, Form::Plane, sin > 0.0),
         Form::Cone { radius, sin, cos } if radius < 0.0 => {
             let apex = Frame { origin: frame.origin - frame.z * (radius * cos / sin), ..frame };
             Carrier::canonical(apex, Form::Cone { radius: 0.0, sin, cos }, false)
@@ -280,7 +279,7 @@ pub(super) fn regular(Canonical { frame, form }: Canonical) -> std::result::Resu
         Form::Cylinder { radius } | Form::Sphere { radius } | Form::Torus { minor: radius, .. } if radius <= 0.0 => {
             return Err("it has shrunk to a radius of zero".into());
         }
-        Form::Torus { major, minor } if major.abs() <= FLAT * minor => {
+        Form::Torus { major, minor } if major.abs() <= DEGENERATE_CONE * minor => {
             Carrier::canonical(frame, Form::Sphere { radius: minor }, false)
         }
         // The distance from the axis is negative everywhere, which turns du × dv inwards.

@@ -4,15 +4,12 @@ use super::conic::{Conic, ConicKind};
 use super::curve::{bisect, nearest};
 use super::surface::regular;
 use super::{Basis, Border, Carrier, Curve, Segment, Surface};
+use crate::thresholds::{ALIGNED, MARGIN, NEARLY_ALIGNED, SAME_PARAMETER};
 use feeler_brep as brep;
 use feeler_geom::{Aabb, Canonical, DVec2, DVec3, Form, Frame, Line};
 use feeler_nurbs::{NurbsError, NurbsSurface};
 use std::f64::consts::TAU;
 
-/// Directions within this angle are parallel, and lengths within this part of the size are zero.
-const ALIGNED: f64 = 1e-9;
-/// The border is only sampled, so a carrier reaches beyond it by this part of its size.
-const MARGIN: f64 = 0.05;
 const NO_AREA: &str = "it has no area";
 const NO_BORDER: &str = "it is infinite, and the face has no border";
 
@@ -103,7 +100,7 @@ pub(super) fn extrusion(curve: &Curve, direction: DVec3, border: &Border) -> Out
 pub(super) fn revolved_normal(curve: &Curve, axis: &Line, s: f64) -> DVec3 {
     let at = |s: f64| axis.direction.cross(curve.point(s) - axis.origin).cross(curve.tangent(s));
     let [start, end] = curve.range();
-    let beside = s + 1e-9 * (0.5 * (start + end) - s);
+    let beside = s + SAME_PARAMETER * (0.5 * (start + end) - s);
     (if beside.is_finite() { at(beside) } else { at(s) }).normalize()
 }
 
@@ -124,7 +121,7 @@ pub(super) fn revolution(curve: &Curve, axis: &Line, border: &Border) -> Outcome
     }
     let off_plane = points.iter().map(|&point| frame.local_point(point).y.abs()).fold(0.0, f64::max);
     // A curve that misses the axis by little more than rounding still has to be cut there.
-    let curve = if off_plane <= 1e3 * ALIGNED * size {
+    let curve = if off_plane <= NEARLY_ALIGNED * size {
         side_of_face(curve, &frame, size, &border.points, on_profile)
     } else {
         curve
@@ -159,7 +156,7 @@ pub(super) fn revolution(curve: &Curve, axis: &Line, border: &Border) -> Outcome
 /// is on. Where the two coincide their normals are opposed, and `on_profile` decides, or else a seam along the curve.
 fn side_of_face(curve: Curve, frame: &Frame, size: f64, border: &[DVec3], on_profile: Option<DVec3>) -> Curve {
     let across = |s: f64| frame.local_point(curve.point(s)).x;
-    let clear: Vec<f64> = curve.samples().into_iter().filter(|&s| across(s).abs() > 1e3 * ALIGNED * size).collect();
+    let clear: Vec<f64> = curve.samples().into_iter().filter(|&s| across(s).abs() > NEARLY_ALIGNED * size).collect();
     let crossings = clear.windows(2).filter(|pair| across(pair[0]) * across(pair[1]) < 0.0);
     let mut cuts: Vec<f64> =
         crossings.map(|pair| bisect(pair[0], pair[1], |s| across(s) * across(pair[0]) > 0.0)).collect();
@@ -177,12 +174,12 @@ fn side_of_face(curve: Curve, frame: &Frame, size: f64, border: &[DVec3], on_pro
             side.point(side.parameter(turned)).distance(turned)
         };
         let gaps = border.iter().step_by(border.len() / 16 + 1).map(gap);
-        let touches = |point: &&DVec3| side.point(side.parameter(**point)).distance(**point) <= 1e3 * ALIGNED * size;
+        let touches = |point: &&DVec3| side.point(side.parameter(**point)).distance(**point) <= NEARLY_ALIGNED * size;
         let seen = match on_profile {
             Some(point) => usize::from(sign * frame.local_point(point).x > 0.0),
             None => border.iter().step_by(border.len() / 64 + 1).filter(touches).count(),
         };
-        (gaps.fold(0.0, f64::max) / (1e3 * ALIGNED * size)).round() + 0.5 / (1 + seen) as f64
+        (gaps.fold(0.0, f64::max) / (NEARLY_ALIGNED * size)).round() + 0.5 / (1 + seen) as f64
     };
     let sides: Vec<Curve> = cuts.windows(2).filter_map(|pair| curve.between(pair[0], pair[1], true)).collect();
     nearest(sides.iter(), misfit).cloned().unwrap_or(curve)

@@ -5,6 +5,7 @@ use super::{Link, Target, Walker, items};
 use crate::error::Result;
 use crate::geometry::{Geometry, Similarity};
 use crate::part21::Entity;
+use crate::thresholds::{MAX_COMPARED_PLACEMENTS, RANKS_PER_UNIT};
 use feeler_geom::{DVec3, Frame};
 use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
@@ -38,7 +39,7 @@ impl Unclaimed {
     /// Equal placements have the same or neighbouring ranks, and those of a pattern have different ones.
     fn rank(placement: &Similarity) -> i64 {
         let Frame { origin, x, z, .. } = placement.frame;
-        (1e3 * (origin + x + 0.5 * z).dot(DVec3::new(0.381, 0.577, 0.723))) as i64
+        (RANKS_PER_UNIT * (origin + x + 0.5 * z).dot(DVec3::new(0.381, 0.577, 0.723))) as i64
     }
 
     fn add(&mut self, parent: usize, index: usize, link: &Link) {
@@ -51,13 +52,12 @@ impl Unclaimed {
 
     /// The link that an occurrence stands for, and whether it is certainly that one and not one of its like.
     fn claim(&mut self, ends: [usize; 2], placement: Option<&Similarity>, links: &[Link]) -> Option<(usize, bool)> {
-        /// More parts than this in one spot are a fault of the file.
-        const MAX_COMPARED: usize = 1000;
         let (count, left) = self.0.get_mut(&ends)?;
         let Some(placement) = placement else { return left.pop_first().map(|(_, index)| (index, *count == 1)) };
         let rank = Self::rank(placement);
         let near = left.range((rank.saturating_sub(1), 0)..=(rank.saturating_add(1), usize::MAX));
-        let found = *near.take(MAX_COMPARED).find(|(_, index)| placement.is_near(&links[*index].placement))?;
+        let found =
+            *near.take(MAX_COMPARED_PLACEMENTS).find(|(_, index)| placement.is_near(&links[*index].placement))?;
         left.take(&found).map(|(_, index)| (index, true))
     }
 }

@@ -7,6 +7,7 @@
 use super::{Body, Link, Target, Walker, items, tables};
 use crate::error::Result;
 use crate::part21::Entity;
+use crate::thresholds::{EQUAL_BOX, MAX_COMPARED_RIVALS, SAME_BOX, SAME_PLACE};
 use crate::topology::{self, Options, SOLIDS, TESSELLATIONS};
 use feeler_brep::Solid;
 use feeler_brep::raw::{BuildOptions, RawSolid};
@@ -14,17 +15,6 @@ use feeler_contact::{Shape, State};
 use feeler_geom::{Aabb, DVec3, Pose};
 use feeler_io::tree::MAX_DEPTH;
 use std::collections::HashMap;
-
-/// The sides of a tessellation's box lie within this part of its diagonal of those of the exact body. A circle cut
-/// into six chords is 5% off.
-const SAME_BOX: f64 = 0.06;
-/// Two exact copies of a body have the same box to this part of its diagonal.
-const EQUAL_BOX: f64 = 1e-4;
-/// Two representations of one part share at least this part of the smaller one's box.
-const SAME_PLACE: f64 = 0.5;
-
-/// A representation of more bodies and nodes than this is an assembly, and is not compared.
-const MAX_COMPARED: usize = 256;
 
 /// Where a link of a node came from.
 #[derive(Clone, Copy)]
@@ -185,7 +175,7 @@ impl<'a> Walker<'a> {
     /// What some links place, if that is a few bodies at their own size.
     fn shape(&self, links: &[Link]) -> Option<Shape> {
         let (mut waiting, mut parts) = (links.to_vec(), Vec::new());
-        for _ in 0..MAX_COMPARED {
+        for _ in 0..MAX_COMPARED_RIVALS {
             let Some(Link { target, placement, .. }) = waiting.pop() else { return Shape::compound(parts).ok() };
             match target {
                 Target::Body(_) if placement.scale != 1.0 => return None,
@@ -196,7 +186,7 @@ impl<'a> Walker<'a> {
                     self.graph.nodes[node]
                         .links
                         .iter()
-                        .take(MAX_COMPARED)
+                        .take(MAX_COMPARED_RIVALS)
                         .map(|link| Link { placement: placement.after(&link.placement), ..Link::to(link.target) }),
                 ),
             }

@@ -5,13 +5,9 @@ use crate::error::{ErrorKind, Result};
 use crate::geometry::{Basis, Curve, Segment, Surface, too_deep};
 use crate::limits::{MAX_DEFINITION_DEPTH, MAX_SEGMENTS};
 use crate::part21::Entity;
+use crate::thresholds::{MAX_SEARCHED, SAME_POINT};
 use feeler_brep::raw::{RawFace, RawLoop, RawUse, ShellKind};
 use feeler_geom::{Aabb, DVec2, DVec3, Line};
-
-/// Points closer than this part of a face's size are one.
-const SAME_POINT: f64 = 1e-7;
-/// A boundary that runs along a seam and back is short. Longer ones are not searched for that.
-const MAX_SEARCHED: usize = 256;
 
 pub(crate) fn is_surface(entity: Entity) -> bool {
     let named = |name: &str| {

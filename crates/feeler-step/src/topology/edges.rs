@@ -5,6 +5,7 @@ use crate::error::Result;
 use crate::geometry::{Basis, Segment, too_deep};
 use crate::limits::MAX_DEFINITION_DEPTH;
 use crate::part21::{Entity, Field};
+use crate::thresholds::{OUTLINE_SAMPLES, WHOLE_CIRCLE};
 use feeler_brep::Curve;
 use feeler_brep::raw::{RawEdge, RawUse, RawVertex};
 use feeler_geom::DVec3;
@@ -113,7 +114,6 @@ impl Builder {
 
     /// Appends points of an edge whose box is at least nearly that of the edge. Those of a spline may lie beyond it.
     pub(super) fn outline(&self, edge: &RawEdge, points: &mut Vec<DVec3>) {
-        const SAMPLES: usize = 16;
         let ends = edge.vertices.map(|vertex| self.raw.vertices[vertex].point);
         points.extend(ends);
         match &edge.curve {
@@ -121,8 +121,10 @@ impl Builder {
             Curve::Circle(circle) => {
                 let [from, to] =
                     (if edge.same_sense { ends } else { [ends[1], ends[0]] }).map(|end| circle.parameter(end));
-                let turn = Some((to - from).rem_euclid(TAU)).filter(|&turn| turn > 1e-6).unwrap_or(TAU);
-                points.extend((1..SAMPLES).map(|i| circle.point(from + turn * i as f64 / SAMPLES as f64)));
+                let turn = Some((to - from).rem_euclid(TAU)).filter(|&turn| turn > WHOLE_CIRCLE).unwrap_or(TAU);
+                points.extend(
+                    (1..OUTLINE_SAMPLES).map(|i| circle.point(from + turn * i as f64 / OUTLINE_SAMPLES as f64)),
+                );
             }
             Curve::Spline(spline) => {
                 let whole = crate::geometry::Curve::whole(Basis::Spline(spline.clone()), 1.0);
