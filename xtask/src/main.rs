@@ -1,5 +1,6 @@
 //! The chores of the repository. Run `cargo xtask --help`.
 
+mod alone;
 mod api;
 mod bench;
 mod fixtures;
@@ -15,6 +16,8 @@ use std::process::{Command, ExitCode, Stdio};
 enum Task {
     /// Record the public API of a release, which the tests then hold later versions to
     Api(api::Options),
+    /// Run the example of each low crate in a project outside the workspace that depends on that crate alone
+    Alone,
     /// Run benchmarks, save their results, and compare them with a baseline or with other libraries
     Bench(bench::Options),
     /// Write the generated test data again
@@ -30,6 +33,7 @@ enum Task {
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Api(options) => api::run(&options),
+        Task::Alone => alone::run(),
         Task::Bench(options) => bench::run(&options),
         Task::Fixtures(options) => fixtures::run(&options),
         Task::Hunt { arguments } => hunt(&arguments),

@@ -1,5 +1,13 @@
 //! Solids as exact boundary representations: checked topology, trimmed faces, the primitives, and tessellation.
 //!
+//! | to | use |
+//! |---|---|
+//! | make a simple solid | [`Solid::cuboid`], [`Solid::cylinder`] and the like, [`Solid::revolution`], [`Solid::polyhedron`] |
+//! | build one from its faces | a [`raw::RawSolid`], and [`Solid::build`] |
+//! | read its faces, edges and trims | [`Solid::model`], and the module [`model`] |
+//! | get triangles | [`Solid::tessellate`] |
+//! | ask for distances and contacts | `Solid::shape`, with the default feature `shape` |
+//!
 //! ```
 //! use feeler_brep::{Pose, Solid};
 //!
@@ -21,3 +29,7 @@ pub use feeler_geom::{Canonical, Circle, DQuat, DVec2, DVec3, Form, Frame, Line,
 pub use feeler_nurbs::{NurbsCurve, NurbsSurface};
 pub use feeler_topology::{Curve, Entity, SolidError, Surface, Tessellation, TessellationError, model, raw};
 pub use solid::Solid;
+
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;

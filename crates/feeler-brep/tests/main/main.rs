@@ -5,6 +5,7 @@ mod contacts;
 mod giving_up;
 mod inside;
 mod meshes;
+mod model;
 mod parts;
 mod pinches;
 mod primitives;
