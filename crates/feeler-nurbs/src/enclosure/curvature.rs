@@ -4,11 +4,12 @@
 //! that entry of the second fundamental form, and the multiple is the same for all three. The forms that are positive
 //! along one direction make a convex cone, and so do the definite ones, so it is enough to test the coefficients.
 
+use super::net::Net;
 use super::normals::{Centered, longest};
 use crate::bezier::{BezierCurve, BezierPatch};
 use crate::thresholds::{CURVED_OF_LARGEST, CURVED_OF_SIZE};
 use feeler_geom::symmetric::{apply, eigenvalues, least_direction};
-use feeler_geom::{DVec2, DVec3, DVec4};
+use feeler_geom::{DMat3, DVec2, DVec3};
 
 /// In how many directions a patch is proved to curve towards its normal, at every point.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,9 +40,21 @@ impl BezierPatch {
 
         let centered = Centered::new(self.orders(), self.points());
         let ((planes, _), [du, dv]) = (centered.tangent_planes(), [0, 1].map(|axis| centered.points.derivative(axis)));
-        let [uu, uv, vv] = [du.derivative(0), du.derivative(1), dv.derivative(1)]
-            .map(|second| planes.product(&second, DVec4::dot).values);
-        let forms = || (0..uu.len()).map(|k| DVec3::new(uu[k], uv[k], vv[k]) * scales);
+        let [uu, uv, vv] = [du.derivative(0), du.derivative(1), dv.derivative(1)].map(|second| second.values);
+
+        // All three entries come from one product. Its last term is the offset of the plane times the derivative of the
+        // weight, which is zero where all weights are equal.
+        let of = |lane: usize, k: usize| DVec3::new(uu[k][lane], uv[k][lane], vv[k][lane]);
+        let (orders, indices) = (self.orders(), 0..uu.len());
+        let seconds =
+            Net { orders, values: indices.clone().map(|k| DMat3::from_cols(of(0, k), of(1, k), of(2, k))).collect() };
+        let mut forms = planes.product(&seconds, |plane, second| second * plane.truncate()).values;
+        if planes.values.iter().any(|plane| plane.w != 0.0) {
+            let weights = Net { orders, values: indices.map(|k| of(3, k)).collect() };
+            let offsets = planes.product(&weights, |plane, weight| weight * plane.w);
+            forms.iter_mut().zip(offsets.values).for_each(|(form, offset)| *form += offset);
+        }
+        let forms = || forms.iter().map(|form| form * scales);
 
         // A second derivative is off by the rounding of four points, times the square of the degree.
         let order = self.orders()[0].max(self.orders()[1]) as f64;

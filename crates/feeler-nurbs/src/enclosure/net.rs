@@ -146,7 +146,9 @@ impl<T: Coefficient> Net<T> {
                 let mut rest = &right.values[..];
                 while let Some((other_row, after)) = rest.split_at_checked(right.orders[1]) {
                     let sums = &mut product.values[start..start + other_row.len()];
-                    sums.iter_mut().zip(other_row).for_each(|(sum, &second)| *sum = *sum + bilinear(first, second));
+                    for k in 0..other_row.len() {
+                        sums[k] = sums[k] + bilinear(first, other_row[k]);
+                    }
                     (rest, start) = (after, start + orders[1]);
                 }
             }
