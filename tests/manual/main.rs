@@ -27,3 +27,13 @@ mod released {
 mod api {
     include!("released/api.rs");
 }
+
+/// The architecture page names a file by its crate and its path below `src/`.
+#[test]
+fn the_files_that_the_architecture_names_exist() {
+    let spans = include_str!("../../docs/architecture.md").split('`');
+    let files = spans.filter(|span| span.starts_with("feeler") && span.ends_with(".rs") && !span.contains("/src/"));
+    let files: Vec<_> = files.map(|file| format!("../../crates/{}", file.replacen('/', "/src/", 1))).collect();
+    let missing: Vec<_> = files.iter().filter(|file| !std::path::Path::new(file).exists()).collect();
+    assert!(files.len() > 20 && missing.is_empty(), "{missing:?} of {} files", files.len());
+}
