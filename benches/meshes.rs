@@ -14,21 +14,25 @@ use std::time::Duration;
 
 const FRAMES: u32 = 200;
 
-/// A bumpy closed ring of 65,536 triangles, 2.8 across.
-fn ring() -> (Vec<DVec3>, Vec<[u32; 3]>) {
-    const ROUND: u32 = 256;
-    const TUBE: u32 = 128;
-    let cells = || (0..ROUND).flat_map(|i| (0..TUBE).map(move |j| (i, j)));
+/// A closed ring about z with a radius of 1, of so many cells round it and round its tube. The tube's radius is a function
+/// of those two angles.
+fn torus([round, tube]: [u32; 2], mut radius: impl FnMut(f64, f64) -> f64) -> (Vec<DVec3>, Vec<[u32; 3]>) {
+    let cells = || (0..round).flat_map(|i| (0..tube).map(move |j| (i, j)));
     let point = |(i, j): (u32, u32)| {
-        let (u, v) = (TAU * f64::from(i) / f64::from(ROUND), TAU * f64::from(j) / f64::from(TUBE));
-        let radius = 0.35 + 0.05 * (7.0 * u).sin() * (3.0 * v).cos();
+        let (u, v) = (TAU * f64::from(i) / f64::from(round), TAU * f64::from(j) / f64::from(tube));
+        let radius = radius(u, v);
         DVec3::new(1.0 + radius * v.cos(), 0.0, radius * v.sin()).rotate_z(u)
     };
-    let index = |i: u32, j: u32| i % ROUND * TUBE + j % TUBE;
+    let index = |i: u32, j: u32| i % round * tube + j % tube;
     let cell = |(i, j)| {
         [[index(i, j), index(i + 1, j), index(i + 1, j + 1)], [index(i, j), index(i + 1, j + 1), index(i, j + 1)]]
     };
     (cells().map(point).collect(), cells().flat_map(cell).collect())
+}
+
+/// A bumpy closed ring of 65,536 triangles, 2.8 across.
+fn ring() -> (Vec<DVec3>, Vec<[u32; 3]>) {
+    torus([256, 128], |u, v| 0.35 + 0.05 * (7.0 * u).sin() * (3.0 * v).cos())
 }
 
 fn mesh() -> Mesh {
@@ -148,6 +152,28 @@ fn wide(criterion: &mut Criterion) {
     }
 }
 
+/// Johnson's experiment: every local minimum between a torus and a model that turns at random beside it, and one distance
+/// at the same poses. One model is coarse and closed. The other is like a scan: fine, rough, and with a hole.
+fn beside_a_torus(criterion: &mut Criterion) {
+    let (mut group, mut rng) = (criterion.benchmark_group("mesh minima"), Rng::new(4));
+    let shape = |(vertices, triangles)| Shape::from(Mesh::new(vertices, triangles).expect("a valid mesh"));
+    let lumpy = |u: f64, v: f64| 0.55 + 0.15 * (3.0 * u).sin() * (2.0 * v).cos();
+    let mut scan = torus([256, 136], |u, v| lumpy(u, v) + rng.range(-1e-3, 1e-3));
+    scan.1.pop();
+
+    let plain = shape(torus([64, 32], |_, _| 1.0 / 3.0));
+    let pose = |_| Pose::new(DVec3::new(2.5, 0.0, 2.0), rng.rotation()).expect("a valid pose");
+    let poses: Vec<Pose> = (0..40).map(pose).collect();
+    for (name, model) in [("coarse", shape(torus([72, 40], lumpy))), ("scan", shape(scan))] {
+        for (work, query) in [("all", Query::within(8.5)), ("one distance", Query::new())] {
+            let (mut tracker, mut turns) = (Tracker::new(&plain, &model, query), poses.iter().cycle());
+            let mut next = || turns.next().map(|&pose| tracker.update(Pose::IDENTITY, pose).map_or(0, |it| it.contacts.len()));
+            println!("{:?} minima", next());
+            group.bench_function(format!("torus and {name}, {work}"), |b| b.iter(&mut next));
+        }
+    }
+}
+
 /// A slab with so many cells along and across each face.
 fn slab(half: DVec3, cells: u32) -> Shape {
     let (mut vertices, mut triangles) = (Vec::new(), Vec::new());
@@ -183,7 +209,7 @@ fn grazing(criterion: &mut Criterion) {
 fn main() {
     let quick = Criterion::default().sample_size(10).warm_up_time(Duration::from_millis(200));
     let mut criterion = quick.measurement_time(Duration::from_secs(1)).configure_from_args();
-    for group in [build, refit, projection, pairs, wide, grazing] {
+    for group in [build, refit, projection, pairs, wide, beside_a_torus, grazing] {
         group(&mut criterion);
     }
     criterion.final_summary();
