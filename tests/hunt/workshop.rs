@@ -103,8 +103,11 @@ impl Workshop {
         if middle.distance(spline.point(start)) < SAME {
             return None;
         }
-        let edge = self.middles.iter().position(|known| known[0].distance(middle) < SAME).unwrap_or_else(|| {
-            let vertices = [start, end].map(|t| self.vertex(spline.point(t)));
+
+        // Circles that touch may have the same middle.
+        let vertices = [start, end].map(|t| self.vertex(spline.point(t)));
+        let is_same = |(known, edge): (&[DVec3; 2], &RawEdge)| known[0].distance(middle) < SAME && edge.vertices.contains(&vertices[0]);
+        let edge = self.middles.iter().zip(&self.raw.edges).position(is_same).unwrap_or_else(|| {
             let id = self.middles.len() as u64 + 1;
             self.raw.edges.push(RawEdge { id, curve: stroke.carrier(), vertices, same_sense: true });
             self.middles.push([middle, tangent]);

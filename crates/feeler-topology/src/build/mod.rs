@@ -4,6 +4,7 @@ mod carriers;
 mod close;
 mod draft;
 mod edges;
+mod fins;
 mod fit;
 mod notes;
 mod orient;
@@ -35,6 +36,7 @@ fn build_model(raw: RawSolid, options: BuildOptions) -> Result<Model, SolidError
     draft.close_loops()?;
     draft.sew();
     draft.close_shells()?;
+    draft.part_fins();
 
     // Each surface gets a chart whose poles lie on its sides, and only at the ends of edges.
     draft.fit_surfaces();
