@@ -2,7 +2,7 @@
 //! real time, and the examples `bayonet` and `hotstab` beside meshes.
 //!
 //! `cargo bench -p feeler-benches --features rapier --bench rapier` prints tables of ratios, then runs criterion. With
-//! the filter `-- ratios` it prints the tables alone.
+//! the filter `-- ratios` it prints the tables alone, and with `-- insertions` only that of the two examples.
 
 #[path = "../../crates/feeler-parry/examples/bayonet/task.rs"]
 mod bayonet;
@@ -28,9 +28,12 @@ fn main() {
     if words.is_empty() || words == ["ratios"] {
         tables::boxes();
         tables::nut();
+    }
+    let is_tables_only = words == ["ratios"] || words == ["insertions"];
+    if words.is_empty() || is_tables_only {
         tables::insertions(&tasks);
     }
-    if words == ["ratios"] {
+    if is_tables_only {
         return;
     }
 
