@@ -118,6 +118,7 @@ fn ablation_table(scenes: &[Scene]) {
     for (Scene { query, shapes, path, .. }, apart) in scenes.iter().zip(&apart) {
         runs.extend((0..STAGES).map(|n| {
             let culling = Culling {
+                screws: true,
                 masks: n >= 1,
                 cones: n >= 2,
                 pyramids: n >= 3,

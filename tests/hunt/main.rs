@@ -7,6 +7,8 @@ mod facets;
 mod families;
 #[cfg(test)]
 mod found;
+#[cfg(test)]
+mod mating;
 mod modelling;
 mod recipe;
 mod thread;

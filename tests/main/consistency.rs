@@ -17,7 +17,15 @@ pub fn without_each() -> [Culling; 7] {
         Culling { rings: false, ..all },
         Culling { coherence: false, ..all },
         Culling { simd: false, ..all },
-        Culling { masks: false, cones: false, pyramids: false, rings: false, coherence: false, simd: false },
+        Culling {
+            masks: false,
+            cones: false,
+            pyramids: false,
+            rings: false,
+            screws: false,
+            coherence: false,
+            simd: false,
+        },
     ]
 }
 

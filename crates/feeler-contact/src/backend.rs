@@ -27,6 +27,7 @@ pub use crate::query::{angle, contact_span, culling, is_parallel, with_culling};
 pub use crate::setup::Setup;
 pub use crate::shape::{bodies, body, body_mut, part_body, part_path, part_shape, revision, shape_of};
 pub use crate::star::{Fan, Ray, Star};
+pub use crate::threaded::{ThreadRole, Threaded};
 pub use crate::tolerances::Tolerances;
 pub use crate::tracker::resume::{GivenSearch, PairMemory, Past, latest, resume};
 pub use crate::traversal::Traversal;

@@ -74,6 +74,8 @@ pub struct Culling {
     pub pyramids: bool,
     /// Revolved bounds, and the distance fields of canonical faces.
     pub rings: bool,
+    /// The search between two mated threads.
+    pub screws: bool,
     /// The front, its slack, and the warm starts.
     pub coherence: bool,
     /// The widest instructions that the processor has.
@@ -82,7 +84,8 @@ pub struct Culling {
 
 impl Culling {
     /// The default.
-    pub const ALL: Self = Self { masks: true, cones: true, pyramids: true, rings: true, coherence: true, simd: true };
+    pub const ALL: Self =
+        Self { masks: true, cones: true, pyramids: true, rings: true, screws: true, coherence: true, simd: true };
 }
 
 /// What is wanted of a pair. Lengths are between the bare bodies: margins are the tracker's business.

@@ -2,9 +2,11 @@
 
 use crate::FeatureKind;
 use crate::star::Star;
+use crate::threaded::Threaded;
 use feeler_bvh::{Bounds, Children, Hierarchy};
 use feeler_geom::{DVec2, DVec3, PolyhedralCone, RevolvedBound};
 use feeler_lmd::pieces::Geometry;
+use feeler_lmd::screw::Screw;
 use smallvec::SmallVec;
 
 /// A leaf.
@@ -129,6 +131,14 @@ pub trait Boundary: Sync {
         _visit: &mut dyn FnMut(u32),
     ) -> u64 {
         0
+    }
+    /// The screw motions along which parts of it slide in themselves.
+    fn screws(&self) -> &[Screw] {
+        &[]
+    }
+    /// The part that follows one of [`Self::screws`], or that screw reversed.
+    fn thread(&self, _screw: usize, _reversed: bool) -> Option<&Threaded> {
+        None
     }
     /// Whether any shell bounds material.
     fn has_inside(&self) -> bool;

@@ -34,6 +34,7 @@ mod report;
 mod setup;
 mod shape;
 mod star;
+mod threaded;
 mod thresholds;
 mod tolerances;
 mod tracker;

@@ -2,6 +2,7 @@
 
 use crate::body::{Body, Request};
 use crate::boundary::{Boundary, Scratch};
+use crate::threaded::Threaded;
 use crate::tolerances::{Tolerances, round_off};
 use feeler_bvh::{Bounds, InstructionSet};
 use feeler_geom::{DVec3, Frame, Pose};
@@ -25,6 +26,14 @@ pub struct Setup<'a> {
     /// Whether both bodies are the same one.
     pub(crate) is_itself: bool,
     pub(crate) instructions: InstructionSet,
+    /// The pairs of threads that are searched apart from the front.
+    pub(crate) mated: &'a [[&'a Threaded; 2]],
+    /// How far the last frame moved the bodies against each other. It is infinite if there was none.
+    pub(crate) pace: f64,
+}
+
+fn wanted_gaps(request: &Request, skin: f64) -> [f64; 2] {
+    [(skin - request.depth).min(0.0), request.cutoff.map_or(-1.0, |cutoff| cutoff + skin)]
 }
 
 impl<'a> Setup<'a> {
@@ -51,8 +60,10 @@ impl<'a> Setup<'a> {
             request,
             tolerances: Tolerances::new(round_off(extent + frame.origin.length()), size, request.angle),
             skin,
-            gaps: [(skin - request.depth).min(0.0), request.cutoff.map_or(-1.0, |cutoff| cutoff + skin)],
+            gaps: wanted_gaps(request, skin),
             is_itself: false,
+            mated: &[],
+            pace: f64::INFINITY,
             instructions: if request.culling.simd { InstructionSet::best() } else { InstructionSet::baseline() },
         }
     }
@@ -61,6 +72,11 @@ impl<'a> Setup<'a> {
     /// pair. It cannot be lifted off itself, so the request's depth should reach down to its core.
     pub fn against_itself(body: &'a dyn Body, request: &'a Request) -> Self {
         Self { is_itself: true, ..Self::new(body, body, Pose::IDENTITY, request) }
+    }
+
+    /// The same bodies and pose under another request, which has the same angle.
+    pub(crate) fn asking(&self, request: &'a Request) -> Self {
+        Self { request, gaps: wanted_gaps(request, self.skin), ..*self }
     }
 
     /// A point in A's frame as one of the bodies sees it.

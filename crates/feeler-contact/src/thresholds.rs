@@ -66,6 +66,12 @@ pub(crate) mod candidates {
     /// A walk cannot be made again, and where it gives up depends on the cut. So it is only shared with a budget of this
     /// many times the last frame's steps.
     pub const AMPLE: u64 = 100;
+
+    /// Under an accuracy, the minima of a search of more steps than this are kept. A lighter one costs little more than
+    /// to solve them again.
+    pub const WORTH_KEEPING: u64 = 1000;
+    /// They are kept for at most so many frames, so that the next search is not far dearer than the frames between.
+    pub const KEPT_FRAMES: u32 = 6;
 }
 
 /// The local search for known contacts.

@@ -52,5 +52,7 @@ pub(crate) fn crossing_task(tolerance: f64) -> Task {
         quasi_slope: 0.0,
         samples: 4,
         reach: 1.0,
+        pace: f64::INFINITY,
+        window: None,
     }
 }

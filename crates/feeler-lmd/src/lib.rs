@@ -37,6 +37,7 @@ mod freeform;
 mod geometry;
 mod pair;
 mod projection;
+pub mod screw;
 mod seeds;
 mod spline;
 mod spline_pair;
@@ -70,6 +71,6 @@ pub mod pieces {
     pub use crate::cut::{Cell, cut_curve, cut_surface};
     pub use crate::geometry::{Face, Geometry, Patch, Span, SpanCurve};
     pub use crate::pair::solve;
-    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Solutions, Task};
+    pub use crate::task::{Critical, FLAT_SLOPE, Meeting, Outcome, Solutions, Task, Window};
     pub use crate::view::View;
 }

@@ -128,7 +128,8 @@ impl Pair<'_> {
         let (own, other) = if of_probe { (self.probe, self.target) } else { (self.target, self.probe) };
         let (end, is_b) = (Geometry::Point(own.curve_jet(t).point), of_probe == self.probe_is_b);
         let (a, b) = if is_b { (other, &end) } else { (&end, other) };
-        let (frames, task) = ([*self.b_in_a, self.b_in_a.inverse()], Task { crossings: false, ..*self.task });
+        let (frames, task) =
+            ([*self.b_in_a, self.b_in_a.inverse()], Task { crossings: false, window: None, ..*self.task });
         let first = self.found.criticals.len();
         let outcome = append_solutions(a, b, &frames, &task, self.found);
 

@@ -27,6 +27,21 @@ pub struct Task {
     pub samples: u32,
     /// A bound of the distance between any point of one piece and any of the other.
     pub reach: f64,
+    /// How far the pieces move against each other in a frame, or infinity. A proof that would not outlast a few such
+    /// steps is worth more work, if a better one could.
+    pub pace: f64,
+    /// The only part of a free-form piece that need be searched, if that is known.
+    pub window: Option<Window>,
+}
+
+/// A part of a span or a patch. What a solver then proves holds for that part alone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Window {
+    /// Whether it is of B's piece.
+    pub(crate) of_b: bool,
+    /// The parameter that is confined, and its range as a part of the piece's from -1 to 1.
+    pub(crate) axis: u8,
+    pub(crate) shares: [f64; 2],
 }
 
 /// A pair of points with a common normal, which may be a minimum. Each lies within its piece's parameter range, but is

@@ -2,14 +2,16 @@
 
 use crate::part::{Owner, Part};
 use crate::skin::Skin;
+use crate::threads::Threads;
 use crate::thresholds::SPAN_SLACK;
 use crate::vertices::{self, Corner};
 use crate::{bounds, creases, edges, faces, revolved};
 use feeler_contact::backend::{
-    Body, Boundary, BoundaryNode, Children, Leaf, Located, Piece, Scratch, ShellPoints, Star, Tree,
+    Body, Boundary, BoundaryNode, Children, Leaf, Located, Piece, Scratch, ShellPoints, Star, Threaded, Tree,
 };
 use feeler_geom::{Aabb, DVec2, DVec3, Obb, Pose, RevolvedBound};
 use feeler_lmd::pieces::Geometry;
+use feeler_lmd::screw::Screw;
 use feeler_topology::{Model, Surface};
 use feeler_verify::Sketch;
 use rayon::prelude::*;
@@ -25,6 +27,7 @@ pub(crate) struct SolidBody {
     pub revolved_bounds: Vec<Option<RevolvedBound>>,
     pub shells: Vec<ShellPoints>,
     pub has_inside: bool,
+    pub threads: Threads,
     /// What the caller made it from.
     pub source: Option<Box<dyn Any + Send + Sync>>,
 }
@@ -54,6 +57,7 @@ impl SolidBody {
         );
         Self {
             shells: vertices::shell_points(&skin),
+            threads: Threads::new(&pieces),
             revolved_bounds,
             skin,
             pieces,
@@ -93,6 +97,7 @@ impl Body for SolidBody {
         lists
             + size_of_val(&self.revolved_bounds[..])
             + self.tree.memory()
+            + self.threads.memory()
             + nets.chain(self.corners.iter().map(Corner::memory)).sum::<usize>()
     }
 }
@@ -157,6 +162,14 @@ impl Boundary for SolidBody {
 
     fn shells(&self) -> &[ShellPoints] {
         &self.shells
+    }
+
+    fn screws(&self) -> &[Screw] {
+        &self.threads.screws
+    }
+
+    fn thread(&self, screw: usize, reversed: bool) -> Option<&Threaded> {
+        self.threads.get(self, screw, reversed)
     }
 
     fn has_inside(&self) -> bool {

@@ -9,6 +9,7 @@
 //!    and solved again. Splines are cut into nearly quadratic pieces.
 //! 3. Each piece gets enclosures of its points, normals and curvatures (`bounds.rs`, `wedges.rs`, `revolved.rs`).
 //! 4. The pieces go under one tree (`body.rs`), which [`validate()`] checks against samples.
+//! 5. Screws are recognised from the helical edges, and the pieces that follow each are gathered (`threads.rs`).
 
 mod body;
 mod bounds;
@@ -21,6 +22,7 @@ mod revolved;
 mod sketch;
 mod skin;
 mod stars;
+mod threads;
 mod thresholds;
 mod validate;
 mod vertices;

@@ -3,7 +3,7 @@
 use feeler_contact::backend::{Bounds, Piece};
 
 /// What a piece is a part of.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Owner {
     /// A group of faces.
     Faces(u32),

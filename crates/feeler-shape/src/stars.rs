@@ -144,6 +144,11 @@ impl Skin {
         2 * self.groups.of_face[face] as u64
     }
 
+    /// The group of the faces that have this key.
+    pub(crate) fn group_of_key(key: u64) -> usize {
+        (key / 2) as usize
+    }
+
     #[inline]
     pub(crate) fn edge_key(&self, edge: usize) -> u64 {
         2 * self.groups.of_edge[edge].unwrap_or(self.groups.edges.len() + edge) as u64 + 1

@@ -114,6 +114,11 @@ impl Collector {
         self.unsearched = Some(self.unsearched.map_or(lower_bound, |other| other.min(lower_bound)));
     }
 
+    /// Whether nothing has been given up on.
+    pub(crate) fn is_complete(&self) -> bool {
+        self.unsearched.is_none() && !self.undecided
+    }
+
     /// The nearest pair so far.
     #[inline]
     pub fn closest(&self) -> Option<Closest> {

@@ -47,7 +47,7 @@ fn search_near(setup: &Setup<'_>, collector: &mut Collector, points: [DVec3; 2],
         if let Some(side) = Side::larger([a.size(), b.size()]) {
             return PairStep::Open(side);
         }
-        solve_leaves(setup, collector, nodes, tested, &mut scratch);
+        solve_leaves(setup, collector, nodes, (tested, None), &mut scratch);
         PairStep::Skip
     });
 }

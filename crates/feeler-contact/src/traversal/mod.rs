@@ -2,7 +2,8 @@
 //!
 //! 1. [`shells`] looks for a body that lies wholly inside the other.
 //! 2. [`search`] walks the front through both hierarchies with the tests of [`cull`], and is left with candidate pairs of
-//!    pieces. [`parallel`] shares that among threads; [`facing`] and [`follow`] are short cuts to the same pairs.
+//!    pieces. [`parallel`] shares that among threads; [`facing`] and [`follow`] are short cuts to the same pairs, and
+//!    [`threads`] finds those between a bolt and its nut. Under an accuracy, [`kept`] may spare a frame the search.
 //! 3. [`solve`] gives each pair to a solver, which fills a buffer and returns a status.
 //! 4. The [`Collector`] verifies what is in the buffer, and keeps the minima and the nearest pair.
 //!
@@ -11,10 +12,12 @@
 mod cull;
 mod facing;
 mod follow;
+mod kept;
 mod parallel;
 mod search;
 mod shells;
 mod solve;
+mod threads;
 
 use crate::body::{Body, Engine, Findings, Known, Request};
 use crate::manifold::collector::{Closest, Collector};
@@ -35,12 +38,14 @@ pub struct Traversal {
     anchors: shells::Anchors,
     collector: Collector,
     parallel: parallel::ParallelTraversal,
+    threads: threads::ThreadSearch,
+    kept: kept::KeptMinima,
 }
 
 impl Engine for Traversal {
     fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings) {
-        let setup = Setup::new(a, b, b_in_a, request);
-        self.advance(&setup, b_in_a);
+        let mut setup = Setup::new(a, b, b_in_a, request);
+        setup.pace = self.advance(&setup, b_in_a);
         self.collector.begin(&setup, found);
 
         // A buried body settles the state without a search. Otherwise any pair of points bounds the distance.
@@ -51,13 +56,9 @@ impl Engine for Traversal {
             }
         }
 
-        // Candidate pairs are solved and verified. Where a body lists them for a point, the front has only the distance.
-        if let Some(facing) = facing::Facing::new(&setup) {
-            let nearest_only = Request { cutoff: None, ..*request };
-            self.parallel.search(&mut self.front, &Setup::new(a, b, b_in_a, &nearest_only), &mut self.collector);
-            facing.collect(&setup, &mut self.collector);
-        } else {
-            self.parallel.search(&mut self.front, &setup, &mut self.collector);
+        let step = || last_step(&self.front, &setup, setup.gaps[1] + request.accuracy);
+        if !self.kept.answer(&setup, &mut self.collector, step) {
+            self.search(&setup);
         }
 
         self.collector.finish(&setup, found);
@@ -93,21 +94,49 @@ impl Engine for Traversal {
 }
 
 impl Traversal {
-    /// Moves the front to the new pose, or forgets it where its proofs are void or not worth waking.
-    fn advance(&mut self, setup: &Setup<'_>, b_in_a: Pose) {
+    /// Solves every pair of pieces that may hold something.
+    fn search(&mut self, setup: &Setup<'_>) {
+        // What the front has proved leaves out the threads that were mated then.
+        let mut mates = threads::Mates::default();
+        if self.threads.mate(setup, &self.collector, &mut mates) {
+            self.front.clear();
+        }
+        let setup = Setup { mated: &mates.threads, ..*setup };
+        for mate in &mates.placed {
+            self.threads.search(mate, &setup, &mut self.collector, &mut self.parallel);
+        }
+
+        // Candidate pairs are solved and verified. Where a body lists them for a point, the front has only the distance.
+        if let Some(facing) = facing::Facing::new(&setup) {
+            let nearest_only = Request { cutoff: None, ..*setup.request };
+            self.parallel.search(&mut self.front, &setup.asking(&nearest_only), &mut self.collector);
+            facing.collect(&setup, &mut self.collector);
+        } else {
+            self.parallel.search(&mut self.front, &setup, &mut self.collector);
+        }
+        self.kept.keep(&setup, &self.collector);
+    }
+
+    /// Moves the front to the new pose, or forgets it where its proofs are void or not worth waking. It gives the
+    /// length of the step, which is infinite for a front that starts again.
+    fn advance(&mut self, setup: &Setup<'_>, b_in_a: Pose) -> f64 {
         self.front.advance(b_in_a);
 
-        // The jump is measured about the smaller body, where it is least overstated.
-        let smaller = usize::from(setup.roots[1].radius() <= setup.roots[0].radius());
-        let size = setup.roots[smaller].radius().max(LEAST_SIZE * setup.roots[1 - smaller].radius());
-        let center = setup.seen_by(1, setup.placed(smaller, setup.roots[smaller].obb.frame.origin));
-        let jumped = self.front.last_shift(center, setup.roots[smaller].radius()) > JUMP * size;
+        let radii = setup.roots.map(|root| root.radius());
+        let size = radii[0].min(radii[1]).max(LEAST_SIZE * radii[0].max(radii[1]));
+        let pace = last_step(&self.front, setup, 0.0);
 
         let wanted = Some((setup.request.range.is_some(), setup.gaps[0], setup.request.angle));
-        if std::mem::replace(&mut self.proved_for, wanted) != wanted || jumped || !setup.request.culling.coherence {
+        if std::mem::replace(&mut self.proved_for, wanted) != wanted
+            || pace > JUMP * size
+            || !setup.request.culling.coherence
+        {
             self.front.clear();
             (self.last, self.parallel.load) = (None, 0);
+            self.kept.clear();
+            return f64::INFINITY;
         }
+        pace
     }
 
     /// Gives the search a first pair of points, whose distance prunes it.
@@ -136,4 +165,12 @@ impl Traversal {
             }
         }
     }
+}
+
+/// The most that the last frame moved B's points within `margin` of the smaller body, where that is least overstated.
+#[inline]
+fn last_step(front: &Front, setup: &Setup<'_>, margin: f64) -> f64 {
+    let smaller = usize::from(setup.roots[1].radius() <= setup.roots[0].radius());
+    let center = setup.seen_by(1, setup.placed(smaller, setup.roots[smaller].obb.frame.origin));
+    front.last_shift(center, setup.roots[smaller].radius() + margin)
 }

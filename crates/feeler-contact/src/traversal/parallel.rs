@@ -31,14 +31,10 @@ impl ParallelTraversal {
     /// Searches all that is awake.
     pub fn search(&mut self, front: &mut Front, setup: &Setup<'_>, collector: &mut Collector) {
         let divisible = |collector: &Collector| collector.is_at_cutoff(setup) && collector.is_apart();
-        // Asking for the count starts rayon's threads, which light frames never need.
-        let threads = |load: u64| {
-            if setup.request.parallel && load > WORTH_A_THREAD { rayon::current_num_threads() } else { 1 }
-        };
 
         // Branches of a heavy front are walked ahead. The calling thread then walks the trunk, or else all of it.
         let ample = self.load <= collector.steps_left() / AMPLE;
-        let walkers = if divisible(collector) && ample { threads(self.load) } else { 1 };
+        let walkers = if divisible(collector) && ample { threads(setup, self.load) } else { 1 };
         let walked = if walkers > 1 { self.walk_shares(front, setup, collector, walkers) } else { 0 };
         front.traverse(
             &mut Pass::new(setup, collector, &mut self.jobs),
@@ -50,8 +46,26 @@ impl ParallelTraversal {
             self.jobs.append(&mut share.jobs);
         }
 
-        // The pairs that were put off are solved in shares. Those count only if the order cannot have mattered.
-        let solvers = if collector.is_apart() { threads(self.load.max(2 * self.jobs.len() as u64)) } else { 1 };
+        self.solve_listed(setup, collector, walked);
+
+        // The front takes what the solvers have proved, and its cut follows the load.
+        front.settle(self.jobs.iter().map(|job| job.separation), collector.threshold(setup));
+        self.load = if divisible(collector) { collector.work.steps() } else { 0 };
+        if walkers > 1 {
+            front.recut((walkers * SHARES_PER_THREAD) as u32);
+        }
+    }
+
+    /// Takes pairs from another search than the front's.
+    pub fn list(&mut self, jobs: impl Iterator<Item = Job>) {
+        self.jobs.clear();
+        self.jobs.extend(jobs);
+    }
+
+    /// Solves the pairs that are listed, unless so many shares that were `walked` have done so.
+    pub fn solve_listed(&mut self, setup: &Setup<'_>, collector: &mut Collector, walked: usize) {
+        // What the shares find counts only if the order cannot have mattered.
+        let solvers = if collector.is_apart() { threads(setup, self.load.max(2 * self.jobs.len() as u64)) } else { 1 };
         let solved = if walked == 0 && solvers > 1 { self.solve_shares(setup, collector, solvers) } else { walked };
         let shares = &mut self.shares[..solved];
         let whole = shares.iter().all(|share| share.solving.is_apart() && share.solving.steps_left() > 0);
@@ -60,13 +74,6 @@ impl ParallelTraversal {
             shares.iter_mut().for_each(|share| collector.join(&mut share.solving));
         } else {
             solve_jobs(setup, collector, &mut self.jobs);
-        }
-
-        // The front takes what the solvers have proved, and its cut follows the load.
-        front.settle(self.jobs.iter().map(|job| job.separation), collector.threshold(setup));
-        self.load = if divisible(collector) { collector.work.steps() } else { 0 };
-        if walkers > 1 {
-            front.recut((walkers * SHARES_PER_THREAD) as u32);
         }
     }
 
@@ -96,6 +103,11 @@ impl ParallelTraversal {
         });
         count
     }
+}
+
+/// How many threads are worth waking. Asking for the count starts rayon's threads, which light frames never need.
+fn threads(setup: &Setup<'_>, load: u64) -> usize {
+    if setup.request.parallel && load > WORTH_A_THREAD { rayon::current_num_threads() } else { 1 }
 }
 
 /// The caller starts at once, and others join as they wake. They take from the two ends, so that a share tends to meet

@@ -8,22 +8,32 @@ use super::solve::solve_leaves;
 use crate::boundary::Scratch;
 use crate::manifold::collector::Collector;
 use crate::setup::Setup;
-use feeler_bvh::{Children, FrontVisitor, Separation, Side};
+use crate::threaded::is_covered;
+use feeler_bvh::{Children, FrontVisitor, Separation, Side, Slack};
 use feeler_geom::DVec3;
+use feeler_lmd::pieces::Window;
 
 /// A pair of leaves that is put off.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Job {
-    leaves: [u32; 2],
-    tested: Tested,
+    pub leaves: [u32; 2],
+    pub tested: Tested,
+    pub window: Option<Window>,
     pub separation: Separation,
+}
+
+impl Job {
+    #[inline]
+    pub fn new(leaves: [u32; 2], tested: Tested) -> Self {
+        Self { leaves, tested, window: None, separation: Separation::OPEN }
+    }
 }
 
 /// Solves the jobs in turn.
 pub(super) fn solve_jobs(setup: &Setup<'_>, collector: &mut Collector, jobs: &mut [Job]) {
     let mut scratch = Default::default();
     for job in jobs {
-        job.separation = solve_leaves(setup, collector, job.leaves, job.tested, &mut scratch);
+        job.separation = solve_leaves(setup, collector, job.leaves, (job.tested, job.window), &mut scratch);
     }
 }
 
@@ -60,6 +70,9 @@ impl FrontVisitor for Pass<'_> {
     fn test(&mut self, a: u32, b: u32) -> Separation {
         let (threshold, [first, second]) = (self.threshold(), &mut self.scratch);
         self.collector.work.tests += 1;
+        if self.setup.mated.iter().any(|threads| is_covered(threads, [a, b])) {
+            return Separation { idle: Slack::FOREVER, ..Separation::OPEN };
+        }
         self.tested = self.setup.test(
             [a, b],
             self.setup.bodies[0].node(a, first),
@@ -77,10 +90,10 @@ impl FrontVisitor for Pass<'_> {
     #[inline]
     fn solve(&mut self, a: u32, b: u32) -> Option<Separation> {
         if self.collector.is_at_cutoff(self.setup) {
-            self.jobs.push(Job { leaves: [a, b], tested: self.tested, separation: Separation::OPEN });
+            self.jobs.push(Job::new([a, b], self.tested));
             return None;
         }
-        let separation = solve_leaves(self.setup, self.collector, [a, b], self.tested, &mut self.scratch);
+        let separation = solve_leaves(self.setup, self.collector, [a, b], (self.tested, None), &mut self.scratch);
         self.threshold = self.collector.threshold(self.setup);
         Some(separation)
     }

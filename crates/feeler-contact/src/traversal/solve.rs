@@ -11,7 +11,7 @@ use crate::manifold::verify::Pieces;
 use crate::setup::Setup;
 use feeler_bvh::{Separation, Slack};
 use feeler_geom::Frame;
-use feeler_lmd::pieces::{Outcome, Task, solve};
+use feeler_lmd::pieces::{Outcome, Task, Window, solve};
 
 /// Searches a pair of leaves for what the tests have left, and gives what is then proved of it.
 #[inline]
@@ -19,7 +19,7 @@ pub(super) fn solve_leaves(
     setup: &Setup<'_>,
     collector: &mut Collector,
     leaves: [u32; 2],
-    tested: Tested,
+    (tested, window): (Tested, Option<Window>),
     scratch: &mut [Scratch; 2],
 ) -> Separation {
     let [first, second] = scratch;
@@ -40,7 +40,7 @@ pub(super) fn solve_leaves(
     let tolerance = a.bounds.tolerance + b.bounds.tolerance + setup.tolerances.round_off;
     let centers = a.bounds.obb.frame.origin.distance(setup.placed(1, b.bounds.obb.frame.origin));
     let reach = centers + a.bounds.radius() + b.bounds.radius();
-    let task = Task { minima, crossings, ..collector.task(setup, tolerance, reach) };
+    let task = Task { minima, crossings, window, ..collector.task(setup, tolerance, reach) };
 
     // Where penetration is wanted, a face carries on under its creases.
     let wide = [first, second].map(|piece| widened(&piece.geometry, -setup.gaps[0]));
@@ -60,7 +60,7 @@ pub(super) fn solve_leaves(
 /// Solves a pair of leaves for minima, outside the front. They count as contacts only if `as_contacts` is set.
 pub(super) fn solve_again(setup: &Setup<'_>, collector: &mut Collector, leaves: [u32; 2], as_contacts: bool) {
     let (count, tested) = (collector.minima.len(), Tested { uncrossed: Slack::FOREVER, ..Tested::default() });
-    solve_leaves(setup, collector, leaves, tested, &mut Default::default());
+    solve_leaves(setup, collector, leaves, (tested, None), &mut Default::default());
     if !as_contacts {
         collector.minima.truncate(count);
     }
@@ -80,6 +80,8 @@ impl Collector {
             quasi_slope: setup.tolerances.quasi_slope,
             samples: setup.request.samples,
             reach,
+            pace: setup.pace,
+            window: None,
         }
     }
 

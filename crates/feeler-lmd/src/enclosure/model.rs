@@ -6,12 +6,12 @@
 
 use super::graph::{Feet, Graph};
 use super::nodes::{Grid, MAX_ORDER};
-use super::number::{Ball, Values, Vector};
-use super::part::{Part, Tangents};
+use super::number::{Ball, Number, Values, Vector};
+use super::part::{Jet, Part, Rows, Tangents};
 use super::polynomial::{Range, derivatives};
 use super::slopes::{Closed, Guessed};
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
-use feeler_geom::{DVec2, Frame};
+use feeler_geom::{DMat2, DVec2, Frame};
 use smallvec::SmallVec;
 
 /// The modelled quantities, one in each lane. Lanes 0 and 1 hold the slopes by the probe's parameters.
@@ -90,7 +90,40 @@ pub(crate) struct Placed<'a> {
     pub balls: &'a Tangents<Ball>,
 }
 
+impl Placed<'_> {
+    /// The points and tangents at one vector of a grid's nodes. The vectors must come in order, with the same `rows`.
+    #[inline(always)]
+    fn at_nodes<S: Simd>(&self, simd: S, (grid, vector): (Grid, usize), rows: &mut Rows<S>) -> Tangents<f64x8<S>> {
+        let [u, v] = grid.nodes(simd, vector);
+        if !self.part.is_surface() {
+            return self.part.jets([u, v], self.part.orders()).tangents().placed(self.place);
+        }
+        if vector == 0 {
+            rows.fill(self.part, v);
+        }
+        rows.tangents(u).placed(self.place)
+    }
+}
+
+/// Eight analytic functions of a point and its derivatives. It is written once, for nodes and for balls.
+pub(crate) trait Formula {
+    fn lanes<N: Number>(&self, jet: &Jet<N>) -> [N; 8];
+}
+
 impl Model {
+    /// Models a formula over a part that stands at `place`, with eight nodes each way. It fails if no disc is small enough.
+    pub fn fit_formula(&mut self, part: Part<'_>, place: &Frame, formula: &impl Formula) -> bool {
+        let grid = Grid::new(part.is_surface(), [true; 2]);
+        self.begin(grid);
+        dispatch!(Level::new(), simd => {
+            for vector in 0..grid.vectors() {
+                self.push(formula.lanes(&part.jets(grid.nodes(simd, vector), part.orders()).placed(place)));
+            }
+            grid.interpolate(&mut self.terms);
+            self.bound(grid, [0, 1, 2, 3, 4, 5, 6, 7], formula.lanes(&part.jets_over(grid.discs(simd)).placed(place)));
+        });
+        self.is_finite()
+    }
     /// Models a canonical target, whose crease the probe is not near. It fails if no disc is small enough.
     pub fn fit_closed(&mut self, probe: Placed<'_>, target: &Closed, grid: Grid) -> bool {
         self.begin(grid);
@@ -143,14 +176,15 @@ impl Model {
         let misalignment = DVec2::from([SPARE, SPARE + 1].map(|lane| range.ball(lane).most() + self.errors.now[lane]));
         let (reach, secant) = (feet.reach(), graph.secant());
         let miss = reach * misalignment / graph.least();
-        let drift = reach * DVec2::new(secant, if guessed.surface { secant } else { 0.0 });
+        let drifts = reach * DMat2::from_diagonal(DVec2::new(secant, if guessed.surface { secant } else { 0.0 }));
+        let drift = DVec2::new(drifts.row(0).length(), drifts.row(1).length());
         for axis in 0..2 {
             (self.errors.now[FOOT + axis], self.errors.shift[FOOT + axis]) = (miss[axis], drift[axis]);
         }
 
         // An error of the foot reaches the slopes and the value through their derivatives by it.
         if guessed.surface {
-            self.bound_surface(probe, &graph, jet.first, miss, drift);
+            self.bound_surface(probe, &graph, jet.first, miss, drifts);
         } else {
             self.bound_curve(probe, &graph, (&apart, jet.first[0]), range.ball(VALUE).most(), [miss.x, drift.x]);
         }
@@ -164,13 +198,14 @@ impl Model {
         graph: &Graph,
         tangents: [Vector<Ball>; 2],
         miss: DVec2,
-        drift: DVec2,
+        drifts: DMat2,
     ) {
         let (errors, speeds, steepness) = (&mut self.errors, probe.part.speeds(), graph.direction.longest());
         for axis in 0..2 {
             let rates = DVec2::from(graph.turns.map(|turn| probe.balls.first[axis].dot(turn).most()));
             errors.now[axis] += rates.dot(miss);
-            (errors.shift[axis], errors.turn[axis]) = (rates.dot(drift), speeds[axis] * steepness);
+            (errors.shift[axis], errors.turn[axis]) =
+                (drifts.mul_transpose_vec2(rates).length(), speeds[axis] * steepness);
         }
         errors.now[VALUE] += DVec2::from(tangents.map(|tangent| tangent.z.most())).dot(miss);
         (self.steepness, self.stiffness, self.stretch) = (steepness, 0.0, graph.secant());
@@ -221,7 +256,7 @@ impl Model {
                 node[lane] = *value;
             }
         }
-        self.terms.extend_from_slice(&nodes);
+        self.terms.extend(nodes);
     }
 
     /// Sets the errors of interpolation in some lanes, from their balls over the grid's discs.
@@ -238,8 +273,9 @@ impl Model {
 
     #[inline(always)]
     fn sample_closed<S: Simd>(&mut self, simd: S, probe: Placed<'_>, target: &Closed, grid: Grid) {
+        let mut rows = Rows::new();
         for vector in 0..grid.vectors() {
-            let points = probe.part.jets(grid.nodes(simd, vector), probe.part.orders()).tangents().placed(probe.place);
+            let points = probe.at_nodes(simd, (grid, vector), &mut rows);
             self.push(target.slopes(&points));
             self.evaluations += 1;
         }
@@ -261,8 +297,9 @@ impl Model {
     ) -> bool {
         let (orders, [from_x, from_y]) = (target.orders(), [feet.guess.x_axis, feet.guess.y_axis]);
         let from_y = if guessed.surface { from_y } else { DVec2::ZERO };
+        let mut rows = Rows::new();
         for vector in 0..grid.vectors() {
-            let points = probe.part.jets(grid.nodes(simd, vector), probe.part.orders()).tangents().placed(probe.place);
+            let points = probe.at_nodes(simd, (grid, vector), &mut rows);
             let Vector { x, y, .. } = points.point;
             let mut foot = [x * from_x.x + y * from_y.x, x * from_x.y + y * from_y.y];
 

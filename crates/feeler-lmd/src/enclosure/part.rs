@@ -275,7 +275,65 @@ impl Part<'_> {
     }
 }
 
+/// A part that is read at the nodes of a grid. All vectors of nodes have the same v, so each row of terms is summed once.
+pub(crate) struct Rows<S: Simd> {
+    /// For each power of u and each homogeneous coordinate, the row's value and its derivative by v.
+    sums: SmallVec<[[[f64x8<S>; 2]; 4]; 16]>,
+    rational: bool,
+}
+
+impl<S: Simd> Rows<S> {
+    #[inline(always)]
+    pub fn new() -> Self {
+        Self { sums: SmallVec::new(), rational: false }
+    }
+
+    /// Sums the rows of a patch.
+    #[inline(always)]
+    pub fn fill(&mut self, part: Part<'_>, v: f64x8<S>) {
+        let zero = f64x8::splat(v.simd, 0.0);
+        self.rational = part.rational;
+        for row in part.terms.chunks_exact(part.columns) {
+            let mut sums = [[zero; 2]; 4];
+            for term in row.iter().rev() {
+                for (lane, [value, rate]) in sums.iter_mut().enumerate() {
+                    (*rate, *value) = (*rate * v + *value, *value * v + term[lane]);
+                }
+            }
+            self.sums.push(sums);
+        }
+    }
+
+    #[inline(always)]
+    pub fn tangents(&self, u: f64x8<S>) -> Tangents<f64x8<S>> {
+        let mut jets = [[f64x8::splat(u.simd, 0.0); 3]; 4];
+        for sums in self.sums.iter().rev() {
+            for ([value, du, dv], [row, rate]) in jets.iter_mut().zip(sums) {
+                (*du, *value, *dv) = (*du * u + *value, *value * u + *row, *dv * u + *rate);
+            }
+        }
+        let [x, y, z, w] = jets;
+        let (point, du, dv) = (
+            Vector { x: x[0], y: y[0], z: z[0] },
+            Vector { x: x[1], y: y[1], z: z[1] },
+            Vector { x: x[2], y: y[2], z: z[2] },
+        );
+        if !self.rational {
+            return Tangents { point, first: [du, dv] };
+        }
+        let scale = w[0].reciprocal();
+        let point = point.times(scale);
+        Tangents { point, first: [du.minus(point.times(w[1])).times(scale), dv.minus(point.times(w[2])).times(scale)] }
+    }
+}
+
 impl<N: Number> Jet<N> {
+    #[inline(always)]
+    pub fn placed(&self, frame: &Frame) -> Self {
+        let (Tangents { point, first }, [uu, uv, vv]) = (self.tangents().placed(frame), self.second);
+        Self { point, first, second: [uu.turned(frame), uv.turned(frame), vv.turned(frame)] }
+    }
+
     #[inline(always)]
     pub fn tangents(&self) -> Tangents<N> {
         Tangents { point: self.point, first: self.first }

@@ -25,6 +25,14 @@ pub(crate) fn local_in([low, high]: Rectangle, place: DVec2) -> DVec2 {
     DVec2::select(high.cmpgt(low), ((place - low) + (place - high)) / (high - low), DVec2::ZERO)
 }
 
+/// The part of the square between two values of one parameter.
+#[inline]
+pub(crate) fn strip(axis: usize, ends: [f64; 2]) -> Rectangle {
+    let mut part = SQUARE;
+    (part[0][axis], part[1][axis]) = (ends[0], ends[1]);
+    part
+}
+
 #[inline]
 pub(crate) fn halves([low, high]: Rectangle, axis: usize) -> [Rectangle; 2] {
     let (mut first, mut second) = ([low, high], [low, high]);

@@ -36,14 +36,29 @@ impl Stage<'_, '_, '_> {
         let (margins, columns, far) = (self.margins, self.model.columns, far_of(gaps));
         let open = Open { contours: false, ..self.cell.open };
         if let Some(exclusion) = margins.exclusion(range, [0, 1]) {
-            return self.exclude_all(far, exclusion);
+            if !self.is_short_lived(&margins, range, exclusion, halvings) {
+                return self.exclude_all(far, exclusion);
+            }
+            let rates = majorants(terms, columns, DVec2::ONE);
+            let axis = usize::from(rates[2][exclusion.0] > rates[1][exclusion.0]);
+            return halves(part, axis).into_iter().for_each(|half| self.area(half, halvings + 1));
         }
         if self.search.drops_unwanted(open, gaps, far) {
             return;
         }
 
-        // Mated faces touch all over, and any point will do. Where the errors drown both slopes, halving shows nothing.
-        let mated = !open.minima && gaps[1].max(-gaps[0]) <= self.search.pair.task.tolerance;
+        // Mated faces touch all over, so any point will do, and for their minima any at which the gap is level.
+        let is_flush = gaps[1].max(-gaps[0]) <= self.search.pair.task.tolerance;
+        if is_flush && open.minima && halvings == 0 {
+            let (place, lanes) = Self::best_place(terms, columns, SQUARE);
+            let start = self.aim(place_in(part, place), &lanes);
+            if self.search.settle_if_level(start, open) {
+                return self.search.record(far, Slack::NONE);
+            }
+        }
+
+        // Where the errors drown both slopes, halving shows nothing.
+        let mated = is_flush && !open.minima;
         let drowned = |lane: usize| range.radius[lane] <= DROWNED * margins.error[lane] + margins.noise[lane];
         if mated || (drowned(0) && drowned(1)) || halvings == MAX_HALVINGS {
             self.search.record(far, Slack::NONE);

@@ -3,7 +3,7 @@
 use super::clip::{Clipped, clip};
 use super::stage::Stage;
 use super::thresholds::{
-    FOOT_ACCURACIES, LONG_PROBE, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM,
+    LEAST_RIM, LONG_PROBE, MAX_EXTENT, MODELLED_DOUBT, NEAR_FOCUS, PROBE_WORTH_CLIPPING, RIM, RIM_FRAMES,
     TARGET_WORTH_CLIPPING, UNCLIPPED_CURVE, UNCLIPPED_PATCH,
 };
 use super::{Cell, Open, ProbeSearch, descent, far_of};
@@ -122,6 +122,13 @@ impl ProbeSearch<'_, '_> {
         if least > 0.0 { least / way.longest() - self.level_slope(gradient.longest(), 1.0) } else { 0.0 }
     }
 
+    /// What a clipped part of this size keeps round it, so that it need not be searched again for some frames.
+    #[inline]
+    pub(super) fn rim(&self, size: f64) -> f64 {
+        let wanted = Some(RIM_FRAMES * self.pair.task.pace).filter(|wanted| wanted.is_finite());
+        wanted.unwrap_or(0.0).max(LEAST_RIM * size).min(RIM * size)
+    }
+
     fn against_free_form(&mut self, mut cell: Cell, probe: Part<'_>, target: Part<'_>, model: &mut Model) {
         let place = relative(&self.pair.place.frame(&probe.frame), &target.frame);
         let (balls, bow) = probe.placed(&place);
@@ -145,7 +152,7 @@ impl ProbeSearch<'_, '_> {
         let (speeds, forgiven) = (probe.speeds(), tolerance + self.kink * apart.longest());
         let narrowest = if target.is_surface() { target.speeds().min_element() } else { target.speeds().x };
         let rim =
-            if cell.refinements > 0 { 0.0 } else { RIM * narrowest.min(speeds.max_element()) } + self.point_size();
+            if cell.refinements > 0 { 0.0 } else { self.rim(narrowest.min(speeds.max_element())) } + self.point_size();
         let feet = graph.feet(&apart);
         let parts = match clip(&balls, bow, target, (graph, &feet), [forgiven, rim]) {
             Clipped::Beside(slack) => return self.record(far.max(slack), Slack::of_shift(slack)),
@@ -182,10 +189,16 @@ impl ProbeSearch<'_, '_> {
 
         let side = if let Geometry::Patch(patch) = self.pair.target { patch.side } else { 1.0 };
         let guessed = Guessed { surface: graph.surface, scale: graph.scale, side };
-        let accuracy = FOOT_ACCURACIES[cell.refinements];
+
         if extent < MAX_EXTENT
             && is_even
-            && model.fit_guessed(placed, target, (guessed, &feet), Grid::new(probe.is_surface(), cell.dense), accuracy)
+            && model.fit_guessed(
+                placed,
+                target,
+                (guessed, &feet),
+                Grid::new(probe.is_surface(), cell.dense),
+                cell.accuracy,
+            )
         {
             return Stage::new(self, cell, model, speeds, forgiven).run();
         }

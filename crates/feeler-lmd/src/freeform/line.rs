@@ -123,6 +123,9 @@ impl Stage<'_, '_, '_> {
         }
         let ((terms, balls), margins, lane) = (line.over(range), &line.margins, line.slope);
         if let Some(exclusion) = margins.exclusion(&balls, [lane]) {
+            if self.is_short_lived(margins, &balls, exclusion, halvings) {
+                return self.scan_halves(line, range, halvings, scan);
+            }
             return self.drop_excluded(line, (&terms, &balls), exclusion, range, scan);
         }
         let gaps = self.gaps(&terms, 1, &balls, margins);
@@ -146,9 +149,7 @@ impl Stage<'_, '_, '_> {
         let (rate, wobble) = (terms[1][lane], rates[lane] - terms[1][lane].abs());
         let monotone = wobble < MONOTONE * rate.abs();
         if !monotone {
-            let middle = 0.5 * (range[0] + range[1]);
-            self.scan(line, [range[0], middle], halvings + 1, scan);
-            return self.scan(line, [middle, range[1]], halvings + 1, scan);
+            return self.scan_halves(line, range, halvings, scan);
         }
 
         // A monotone polynomial is nearest to zero at its root, or else at an end.
@@ -182,6 +183,12 @@ impl Stage<'_, '_, '_> {
             steepest: near_balls.ball(lane).most() + margins.error[lane],
             is_crest,
         });
+    }
+
+    fn scan_halves(&mut self, line: &Line, [start, end]: [f64; 2], halvings: u32, scan: &mut Scan) {
+        let middle = 0.5 * (start + end);
+        self.scan(line, [start, middle], halvings + 1, scan);
+        self.scan(line, [middle, end], halvings + 1, scan);
     }
 
     fn drop_excluded(

@@ -12,19 +12,21 @@ mod clip;
 mod contour;
 mod descent;
 mod floor;
+mod lasting;
 mod line;
 mod settle;
 mod stage;
 mod thresholds;
 
-use crate::enclosure::polynomial::Rectangle;
+use crate::enclosure::polynomial::{Rectangle, strip};
 use crate::field::Field;
 use crate::geometry::Geometry;
 use crate::pair::Pair;
-use crate::task::{Outcome, Task};
+use crate::task::{Outcome, Task, Window};
 use feeler_bvh::{Separation, Slack};
 use smallvec::SmallVec;
-use thresholds::{LEAST_STEEPNESS, MAX_STEPS, POINT, SLIGHT_KINK};
+pub(crate) use thresholds::SLIGHT_KINK;
+use thresholds::{FOOT_ACCURACIES, LEAST_STEEPNESS, MAX_STEPS, POINT, WINDOW_ACCURACY};
 
 /// A part of each piece, by their parameters.
 #[derive(Clone, Copy, Debug)]
@@ -34,6 +36,8 @@ struct Cell {
     open: Open,
     /// How many models have left it in doubt.
     refinements: usize,
+    /// How near the guesses of its feet must be, in half widths of the target's part.
+    accuracy: f64,
     /// Along which of the probe's parameters it needs more nodes.
     dense: [bool; 2],
 }
@@ -76,7 +80,7 @@ struct ProbeSearch<'a, 'p> {
 }
 
 /// The angle by which a piece may break at its sides.
-fn kink(piece: &Geometry) -> f64 {
+pub(crate) fn kink(piece: &Geometry) -> f64 {
     match piece {
         Geometry::Span(span) => span.kink,
         Geometry::Patch(patch) => patch.kink,
@@ -89,12 +93,18 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
     let touches = task.crossings && pair.target.dimension() == 2;
     let open = Open { minima: task.minima, touches, contours: touches && pair.probe.dimension() == 2 };
     let (mut waiting, mut exchanged) = (Cells::new(), Cells::new());
+    let mut parts = pieces.map(Geometry::range);
+    if let Some(Window { of_b, axis, shares }) = task.window {
+        let part = &mut parts[usize::from(of_b != pair.probe_is_b)];
+        *part = cell::within(*part, strip(axis.into(), shares));
+    }
     let mut search = ProbeSearch::new(pair, &mut waiting, Some(&mut exchanged));
     search.waiting.push(Cell {
-        probe: pieces[0].range(),
-        target: pieces[1].range(),
+        probe: parts[0],
+        target: parts[1],
         open,
         refinements: 0,
+        accuracy: if task.window.is_some() { WINDOW_ACCURACY } else { FOOT_ACCURACIES[0] },
         dense: [false; 2],
     });
     search.run();

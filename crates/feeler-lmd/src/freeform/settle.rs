@@ -129,6 +129,17 @@ impl ProbeSearch<'_, '_> {
         Some(())
     }
 
+    /// Hands on `start` if the gap is level there in every direction, and says whether it did.
+    pub(super) fn settle_if_level(&mut self, start: DVec2, open: Open) -> bool {
+        let is_level = |at: &Local| at.is_minimum() && eigenvalues(at.hessian)[1] <= at.level[1];
+        let Some(at) = self.local(start).filter(is_level) else { return false };
+        let handed_on = self.foot(&at.reading).is_some_and(|foot| self.minimum(&at, foot));
+        if handed_on && open.touches {
+            self.meet(&at, false, None);
+        }
+        handed_on
+    }
+
     /// Newton's method within the probe's piece. There is no answer if the start is as good.
     fn polish(&mut self, first: &Local) -> Option<Local> {
         let ([low, high], mut last) = (self.pair.probe.range(), None::<Local>);

@@ -92,11 +92,13 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
 
     pub fn run(&mut self) {
         let (terms, columns) = (&self.model.terms, self.model.columns);
+        let range = Range::of(terms, columns);
+        if self.is_blunt(&range) {
+            return self.sharpen(&range);
+        }
         if columns == 1 && !self.cell.open.touches {
             return self.along_curve();
         }
-
-        let range = Range::of(terms, columns);
         let gaps = self.gaps(terms, columns, &range, &self.margins);
         if far_of(gaps) > self.search.pair.task.tolerance {
             self.cell.open = Open { minima: self.cell.open.minima, ..Open::NOTHING };
@@ -159,7 +161,13 @@ impl<'s, 'a, 'p> Stage<'s, 'a, 'p> {
     pub fn refine(&mut self, part: Rectangle, open: Open) {
         let (shares, tails) = (0.5 * (part[1] - part[0]), self.model.tails);
         let refinements = (self.cell.refinements + 1).min(FOOT_ACCURACIES.len() - 1);
-        let mut cell = Cell { probe: within(self.cell.probe, part), open, refinements, ..self.cell };
+        let mut cell = Cell {
+            probe: within(self.cell.probe, part),
+            open,
+            refinements,
+            accuracy: self.cell.accuracy.min(FOOT_ACCURACIES[refinements]),
+            ..self.cell
+        };
 
         // The error of four nodes shrinks with the fourth power of the part. Where that is too little, there are eight.
         let enough = (tails.element_sum() * REFINEMENT).max(self.margins.noise[0].min(self.margins.noise[1]));
