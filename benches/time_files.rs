@@ -11,7 +11,7 @@ use std::time::Instant;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-/// A sweep is repeated, and each frame keeps its least time, which sheds the interruptions of a busy machine.
+/// A sweep is repeated, and each frame keeps its median time, which sheds the interruptions of a busy machine.
 const PASSES: usize = 3;
 /// The peers take too long for every frame.
 const PEER_POSES: usize = 100;
@@ -54,7 +54,7 @@ fn time_query(job: &mut Value, a: &Shape, b: &Shape) -> Result<()> {
     };
     let poses = [pose(&job["pose_a"])?, pose(&job["pose_b"])?];
     let start = ProcessTime::now();
-    let gap = feeler::distance(a, poses[0], b, poses[1])?;
+    let gap = query(job).run(a, poses[0], b, poses[1])?.gap;
     job["seconds"]["query"] = json!(start.elapsed().as_secs_f64());
     (job["answers"], job["poses"]) = (json!({"distance": gap.distance}), json!([poses.map(numbers)]));
 
@@ -71,30 +71,53 @@ fn time_query(job: &mut Value, a: &Shape, b: &Shape) -> Result<()> {
     Ok(())
 }
 
-fn time_sweep(job: &mut Value, a: &Shape, b: &Shape, poses: &[Pose]) -> Result<()> {
+fn query(job: &Value) -> Query {
     let query = job["max_distance"].as_f64().filter(|&cutoff| cutoff > 0.0).map_or(Query::new(), Query::within);
-    let mut frames = vec![f64::INFINITY; poses.len()];
-    let (mut mean, mut least, mut most_contacts) = (f64::INFINITY, f64::INFINITY, 0);
-    for _ in 0..PASSES {
-        let (mut tracker, pass) = (Tracker::new(a, b, query), ProcessTime::now());
-        for (&pose, seconds) in poses.iter().zip(&mut frames) {
+    query.accuracy(job["accuracy"].as_f64().unwrap_or(0.0))
+}
+
+fn median(mut times: [f64; PASSES]) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[PASSES / 2]
+}
+
+/// The first frame is a cold query, and is timed apart.
+fn time_sweep(job: &mut Value, a: &Shape, b: &Shape, poses: &[Pose]) -> Result<()> {
+    let tracked = poses.get(1..).filter(|rest| !rest.is_empty()).ok_or("a sweep needs two poses")?;
+    let (mut frames, mut firsts, mut means) = (vec![[0.0; PASSES]; tracked.len()], [0.0; PASSES], [0.0; PASSES]);
+    let (mut least, mut most_contacts) = (f64::INFINITY, 0);
+    for pass in 0..PASSES {
+        let (mut tracker, start) = (Tracker::new(a, b, query(job)), ProcessTime::now());
+        tracker.update(Pose::IDENTITY, poses[0])?;
+        firsts[pass] = start.elapsed().as_secs_f64();
+
+        let all = ProcessTime::now();
+        for (&pose, seconds) in tracked.iter().zip(&mut frames) {
             // Reading the processor's clock takes as long as a light frame, so single frames go by the wall's.
             let start = Instant::now();
             let report = tracker.update(Pose::IDENTITY, pose)?;
-            *seconds = seconds.min(start.elapsed().as_secs_f64());
+            seconds[pass] = start.elapsed().as_secs_f64();
             if !report.complete {
                 return Err("a search ran out of its budget".into());
             }
             (least, most_contacts) = (least.min(report.gap.distance), most_contacts.max(report.contacts.len()));
         }
-        mean = mean.min(pass.elapsed().as_secs_f64() / poses.len() as f64);
+        means[pass] = all.elapsed().as_secs_f64() / tracked.len() as f64;
     }
+
+    let mut frames: Vec<f64> = frames.into_iter().map(median).collect();
     frames.sort_by(f64::total_cmp);
-    let last = frames.len() - 1;
-    for (name, seconds) in [("frame", mean), ("frame-99%", frames[last * 99 / 100]), ("frame-worst", frames[last])] {
+    let (last, mean) = (frames.len() - 1, median(means));
+    let times = [
+        ("first", median(firsts)),
+        ("frame", mean),
+        ("frame-99%", frames[last * 99 / 100]),
+        ("frame-worst", frames[last]),
+    ];
+    for (name, seconds) in times {
         job["seconds"][name] = json!(seconds);
     }
-    job["answers"] = json!({"distance": least, "contacts": most_contacts});
+    job["answers"] = json!({"worst/mean": frames[last] / mean, "distance": least, "contacts": most_contacts});
     // Steps of the golden ratio spread over the whole path, however early a slow peer stops.
     let spread = (0..PEER_POSES).map(|k| poses[((k as f64 * 0.618_033_988_75).fract() * poses.len() as f64) as usize]);
     job["poses"] = spread.map(|pose| json!([numbers(Pose::IDENTITY), numbers(pose)])).collect();

@@ -4,8 +4,10 @@
 files as they are, and for a sweep of solids a tessellation.
 """
 
+import gzip
 import json
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -38,6 +40,11 @@ Distance = Callable[[Pose, Pose], float]
 
 
 def read_step(file: str) -> Any:
+    if file.endswith(".gz"):
+        with tempfile.TemporaryDirectory() as folder:
+            plain = Path(folder, "part.step")
+            plain.write_bytes(gzip.decompress(Path(file).read_bytes()))
+            return read_step(str(plain))
     reader = STEPControl_Reader()
     reader.ReadFile(file)
     reader.TransferRoots()
@@ -118,7 +125,7 @@ def fcl_distance(*meshes: Triangles) -> Distance:
 def peers_for(job: dict[str, Any]) -> Iterator[tuple[str, Distance]]:
     """The peers that can answer the job, each ready to be asked."""
     files = [job["a"], job["b"]]
-    are_solids = [Path(file).suffix.lower() in (".step", ".stp") for file in files]
+    are_solids = [file.lower().removesuffix(".gz").endswith((".step", ".stp")) for file in files]
     if all(are_solids):
         start = time.process_time()
         solids = [read_step(file) for file in files]

@@ -10,8 +10,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Times each case whose two shapes are files. With a width to certify, B may also be a point.
-pub fn cases(place: &Path, options: &Options, record: &mut Record) -> Result<()> {
+/// The jobs of a file of JSON lines, or of each such file in a folder, whose two shapes are files. With a width to
+/// certify, B may also be a point.
+fn listed(place: &Path, options: &Options) -> Result<Vec<Value>> {
     let place = &std::path::absolute(place)?;
     let mut files = if place.is_dir() { entries(place)? } else { vec![place.clone()] };
     files.retain(|file| file == place || file.extension().is_some_and(|extension| extension == "jsonl"));
@@ -26,16 +27,22 @@ pub fn cases(place: &Path, options: &Options, record: &mut Record) -> Result<()>
                 continue;
             }
             let id = job["id"].as_str().map_or_else(|| format!("{}:{number}", name_of(&file)), str::to_owned);
-            for side in ["a", "b"] {
-                if let Some(name) = job[side].as_str() {
-                    job[side] = json!(file.parent().unwrap_or(place).join(name));
+            for key in ["a", "b", "path"] {
+                if let Some(name) = job[key].as_str() {
+                    job[key] = json!(file.parent().unwrap_or(place).join(name));
                 }
             }
             (job["id"], job["certify"]) = (json!(id), json!(options.certify));
             jobs.extend(id.contains(&options.only).then_some(job));
         }
     }
-    ensure!(!jobs.is_empty(), "{} holds no such case between two files", place.display());
+    Ok(jobs)
+}
+
+/// Times one cold query for each case.
+pub fn cases(place: &Path, options: &Options, record: &mut Record) -> Result<()> {
+    let jobs = listed(place, options)?;
+    ensure!(!jobs.is_empty() || options.cases.is_none(), "{} holds no such case between two files", place.display());
     let results = measure("cases", &jobs, options, record)?;
     let columns = ["load", "query", "certify", "certify-again", "occt/load", "occt/query", "coal/query", "fcl/query"];
     print_table(&results, &columns, &["distance", "occt/distance"]);
@@ -49,7 +56,8 @@ pub fn cases(place: &Path, options: &Options, record: &mut Record) -> Result<()>
     Ok(())
 }
 
-pub fn sweeps(place: &Path, options: &Options, record: &mut Record) -> Result<()> {
+/// The job of a folder with a.*, b.* and path.csv, or those of a folder of such folders.
+fn in_folders(place: &Path, options: &Options) -> Result<Vec<Value>> {
     let place = std::path::absolute(place)?;
     let mut folders = entries(&place)?;
     folders.insert(0, place.clone());
@@ -65,9 +73,15 @@ pub fn sweeps(place: &Path, options: &Options, record: &mut Record) -> Result<()
         let (id, path, cutoff) = (name_of(folder), folder.join("path.csv"), options.max_distance);
         jobs.push(json!({"id": id, "a": part("a")?, "b": part("b")?, "path": path, "max_distance": cutoff}));
     }
+    Ok(jobs)
+}
+
+/// Times the frames of each sweep.
+pub fn sweeps(place: &Path, options: &Options, record: &mut Record) -> Result<()> {
+    let jobs = if place.is_dir() { in_folders(place, options)? } else { listed(place, options)? };
     let results = measure("sweeps", &jobs, options, record)?;
-    let columns = ["load", "frame", "frame-99%", "frame-worst", "occt/query", "coal/query", "fcl/query"];
-    print_table(&results, &columns, &["distance", "contacts"]);
+    let columns = ["load", "first", "frame", "frame-99%", "frame-worst", "occt/query", "coal/query", "fcl/query"];
+    print_table(&results, &columns, &["worst/mean", "distance", "contacts"]);
     for theirs in ["occt/query", "coal/query", "fcl/query"] {
         print_ratios(&results, "frame", theirs);
     }

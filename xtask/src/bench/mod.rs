@@ -9,6 +9,10 @@ use anyhow::{Result, ensure};
 use record::Record;
 use std::path::PathBuf;
 
+/// What is timed besides the groups when nothing is named.
+const OWN_CASES: &str = "benches/data/fits/cases.jsonl";
+const OWN_SWEEPS: [&str; 2] = ["tests/data/scenes", "benches/data/fits/sweeps.jsonl"];
+
 #[derive(clap::Args)]
 pub struct Options {
     /// The groups of criterion benchmarks to run [default: all, unless --cases or --sweeps is given]
@@ -28,16 +32,17 @@ pub struct Options {
     /// FEELER_PEERS_PYTHON names a Python that has them.
     #[arg(long)]
     peers: bool,
-    /// Time loading and one cold distance for each line of a file of batch cases, or of each .jsonl file in a folder
+    /// Time loading and one cold query for each line of a file of batch cases, or of each .jsonl file in a folder
     #[arg(long, value_name = "PATH")]
     cases: Option<PathBuf>,
     /// Also time each of --cases certified to this width: the first time, and again
     #[arg(long, value_name = "W", requires = "cases", conflicts_with = "peers")]
     certify: Option<f64>,
-    /// Time the frames of a sweep: a folder with a.*, b.* and path.csv, or a folder of such folders
-    #[arg(long, value_name = "FOLDER")]
+    /// Time the frames of a sweep: a folder with a.*, b.* and path.csv, a folder of such folders, or a file of
+    /// batch cases that each have a "path"
+    #[arg(long, value_name = "PATH")]
     sweeps: Option<PathBuf>,
-    /// The cut-off for the contacts of --sweeps; 0 asks for the distance alone
+    /// The cut-off for the contacts of folders of --sweeps; 0 asks for the distance alone
     #[arg(long, value_name = "D", default_value_t = 0.5)]
     max_distance: f64,
     /// Save the results under this name in target/bench, or in this .json file [default: the commit]
@@ -67,12 +72,12 @@ pub fn run(options: &Options) -> Result<()> {
             projection::peers(&mut record)?;
         }
     }
-    if let Some(cases) = &options.cases {
-        files::cases(cases, options, &mut record)?;
+    let own = |name: &'static str| everything.then(|| crate::root().join(name));
+    for cases in options.cases.clone().into_iter().chain(own(OWN_CASES)) {
+        files::cases(&cases, options, &mut record)?;
     }
-    let demo = everything.then(|| crate::root().join("crates/feeler-cli/demo"));
-    if let Some(sweeps) = options.sweeps.as_ref().or(demo.as_ref()) {
-        files::sweeps(sweeps, options, &mut record)?;
+    for sweeps in options.sweeps.clone().into_iter().chain(OWN_SWEEPS.into_iter().filter_map(own)) {
+        files::sweeps(&sweeps, options, &mut record)?;
     }
     ensure!(!record.seconds.is_empty(), "nothing was timed: no name holds {:?}", options.only);
     println!("\nSaved {}", record.save(options.save.as_deref())?.display());
