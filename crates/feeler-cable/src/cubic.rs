@@ -4,6 +4,7 @@ use crate::thresholds::{BLUNT, FLAT_COS, MAX_UNEVEN};
 use feeler_contact::backend::{Span, SpanCurve};
 use feeler_geom::roots::quadratic_roots;
 use feeler_geom::{Aabb, DVec3, Frame, Jet1, Obb};
+use feeler_nurbs::cubic_jet;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Cubic(pub [DVec3; 4]);
@@ -23,11 +24,9 @@ impl Cubic {
 
     #[inline]
     pub fn jet(&self, t: f64) -> Jet1 {
-        let sides = self.sides();
-        let (first, second) = (sides[0].lerp(sides[1], t), sides[1].lerp(sides[2], t));
-        let tangent = first.lerp(second, t);
-        let point = if t == 1.0 { self.0[3] } else { self.0[0] + (sides[0] + first + tangent) * t };
-        Jet1 { point, dt: 3.0 * tangent, dtt: 6.0 * (second - first) }
+        // Neighbouring spans agree to the bit at their joint.
+        let jet = cubic_jet(&self.0, t);
+        Jet1 { point: if t == 1.0 { self.0[3] } else { jet.point }, ..jet }
     }
 
     #[inline(always)]
