@@ -76,7 +76,8 @@ impl Task {
     pub(crate) fn bare(gaps: [f64; 2], tolerance: f64, size: f64) -> Self {
         let flat_slope = (SLOPE_OF_TOLERANCE * tolerance / size).clamp(FLAT_SLOPE, MAX_FLAT_SLOPE);
         let (minima, crossings, samples) = (true, true, LEVEL_SAMPLES);
-        Self { minima, crossings, gaps, tolerance, flat_slope, quasi_slope: 0.0, samples, reach: 1.0 }
+        let (pace, window) = (f64::INFINITY, None);
+        Self { minima, crossings, gaps, tolerance, flat_slope, quasi_slope: 0.0, samples, reach: 1.0, pace, window }
     }
 }
 
