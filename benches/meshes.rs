@@ -167,7 +167,8 @@ fn beside_a_torus(criterion: &mut Criterion) {
     for (name, model) in [("coarse", shape(torus([72, 40], lumpy))), ("scan", shape(scan))] {
         for (work, query) in [("all", Query::within(8.5)), ("one distance", Query::new())] {
             let (mut tracker, mut turns) = (Tracker::new(&plain, &model, query), poses.iter().cycle());
-            let mut next = || turns.next().map(|&pose| tracker.update(Pose::IDENTITY, pose).map_or(0, |it| it.contacts.len()));
+            let mut next =
+                || turns.next().map(|&pose| tracker.update(Pose::IDENTITY, pose).map_or(0, |it| it.contacts.len()));
             println!("{:?} minima", next());
             group.bench_function(format!("torus and {name}, {work}"), |b| b.iter(&mut next));
         }

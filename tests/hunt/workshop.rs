@@ -106,7 +106,9 @@ impl Workshop {
 
         // Circles that touch may have the same middle.
         let vertices = [start, end].map(|t| self.vertex(spline.point(t)));
-        let is_same = |(known, edge): (&[DVec3; 2], &RawEdge)| known[0].distance(middle) < SAME && edge.vertices.contains(&vertices[0]);
+        let is_same = |(known, edge): (&[DVec3; 2], &RawEdge)| {
+            known[0].distance(middle) < SAME && edge.vertices.contains(&vertices[0])
+        };
         let edge = self.middles.iter().zip(&self.raw.edges).position(is_same).unwrap_or_else(|| {
             let id = self.middles.len() as u64 + 1;
             self.raw.edges.push(RawEdge { id, curve: stroke.carrier(), vertices, same_sense: true });

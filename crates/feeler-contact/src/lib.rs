@@ -55,6 +55,3 @@ pub use report::{Gap, Report, State, Work};
 pub use shape::{Shape, ShapeError};
 pub use tracker::Tracker;
 pub use tracker::within::{is_within, touches};
-
-#[doc(hidden)]
-pub use backend as internal;

@@ -8,6 +8,7 @@
 use crate::canonical::{Carrier, Core};
 use crate::geometry::{Geometry, Patch, Span};
 use crate::pair::Foot;
+use crate::thresholds::{LAST_FOOT_STEP, MAX_FOOT_STEPS, TINY};
 use feeler_geom::symmetric::{adjugate, apply, determinant, is_positive_definite, solve};
 use feeler_geom::{DVec2, DVec3, Jet1, Jet2};
 
@@ -71,11 +72,6 @@ pub(crate) enum Field<'a> {
     Span(&'a Span, f64, Option<Jet1>),
     Patch(&'a Patch, DVec2, Option<Jet2>),
 }
-
-/// After a step of this share of the piece, the osculating parabola gives the foot and the normal to rounding.
-const LAST_STEP: f64 = 1e-7;
-/// The start is within a part on which the foot is unique, and each step doubles the digits.
-const MAX_STEPS: usize = 16;
 
 impl<'a> Field<'a> {
     pub fn new(target: &'a Geometry) -> Self {
@@ -170,7 +166,7 @@ pub(crate) fn read_canonical(carrier: &Carrier, point: DVec3) -> Reading {
         }
         Core::Cone(cone) => {
             let local = cone.frame.local_point(point);
-            let rho = local.truncate().length().max(f64::EPSILON * local.z.abs()).max(1e-150);
+            let rho = local.truncate().length().max(f64::EPSILON * local.z.abs()).max(TINY);
             let out = local.truncate().normalize_or(DVec2::X);
             let (gap, normal) = (cone.side * (rho * cone.cos - local.z * cone.sin), cone.normal(out));
             let round = cone.frame.vector(out.perp().extend(0.0));
@@ -193,11 +189,11 @@ fn read_span(
 ) -> Option<Reading> {
     let stiffness = |jet: &Jet1| jet.dt.length_squared() - (point - jet.point).dot(jet.dtt);
     let width = span.range[1] - span.range[0];
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_FOOT_STEPS {
         *evaluations += u32::from(last.is_none());
         let jet = last.get_or_insert_with(|| span.jet(*t));
         let step = Some((point - jet.point).dot(jet.dt) / stiffness(jet).abs()).filter(|step| step.is_finite())?;
-        if step.abs() <= LAST_STEP * width {
+        if step.abs() <= LAST_FOOT_STEP * width {
             let near = jet.carried(step);
             let foot = Foot { point: near.point, parameters: DVec2::new(*t + step, 0.0) };
             return (stiffness(&near) > 0.0).then(|| Reading::tube(point, foot, near.dt, 1.0 / stiffness(&near), 0.0));
@@ -222,7 +218,7 @@ fn read_patch(
     evaluations: &mut u32,
 ) -> Option<Reading> {
     let size = patch.high - patch.low;
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_FOOT_STEPS {
         *evaluations += u32::from(last.is_none());
         let jet = last.get_or_insert_with(|| patch.jet(*uv));
 
@@ -234,7 +230,7 @@ fn read_patch(
             DVec2::new(apart.dot(jet.du), apart.dot(jet.dv)),
         );
         let share = Some(step / size).filter(|share| share.is_finite())?.abs().max_element();
-        if share <= LAST_STEP {
+        if share <= LAST_FOOT_STEP {
             return patch_reading(patch, &jet.carried(step), *uv + step, point);
         }
         (*uv, *last) = (*uv + step / share.max(1.0), None);

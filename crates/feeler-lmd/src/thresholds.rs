@@ -1,4 +1,4 @@
-//! Every threshold of this crate, with its reason. Those of the free-form solvers are in `freeform/thresholds.rs`.
+//! Every threshold of this crate, with its reason. The folders `freeform` and `screw` have their own.
 
 // The cutting of splines into pieces.
 
@@ -209,3 +209,32 @@ pub(crate) const SLOPE_OF_TOLERANCE: f64 = 10.0;
 pub(crate) const MAX_FLAT_SLOPE: f64 = 1e-5;
 /// So many points stand for a closed line of minima.
 pub(crate) const LEVEL_SAMPLES: u32 = 4;
+
+// Enclosures, and the distance field of a piece.
+
+/// A term below this share of a piece's coordinates is rounding.
+pub(crate) const NEGLIGIBLE: f64 = 4.0 * f64::EPSILON;
+/// A side of a patch that is shorter than this share of it is a pole. Files write its control points a little apart.
+pub(crate) const COLLAPSED_PART: f64 = 1e-6;
+/// A part whose weight may stray from that at its middle by more than this share has no useful bounds.
+pub(crate) const MAX_WEIGHT_SPREAD: f64 = 0.9;
+/// Beyond every coordinate that a shape may have, while its square is still finite.
+pub(crate) const UNBOUNDED: f64 = 1e120;
+
+/// A part whose tangents or normals come within this share of vanishing is not taken as a graph.
+pub(crate) const LEAST_GRAPH_SHARE: f64 = 0.2;
+
+/// Feet that the Jacobian leaves in more [doubt](Feet::doubt) than this are not modelled.
+pub(crate) const MAX_DOUBT: f64 = 0.85;
+/// Newton's method doubles the digits, so a guess that needs more steps than this is not converging.
+pub(crate) const MAX_NODE_STEPS: u32 = 7;
+/// The first step is taken on the target's terms up to this order, which is cheaper and as good.
+pub(crate) const FIRST_ORDER: usize = 3;
+
+/// Points that span more than this share of their distance from an axis are too near it for a model.
+pub(crate) const AXIS_CLEARANCE: f64 = 0.45;
+
+/// After a step of this share of the piece, the osculating parabola gives the foot and the normal to rounding.
+pub(crate) const LAST_FOOT_STEP: f64 = 1e-7;
+/// The start is within a part on which the foot is unique, and each step doubles the digits.
+pub(crate) const MAX_FOOT_STEPS: usize = 16;

@@ -1,18 +1,11 @@
 //! The normals and curvatures of faces, and the stars inside faces and edges.
 
 use crate::skin::Skin;
+use crate::thresholds::{AT_REST, CRACK, FOLDED, MAY_BE_TANGENT, OFF_SINGULAR, REGULAR, WITHIN_EDGE};
 use feeler_contact::backend::{Fan, Ray, Star};
 use feeler_geom::{Canonical, DMat3, DVec2, DVec3, Form, Jet1, Jet2};
 use feeler_topology::model::{EdgeUse, Face, Model};
 use feeler_topology::{Curve, Surface};
-
-/// A face is only asked for its curvature if it is within the widest angle of a query from being tangent.
-const MAY_BE_TANGENT: f64 = 0.69;
-
-/// Faces whose normals are within this angle of opposite, beyond the edge's slack, fold back on each other.
-const FOLDED: f64 = 1e-6;
-/// They leave a crack if the sum of their curvatures is above this, in units of the solid's size.
-const CRACK: f64 = 1e-3;
 
 #[inline]
 fn outer(a: DVec3, b: DVec3) -> DMat3 {
@@ -80,11 +73,11 @@ pub(crate) fn face_shape(
             let mut jet = spline.jet(uv);
             let (cross, lengths) = (jet.du.cross(jet.dv), DVec2::new(jet.du.length(), jet.dv.length()));
             let reach = lengths * (high - low);
-            let regular =
-                reach.min_element() > 1e-5 * reach.max_element() && cross.length() > 1e-5 * lengths.element_product();
+            let regular = reach.min_element() > REGULAR * reach.max_element()
+                && cross.length() > REGULAR * lengths.element_product();
             let normal = if regular { cross.normalize() * side } else { face.normal(uv) };
             if !regular {
-                jet = spline.jet(uv.lerp(0.5 * (low + high), 1e-4));
+                jet = spline.jet(uv.lerp(0.5 * (low + high), OFF_SINGULAR));
             }
             (normal, if wanted(normal) { shape_operator(&jet, normal) } else { DMat3::ZERO })
         }
@@ -115,11 +108,11 @@ pub(crate) fn edge_direction(model: &Model, edge: usize, point: DVec3, t: f64) -
             // Just inside, so that the end of the range takes the span before it.
             let width = edge.range[1] - edge.range[0];
             let inside = |share: f64| t.max(edge.range[0] + share * width).min(edge.range[1] - share * width);
-            let jet = edge.curve.jet(inside(1e-13));
-            tangent_and_second(&if jet.dt.length() > 1e-7 * width * jet.dtt.length() {
+            let jet = edge.curve.jet(inside(WITHIN_EDGE[0]));
+            tangent_and_second(&if jet.dt.length() > AT_REST * width * jet.dtt.length() {
                 jet
             } else {
-                edge.curve.jet(inside(1e-6))
+                edge.curve.jet(inside(WITHIN_EDGE[1]))
             })
         }
     }

@@ -3,15 +3,13 @@
 use crate::body::SolidBody;
 use crate::part::Owner;
 use crate::skin::Skin;
+use crate::thresholds::BLUNT_JOINT;
 use feeler_contact::backend::{Piece, Star, ThreadRole, Threaded};
 use feeler_geom::DVec3;
 use feeler_lmd::pieces::Geometry;
 use feeler_lmd::screw::{Member, Screw, ThreadBuilder};
 use std::ops::Range;
 use std::sync::OnceLock;
-
-/// The normals of a joint are bounded by those of its faces while they are within this angle of their middle.
-const BLUNT_JOINT: f64 = 1.2;
 
 /// The screws of a solid, each with its thread either way round. A thread is made when it is first asked for, since it
 /// takes a fifth as long as the rest of the shape, and serves only against another thread.

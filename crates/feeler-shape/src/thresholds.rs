@@ -117,3 +117,23 @@ pub(crate) const TWO_RADII: f64 = 1e-3;
 pub(crate) const CONCENTRIC: f64 = 1e-4;
 /// Tolerances are measured at samples, so an edge is looked for this many times as far from its face.
 pub(crate) const REACH_FACTOR: f64 = 2.0;
+
+// Stars, and the joints of threads.
+
+/// A face is only asked for its curvature if it is within the widest angle of a query from being tangent.
+pub(crate) const MAY_BE_TANGENT: f64 = 0.69;
+/// Faces whose normals are within this angle of opposite, beyond the edge's slack, fold back on each other.
+pub(crate) const FOLDED: f64 = 1e-6;
+/// They leave a crack if the sum of their curvatures is above this, in units of the solid's size.
+pub(crate) const CRACK: f64 = 1e-3;
+/// A point of a patch is regular if the ratio of its tangents' reaches, and the sine between them, are above this.
+pub(crate) const REGULAR: f64 = 1e-5;
+/// At any other, the curvature is read this share of the way to the middle of the patch.
+pub(crate) const OFF_SINGULAR: f64 = 1e-4;
+/// An edge is read the first of these shares within its range, and the second where it has come to rest there.
+pub(crate) const WITHIN_EDGE: [f64; 2] = [1e-13, 1e-6];
+/// It is at rest if its speed is below this share of what its acceleration gives over the range.
+pub(crate) const AT_REST: f64 = 1e-7;
+
+/// The normals of a joint are bounded by those of its faces while they are within this angle of their middle.
+pub(crate) const BLUNT_JOINT: f64 = 1.2;

@@ -7,10 +7,8 @@
 
 use super::number::{Ball, Number, Vector};
 use super::part::Jet;
+use crate::thresholds::LEAST_GRAPH_SHARE;
 use feeler_geom::{DMat2, DVec2};
-
-/// A part whose tangents or normals come within this share of vanishing is not taken as a graph.
-const LEAST_SHARE: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Graph {
@@ -46,7 +44,7 @@ impl Graph {
         let ([du, dv], [duu, duv, dvv]) = (jet.first, jet.second);
         let direction = if surface { du.cross(dv) } else { du };
         let main = if surface { direction.z } else { direction.x };
-        let regular = main.mid > 0.0 && main.least() > LEAST_SHARE * main.mid;
+        let regular = main.mid > 0.0 && main.least() > LEAST_GRAPH_SHARE * main.mid;
         if !regular {
             return None;
         }

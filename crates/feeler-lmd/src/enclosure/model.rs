@@ -10,6 +10,7 @@ use super::number::{Ball, Number, Values, Vector};
 use super::part::{Jet, Part, Rows, Tangents};
 use super::polynomial::{Range, derivatives};
 use super::slopes::{Closed, Guessed};
+use crate::thresholds::{FIRST_ORDER, MAX_DOUBT, MAX_NODE_STEPS};
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use feeler_geom::{DMat2, DVec2, Frame};
 use smallvec::SmallVec;
@@ -26,13 +27,6 @@ pub(crate) const FOOT: usize = 3;
 pub(crate) const SPARE: usize = 5;
 /// The lane of a parameter of the probe that has been solved for.
 pub(crate) const SOLVED: usize = 7;
-
-/// Feet that the Jacobian leaves in more [doubt](Feet::doubt) than this are not modelled.
-const MAX_DOUBT: f64 = 0.85;
-/// Newton's method doubles the digits, so a guess that needs more steps than this is not converging.
-const MAX_STEPS: u32 = 7;
-/// The first step is taken on the target's terms up to this order, which is cheaper and as good.
-const FIRST_ORDER: usize = 3;
 
 /// How far each lane's polynomial may be from the truth, at a point of the probe that has its foot on the target's part.
 #[derive(Clone, Copy, Debug)]
@@ -314,7 +308,7 @@ impl Model {
                     self.evaluations += steps;
                     break;
                 }
-                if steps == MAX_STEPS {
+                if steps == MAX_NODE_STEPS {
                     return false;
                 }
                 (foot, used) = ([foot[0] + step[0], foot[1] + step[1]], orders);

@@ -4,23 +4,13 @@ use super::graph::Graph;
 use super::number::{Ball, Number, Values, Vector};
 use super::polynomial::{Rectangle, derivatives, local_in, majorants, narrow};
 use crate::geometry::{Geometry, SpanCurve};
+use crate::thresholds::{COLLAPSED_PART, MAX_WEIGHT_SPREAD, NEGLIGIBLE, UNBOUNDED};
 use fearless_simd::{f64x8, prelude::*};
 use feeler_geom::{Circle, DVec2, DVec3, DVec4, Frame};
 use smallvec::SmallVec;
 
 /// A homogeneous coefficient: `(w x, w y, w z, w)`.
 pub(crate) type Term = Values<4>;
-
-/// A term below this share of a piece's coordinates is rounding.
-const NEGLIGIBLE: f64 = 4.0 * f64::EPSILON;
-
-/// A side of a patch that is shorter than this share of it is a pole. Files write its control points a little apart.
-const COLLAPSED: f64 = 1e-6;
-
-/// A part whose weight may stray from that at its middle by more than this share has no useful bounds.
-const MAX_WEIGHT_SPREAD: f64 = 0.9;
-/// Beyond every coordinate that a shape may have, while its square is still finite.
-const UNBOUNDED: f64 = 1e120;
 
 /// A point with its derivatives. The second ones are by uu, uv and vv.
 #[derive(Clone, Copy, Debug, Default)]
@@ -389,7 +379,8 @@ impl Expansion {
 
         let is_point = |first: usize, stride: usize, count: usize| {
             let point = |k: usize| points[first + k * stride].truncate() / points[first + k * stride].w;
-            columns > 1 && (1..count).all(|k| point(k).distance(point(0)) <= COLLAPSED * summary.speeds().max_element())
+            columns > 1
+                && (1..count).all(|k| point(k).distance(point(0)) <= COLLAPSED_PART * summary.speeds().max_element())
         };
         let rows = points.len() / columns;
         let poles = [

@@ -6,6 +6,7 @@
 use super::number::{Ball, Number, Vector};
 use super::part::{Jet, Tangents};
 use crate::canonical::{Carrier, Core};
+use crate::thresholds::AXIS_CLEARANCE;
 use feeler_geom::{DVec3, Frame};
 
 /// A canonical target in a frame at its core, with z along its axis or normal, and x towards the probe.
@@ -24,9 +25,6 @@ pub(crate) enum Form {
     Circle { radius: f64 },
     Cone { sin: f64, cos: f64 },
 }
-
-/// Points that span more than this share of their distance from an axis are too near it for a model.
-const AXIS_CLEARANCE: f64 = 0.45;
 
 impl Closed {
     /// The target as seen from a point, and its frame.

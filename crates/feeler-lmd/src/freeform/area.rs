@@ -3,15 +3,12 @@
 use super::floor::Pivot;
 use super::line::{Line, Scan, Stretch, strip};
 use super::stage::Stage;
-use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE};
+use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE, OWN_AXIS};
 use super::{Open, far_of};
 use crate::enclosure::model::{Lanes, SOLVED, Terms};
 use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, majorants, place_in};
 use feeler_bvh::Slack;
 use feeler_geom::DVec2;
-
-/// A slope that is solved along its own axis also tells valleys from ridges, so it is preferred by this factor.
-const OWN_AXIS: f64 = 0.5;
 
 impl Stage<'_, '_, '_> {
     fn area(&mut self, part: Rectangle, halvings: u32) {

@@ -4,14 +4,12 @@
 //! four parameters, give or take the bows of both parts and the sweep of the target's normals. That confines each
 //! parameter to an interval. Over a wide gap the Jacobian does so better, since it knows how the normals fan out.
 
+use super::thresholds::WIDE_SWEEP;
 use crate::enclosure::graph::{Feet, Graph};
 use crate::enclosure::number::Ball;
 use crate::enclosure::part::{Part, Tangents};
 use crate::enclosure::polynomial::Rectangle;
 use feeler_geom::{DVec2, DVec3, DVec4};
-
-/// A gap is wide where the normals sweep more than this share beyond the target.
-const WIDE_SWEEP: f64 = 0.3;
 
 pub(super) enum Clipped {
     /// No point of the probe has a foot on the target, until it has shifted by this much.

@@ -8,18 +8,11 @@ use super::floor::{Floor, Pivot};
 use super::line::strip;
 use super::settle::Crossing;
 use super::stage::{CONFINED, Margins, Stage};
-use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE};
+use super::thresholds::{DROWNED, MAX_HALVINGS, MAX_RETRIES, MAX_TRACE_HALVINGS, MONOTONE, SHARP_CONTOUR};
 use crate::enclosure::model::{Lanes, SOLVED, SPARE, Terms, VALUE};
 use crate::enclosure::number::Ball;
 use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, lowest, majorants, narrow, place_in, value};
 use feeler_geom::DVec2;
-
-/// A piece of contour that is on the target for less than this many halvings of its part is left to its neighbours.
-const MAX_TRACE_HALVINGS: u32 = 8;
-/// Where a point of a contour turns out to be just beyond a piece, others are tried for this many halvings.
-const MAX_RETRIES: u32 = 2;
-/// A contour counts as found where the model's error is below this share of the tolerance, or of the resolution.
-const SHARP: f64 = 0.05;
 
 impl Stage<'_, '_, '_> {
     pub(super) fn contours(&mut self, part: Rectangle, halvings: u32) {
@@ -62,7 +55,8 @@ impl Stage<'_, '_, '_> {
     }
 
     fn is_sharp(&self) -> bool {
-        self.margins.error[VALUE] <= SHARP * self.resolution.max(self.search.pair.task.tolerance * self.model.steepness)
+        self.margins.error[VALUE]
+            <= SHARP_CONTOUR * self.resolution.max(self.search.pair.task.tolerance * self.model.steepness)
     }
 
     /// The gap is as near to the contour's all over the part as the model can tell.

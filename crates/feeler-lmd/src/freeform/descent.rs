@@ -3,18 +3,16 @@
 //! It settles a cell that is as good as a point, and in which the target's field is still not smooth: at a pole, a cusp,
 //! or the axis of a cone or torus.
 
+use super::thresholds::{
+    ALIGNED, DAMPING_FACTORS, DAMPINGS, DISTANCE_ROUND_OFF, LAST_DAMPED_STEP, LEANING, MAX_DAMPED_STEPS, MAX_DAMPING,
+    SQUARE,
+};
 use super::{Cell, ProbeSearch};
 use crate::geometry::Geometry;
 use crate::pair::{Foot, common_normal};
 use crate::task::Meeting;
 use feeler_bvh::Slack;
 use feeler_geom::{DVec2, DVec3, Jet2};
-
-const MAX_STEPS: usize = 60;
-/// Under this much damping a step is a small share of the gradient's. If that leads no lower, only rounding is left.
-const MAX_DAMPING: f64 = 1e3;
-/// The sine below which the line between the points counts as normal to a tangent.
-const ALIGNED: f64 = 1e-7;
 
 /// Solves a symmetric system by Cholesky's method, unless it is not positive definite.
 fn solve_definite(mut matrix: [[f64; 4]; 4], mut right: [f64; 4]) -> Option<[f64; 4]> {
@@ -39,16 +37,20 @@ pub(super) fn descend(search: &mut ProbeSearch<'_, '_>, cell: &Cell) {
     if !matches!(target, Geometry::Span(_) | Geometry::Patch(_)) {
         return on_canonical(search, 0.5 * (cell.probe[0] + cell.probe[1]));
     }
+
+    // The unknowns are the parameters of both pieces, and start in the middle of the cell.
     let [low, high] = [0, 1].map(|end| [cell.probe[end].x, cell.probe[end].y, cell.target[end].x, cell.target[end].y]);
     let jets = |x: [f64; 4]| [probe.jet(DVec2::new(x[0], x[1])).placed(place), target.jet(DVec2::new(x[2], x[3]))];
     let mut x = [0, 1, 2, 3].map(|i| 0.5 * (low[i] + high[i]));
-    let (mut at, mut damping) = (jets(x), 1e-6);
+    let (mut at, mut damping) = (jets(x), DAMPINGS[0]);
     let scales = [at[0].du, at[0].dv, at[1].du, at[1].dv].map(DVec3::length_squared);
-    for _ in 0..MAX_STEPS {
+    for _ in 0..MAX_DAMPED_STEPS {
         if damping > MAX_DAMPING {
             break;
         }
         search.evaluations += 2;
+
+        // The gradient and the Hessian of half the squared distance.
         let ([a, b], apart) = (at, at[0].point - at[1].point);
         let tangents = [a.du, a.dv, -b.du, -b.dv];
         let mut gradient = tangents.map(|tangent| tangent.dot(apart));
@@ -65,6 +67,8 @@ pub(super) fn descend(search: &mut ProbeSearch<'_, '_>, cell: &Cell) {
         ] {
             hessian[i][j] += second.dot(apart);
         }
+
+        // A parameter that presses on a side of the cell is held there.
         for i in 0..4 {
             hessian[i][i] += damping * scales[i];
             if (x[i] <= low[i] && gradient[i] >= 0.0) || (x[i] >= high[i] && gradient[i] <= 0.0) {
@@ -72,24 +76,30 @@ pub(super) fn descend(search: &mut ProbeSearch<'_, '_>, cell: &Cell) {
                 (hessian[i][i], gradient[i]) = (1.0, 0.0);
             }
         }
+
+        // A step is taken if it leads lower, and else tried again with more damping.
         let next = solve_definite(hessian, gradient)
             .map(|step| [0, 1, 2, 3].map(|i| (x[i] - step[i]).max(low[i]).min(high[i])));
-        let lower =
-            |next: &([f64; 4], [Jet2; 2])| next.1[0].point.distance(next.1[1].point) <= apart.length() * (1.0 + 1e-14);
+        let lower = |next: &([f64; 4], [Jet2; 2])| {
+            next.1[0].point.distance(next.1[1].point) <= apart.length() * (1.0 + DISTANCE_ROUND_OFF)
+        };
         let Some((next, there)) = next.map(|next| (next, jets(next))).filter(lower) else {
-            damping = 10.0 * damping.max(1e-5);
+            damping = (DAMPING_FACTORS[0] * damping).max(DAMPINGS[1]);
             continue;
         };
-        let settled = (0..4).all(|i| (next[i] - x[i]).abs() <= 1e-10 * (high[i] - low[i]));
-        (x, at, damping) = (next, there, 0.05 * damping);
+        let settled = (0..4).all(|i| (next[i] - x[i]).abs() <= LAST_DAMPED_STEP * (high[i] - low[i]));
+        (x, at, damping) = (next, there, DAMPING_FACTORS[1] * damping);
         if settled {
             break;
         }
     }
+
+    // Points that meet on a patch are a touch.
     let feet = [0, 1].map(|k| Foot { point: at[k].point, parameters: DVec2::new(x[2 * k], x[2 * k + 1]) });
     let (apart, tolerance) = (feet[0].point - feet[1].point, search.pair.task.tolerance);
-    let across =
-        |tangent: &DVec3| tangent.dot(apart).abs() <= tangent.length() * (ALIGNED * apart.length() + 1e-3 * tolerance);
+    let across = |tangent: &DVec3| {
+        tangent.dot(apart).abs() <= tangent.length() * (ALIGNED * apart.length() + LEANING * tolerance)
+    };
     let mut normal = common_normal(feet[1].point, feet[0].point, [at[0].du, at[1].du], tolerance);
     if let Geometry::Patch(patch) = target {
         normal = patch.surface.normal(feet[1].parameters).unwrap_or_default() * patch.side;
@@ -107,11 +117,13 @@ pub(super) fn descend(search: &mut ProbeSearch<'_, '_>, cell: &Cell) {
             search.pair.meeting(feet[0], feet[1], found);
         }
     }
+
+    // The pair has a common normal if the line is square to every tangent. Otherwise it only bounds the distance.
     let facing = match probe {
         Geometry::Patch(patch) => at[0].du.cross(at[0].dv).dot(normal) * patch.side < 0.0,
         _ => true,
     };
-    let square = |tangent: &DVec3| tangent.dot(normal).abs() <= 1e3 * ALIGNED * tangent.length();
+    let square = |tangent: &DVec3| tangent.dot(normal).abs() <= SQUARE * tangent.length();
     let critical =
         facing && [at[0].du, at[0].dv, at[1].du, at[1].dv].iter().all(|tangent| across(tangent) && square(tangent));
     if cell.open.minima {

@@ -6,17 +6,12 @@
 //! their slope across the strip.
 
 use super::stage::Margins;
-use super::thresholds::MONOTONE;
+use super::thresholds::{FLOOR_STEPS, MAX_FLOOR_EXTENT, MONOTONE};
 use crate::enclosure::model::{Lanes, SOLVED};
 use crate::enclosure::nodes::{FOUR, MAX_ORDER};
 use crate::enclosure::polynomial::{Range, majorants};
 use fearless_simd::{Level, dispatch};
 use feeler_geom::DVec2;
-
-/// A floor is followed this far from the middle of its part, in half widths.
-const MAX_FLOOR_EXTENT: f64 = 3.0;
-/// From a linear guess, in a polynomial that is monotone, these leave less than the cubic does.
-const NEWTON_STEPS: usize = 3;
 
 /// A lane, and the axis along which it is solved.
 #[derive(Clone, Copy, Debug)]
@@ -99,7 +94,7 @@ impl Pivot {
         }
 
         let mut zeros = [0, 1, 2, 3].map(|node| -across[0][node] / across[1][node]);
-        for _ in 0..NEWTON_STEPS {
+        for _ in 0..FLOOR_STEPS {
             let (mut values, mut rates) = ([0.0; 4], [0.0; 4]);
             for sums in across[..orders[0]].iter().rev() {
                 for node in 0..4 {

@@ -5,7 +5,7 @@
 //! drowns it.
 
 use super::stage::{Margins, Stage};
-use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE};
+use super::thresholds::{DROWNED, LAST_STEP, MAX_HALVINGS, MONOTONE};
 use super::{Open, far_of};
 use crate::crossing::Walk;
 use crate::enclosure::model::Lanes;
@@ -15,9 +15,6 @@ use feeler_bvh::Slack;
 use feeler_geom::DVec2;
 use feeler_geom::roots::bracketed_newton;
 use smallvec::SmallVec;
-
-/// Newton doubles the digits, so a last step of this share of an interval leaves only rounding.
-const LAST_STEP: f64 = 1e-8;
 
 pub(super) struct Line {
     pub terms: [Lanes; MAX_ORDER],

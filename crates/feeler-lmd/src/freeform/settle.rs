@@ -1,6 +1,8 @@
 //! Finishes on the real geometry what a model has isolated, and hands it on.
 
-use super::thresholds::{CONTOUR_DEPTH, RESOLUTION};
+use super::thresholds::{
+    ALONG_NORMAL, CONTOUR_DEPTH, LEVEL_BEND, MAX_SETTLING_STEPS, RESOLUTION, SETTLED, SETTLED_CONTOUR, STANDING_STILL,
+};
 use super::{Open, ProbeSearch};
 use crate::field::Reading;
 use crate::geometry::Geometry;
@@ -8,22 +10,6 @@ use crate::pair::{Foot, common_normal};
 use crate::task::Meeting;
 use feeler_geom::symmetric::{eigenvalues, least_direction};
 use feeler_geom::{DVec2, DVec3, Jet2};
-
-/// The start is right to several digits, and each step doubles them.
-const MAX_STEPS: usize = 8;
-/// A step below this share of the piece is not worth its evaluation.
-const SETTLED: f64 = 1e-11;
-/// A curvature counts as none if it changes the slope over the piece's radius by no more than this many level slopes.
-const LEVEL_BEND: f64 = 8.0;
-/// The line between the points is along a normal if the sine between them is below this. Only beside a pole, where the
-/// parameters stand still, can a point be critical in them otherwise.
-const ALIGNED: f64 = 1e-4;
-
-/// As a share of a curve's usual speed.
-const STANDING_STILL: f64 = 1e-4;
-
-/// A point of a contour is found once it moves by less than this share of the tolerance.
-const SETTLED_CONTOUR: f64 = 0.05;
 
 /// What has become of a point of a contour.
 pub(super) enum Crossing {
@@ -143,7 +129,7 @@ impl ProbeSearch<'_, '_> {
     /// Newton's method within the probe's piece. There is no answer if the start is as good.
     fn polish(&mut self, first: &Local) -> Option<Local> {
         let ([low, high], mut last) = (self.pair.probe.range(), None::<Local>);
-        for _ in 0..MAX_STEPS {
+        for _ in 0..MAX_SETTLING_STEPS {
             let from = last.as_ref().unwrap_or(first);
             let next = (from.uv + from.step()).max(low).min(high);
             // At a cusp, a step that is nothing in space still matters to the slope.
@@ -175,9 +161,9 @@ impl ProbeSearch<'_, '_> {
         let (outward, apart) = (jet.du.cross(jet.dv).normalize_or_zero() * patch.side, jet.point - foot.point);
         let (facing, square) = match self.pair.target.dimension() {
             2 => (reading.normal.dot(outward) < 0.0, true),
-            _ => (true, reading.tangent().dot(outward).abs() <= ALIGNED * reading.tangent().length()),
+            _ => (true, reading.tangent().dot(outward).abs() <= ALONG_NORMAL * reading.tangent().length()),
         };
-        let aligned = square && apart.cross(outward).length() <= ALIGNED * apart.length() + tolerance;
+        let aligned = square && apart.cross(outward).length() <= ALONG_NORMAL * apart.length() + tolerance;
         if aligned && facing {
             self.pair.critical(on_probe, foot, -outward, sample);
         }
@@ -194,7 +180,7 @@ impl ProbeSearch<'_, '_> {
 
         // All pieces aim at the same contour, so that a point which is beyond one of them is on the next.
         let ([low, high], mut uv) = (probe.range(), start);
-        for _ in 0..MAX_STEPS {
+        for _ in 0..MAX_SETTLING_STEPS {
             let Some(at) = self.local(uv) else { break };
             if self.meet(&at, through, behind) {
                 return Crossing::Met;

@@ -1,7 +1,7 @@
 //! A modelled cell, and what the searches along a line and over an area of it share.
 
 use super::cell::within;
-use super::thresholds::{CONTOUR_DEPTH, FOOT_ACCURACIES, REFINEMENT, RESOLUTION};
+use super::thresholds::{CONTOUR_DEPTH, FOOT_ACCURACIES, REFINEMENT, RESOLUTION, SHIFT_SHARE, TURN_SHARE};
 use super::{Cell, Open, ProbeSearch, descent, far_of};
 use crate::enclosure::model::{FOOT, Lanes, Model, SOLVED, Terms, VALUE};
 use crate::enclosure::part::Role;
@@ -9,9 +9,6 @@ use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, lowest, narrow, pla
 use feeler_bvh::Slack;
 use feeler_geom::DVec2;
 
-/// The shares of a margin that are spent on a shift and on a turn. The rest covers their product.
-const SHIFT_SHARE: f64 = 0.7;
-const TURN_SHARE: f64 = 0.25;
 /// The lanes of the parameters that must lie between -1 and 1.
 pub(super) const CONFINED: [usize; 3] = [FOOT, FOOT + 1, SOLVED];
 

@@ -69,3 +69,69 @@ pub(super) const SLACK_HALVINGS: u32 = 4;
 /// A whole cell is modelled again if the errors of its slopes are above this share of them. The new model aims at the second.
 pub(super) const BLUNT: f64 = 0.15;
 pub(super) const SHARPENED: f64 = 0.01;
+
+// Clipping, and the slack of a cell.
+
+/// A gap is wide where the normals sweep more than this share beyond the target.
+pub(super) const WIDE_SWEEP: f64 = 0.3;
+
+/// The shares of a margin that are spent on a shift and on a turn. The rest covers their product.
+pub(super) const SHIFT_SHARE: f64 = 0.7;
+pub(super) const TURN_SHARE: f64 = 0.25;
+
+// Zeros on the polynomials.
+
+/// Newton doubles the digits, so a last step of this share of an interval leaves only rounding.
+pub(super) const LAST_STEP: f64 = 1e-8;
+
+/// A slope that is solved along its own axis also tells valleys from ridges, so it is preferred by this factor.
+pub(super) const OWN_AXIS: f64 = 0.5;
+
+/// A floor is followed this far from the middle of its part, in half widths.
+pub(super) const MAX_FLOOR_EXTENT: f64 = 3.0;
+/// From a linear guess, in a polynomial that is monotone, these leave less than the cubic does.
+pub(super) const FLOOR_STEPS: usize = 3;
+
+/// A piece of contour that is on the target for less than this many halvings of its part is left to its neighbours.
+pub(super) const MAX_TRACE_HALVINGS: u32 = 8;
+/// Where a point of a contour turns out to be just beyond a piece, others are tried for this many halvings.
+pub(super) const MAX_RETRIES: u32 = 2;
+/// A contour counts as found where the model's error is below this share of the tolerance, or of the resolution.
+pub(super) const SHARP_CONTOUR: f64 = 0.05;
+
+// Newton's method on the real geometry.
+
+/// The start is right to several digits, and each step doubles them.
+pub(super) const MAX_SETTLING_STEPS: usize = 8;
+/// A step below this share of the piece is not worth its evaluation.
+pub(super) const SETTLED: f64 = 1e-11;
+/// A curvature counts as none if it changes the slope over the piece's radius by no more than this many level slopes.
+pub(super) const LEVEL_BEND: f64 = 8.0;
+/// The line between the points is along a normal if the sine between them is below this. Only beside a pole, where the
+/// parameters stand still, can a point be critical in them otherwise.
+pub(super) const ALONG_NORMAL: f64 = 1e-4;
+/// A curve stands still below this share of its usual speed.
+pub(super) const STANDING_STILL: f64 = 1e-4;
+/// A point of a contour is found once it moves by less than this share of the tolerance.
+pub(super) const SETTLED_CONTOUR: f64 = 0.05;
+
+// The damped descent beside a pole or a cusp.
+
+/// Damped steps converge only linearly, so many are allowed.
+pub(super) const MAX_DAMPED_STEPS: usize = 60;
+/// The damping starts at the first of these shares of each tangent's square. A step that fails raises it to the second at least.
+pub(super) const DAMPINGS: [f64; 2] = [1e-6, 1e-4];
+/// A step that fails multiplies the damping by the first, and one that leads lower by the second.
+pub(super) const DAMPING_FACTORS: [f64; 2] = [10.0, 0.05];
+/// Under this much damping a step is a small share of the gradient's. If that leads no lower, only rounding is left.
+pub(super) const MAX_DAMPING: f64 = 1e3;
+/// A distance that grows by less than this share has only been rounded.
+pub(super) const DISTANCE_ROUND_OFF: f64 = 1e-14;
+/// A step below this share of the cell ends the descent.
+pub(super) const LAST_DAMPED_STEP: f64 = 1e-10;
+/// The sine below which the line between the points counts as normal to a tangent.
+pub(super) const ALIGNED: f64 = 1e-7;
+/// Between points that all but meet, the line may lean along a tangent by this share of the tolerance.
+pub(super) const LEANING: f64 = 1e-3;
+/// The sine below which the target's normal counts as normal to a tangent. It is known less well than the line.
+pub(super) const SQUARE: f64 = 1e-4;

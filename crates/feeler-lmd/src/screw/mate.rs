@@ -1,14 +1,13 @@
 //! Two threads in one pose: how each stands in the coordinates of the other, and which of their tracks come near.
 
-use super::thresholds::{ARC_OVER_CHORD, FOOT_TOLERANCES, LEVEL_SLOPES, MAX_OFFSET, MAX_TILT, MAX_WINDOW, SECANT_SQ};
+use super::thresholds::{
+    ARC_OVER_CHORD, CARRIED_ON, FOOT_TOLERANCES, LEVEL_SLOPES, MAX_OFFSET, MAX_TILT, MAX_WINDOW, SECANT_SQ,
+};
 use super::track::{ACROSS, ALONG, Kind, LEAD, SLICES, Thread, Track, width};
 use crate::enclosure::number::Ball;
 use feeler_bvh::Mask;
 use feeler_geom::{DMat3, DVec2, DVec3, Frame};
 use std::f64::consts::{PI, TAU};
-
-/// A sleeve carries on under its concave borders for as far as the depth, so it reaches this many times as far.
-const CARRIED_ON: f64 = 2.0;
 
 /// What is looked for between two threads.
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,10 @@
 //! their derivatives are modelled as polynomials with proved errors, and each slice is a part of those.
 
 use super::motion::Screw;
-use super::thresholds::{MAX_HALVINGS, MAX_LEAD, MAX_SLOPE, MAX_TURN, MODELLED_TURN, SHARP_DRIFT};
+use super::thresholds::{
+    ARCTANGENT_TERMS, INVERSION_STEPS, MAX_HALF_TANGENT, MAX_HALVINGS, MAX_LEAD, MAX_SLOPE, MAX_TURN, MODELLED_TURN,
+    SHARP_DRIFT, STEADY,
+};
 use super::track::{ACROSS, ALONG, DRIFT, FINEST, Fields, LEAD, Profile, Ruler, SLOPE, width};
 use crate::enclosure::model::{Formula, Model, Terms};
 use crate::enclosure::number::{Ball, Number, Vector};
@@ -17,13 +20,6 @@ use std::f64::consts::TAU;
 /// The lanes of the model after those of the [`Fields`]: the angle, and on a face the drift along the profile.
 const ANGLE: usize = 6;
 const SIDEWAYS: usize = 7;
-
-/// With so many terms, the series of the arctangent is right to rounding up to [`MAX_HALF_TANGENT`].
-const ARCTANGENT_TERMS: u32 = 9;
-const MAX_HALF_TANGENT: f64 = 0.12;
-/// The angle must grow at no less than this share of its mean rate. Newton's method then inverts it in so many steps.
-const STEADY: f64 = 0.5;
-const INVERSION_STEPS: usize = 3;
 
 /// The turn of `angle` that is nearest to `near`.
 pub(super) fn nearest_turn(angle: f64, near: f64) -> f64 {

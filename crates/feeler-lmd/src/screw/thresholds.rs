@@ -66,3 +66,13 @@ pub(super) const FOOT_TOLERANCES: f64 = 4.0;
 pub(super) const COVERED_COS: f64 = 0.82;
 /// In the profile, their normals must be within this cosine of its own.
 pub(super) const COVERED_NORMAL: f64 = 0.95;
+
+/// With so many terms, the series of the arctangent is right to rounding up to [`MAX_HALF_TANGENT`].
+pub(super) const ARCTANGENT_TERMS: u32 = 9;
+pub(super) const MAX_HALF_TANGENT: f64 = 0.12;
+/// The angle must grow at no less than this share of its mean rate. Newton's method then inverts it in so many steps.
+pub(super) const STEADY: f64 = 0.5;
+pub(super) const INVERSION_STEPS: usize = 3;
+
+/// A sleeve carries on under its concave borders for as far as the depth, so it reaches this many times as far.
+pub(super) const CARRIED_ON: f64 = 2.0;
