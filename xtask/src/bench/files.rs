@@ -42,7 +42,10 @@ fn listed(place: &Path, options: &Options) -> Result<Vec<Value>> {
 /// Times one cold query for each case.
 pub fn cases(place: &Path, options: &Options, record: &mut Record) -> Result<()> {
     let jobs = listed(place, options)?;
-    ensure!(!jobs.is_empty() || options.cases.is_none(), "{} holds no such case between two files", place.display());
+    if jobs.is_empty() {
+        ensure!(options.cases.is_none(), "{} holds no such case between two files", place.display());
+        return Ok(());
+    }
     let results = measure("cases", &jobs, options, record)?;
     let columns = ["load", "query", "certify", "certify-again", "occt/load", "occt/query", "coal/query", "fcl/query"];
     print_table(&results, &columns, &["distance", "occt/distance"]);
@@ -79,6 +82,9 @@ fn in_folders(place: &Path, options: &Options) -> Result<Vec<Value>> {
 /// Times the frames of each sweep.
 pub fn sweeps(place: &Path, options: &Options, record: &mut Record) -> Result<()> {
     let jobs = if place.is_dir() { in_folders(place, options)? } else { listed(place, options)? };
+    if jobs.is_empty() {
+        return Ok(());
+    }
     let results = measure("sweeps", &jobs, options, record)?;
     let columns = ["load", "first", "frame", "frame-99%", "frame-worst", "occt/query", "coal/query", "fcl/query"];
     print_table(&results, &columns, &["worst/mean", "distance", "contacts"]);

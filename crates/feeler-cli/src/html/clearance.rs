@@ -2,9 +2,9 @@
 
 use super::frames::{Frame, Item};
 use super::geometry::Source;
+use super::listed::Listed;
 use super::page::Page;
 use crate::outcome::{Mechanism, MotionKind, Outcome, Row, accepted_size};
-use crate::output::json::Json;
 use crate::output::text;
 use feeler::{Gap, Pose, Query, Standing, State, Tracker};
 use rayon::prelude::*;
@@ -18,14 +18,6 @@ const MAX_FOLLOWED_GAPS: usize = 10_000;
 const FOLLOWING_BUDGET: u64 = 2_000_000;
 /// A page lists at most so many findings, which take about 10 MB.
 const MAX_FINDINGS: usize = 20_000;
-
-/// One pair at its worst.
-pub struct Listed<'a> {
-    outcome: &'a Outcome<'a>,
-    row: &'a Row<'a>,
-    pub item: Item,
-    frame: usize,
-}
 
 impl<'a> Page<'a> {
     pub fn of_clearance(name: &str, outcome: &'a Outcome<'a>, mut notes: Vec<String>) -> Self {
@@ -149,34 +141,4 @@ fn play(
         Frame::new(kind.shown(position), travel.pose_at(position), items)
     };
     positions.iter().map(frame).collect()
-}
-
-impl Listed<'_> {
-    pub fn write(&self, json: &mut Json) {
-        let Self { outcome, row, item, frame } = self;
-        let tone = match (row.fails(), row.finding.gap.state) {
-            (true, State::Overlapping) => "bad",
-            _ if row.fails() || !row.finding.is_proved() => "warn",
-            (_, State::Separated) if !row.finding.fails => "good",
-            _ => "touch",
-        };
-        json.member("item", item).member("frame", frame).member("tone", tone).member("status", row.status());
-        json.member("copies", row.copies).member("thickness", row.size().map(|overlap| overlap.thickness));
-
-        let [worst, first] =
-            outcome.positions(row).map(|position| position.map(|position| outcome.position_text(position)));
-        let cubed = if outcome.unit.is_empty() { String::new() } else { format!("{}\u{b3}", outcome.unit) };
-        let facts = [
-            ("Volume", row.size().map(|overlap| text::with_unit(text::estimate(overlap.volume), &cubed))),
-            ("x, y, z", row.is(State::Separated).then(|| text::point(row.components(), 4))),
-            ("Minimum", (row.finding.min != outcome.min).then(|| text::with_unit(row.finding.min, outcome.unit))),
-            ("Worst at", worst),
-            ("Fails from", first),
-            ("Accepted", row.was()),
-            ("Doubt", row.doubt()),
-            ("Note", Some(row.note().to_owned()).filter(|note| !note.is_empty())),
-        ];
-        let facts = facts.iter().filter_map(|(name, value)| Some([*name, value.as_deref()?]));
-        json.key("facts").array(|json| facts.for_each(|fact| _ = json.value(&fact[..])));
-    }
 }

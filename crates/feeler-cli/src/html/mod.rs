@@ -5,6 +5,7 @@ mod clearance;
 mod deviation;
 mod frames;
 mod geometry;
+mod listed;
 mod page;
 mod removal;
 

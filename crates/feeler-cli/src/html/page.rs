@@ -1,8 +1,8 @@
 //! A page: its heading, its frames, and how it is put together.
 
-use super::clearance::Listed;
 use super::frames::{Frame, Timeline};
 use super::geometry::{Scene, Source};
+use super::listed::Listed;
 use crate::input::{self, Side};
 use crate::output::file::OutputFile;
 use crate::output::json::{self, Json};
