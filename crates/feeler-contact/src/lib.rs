@@ -19,6 +19,7 @@ mod batch;
 mod body;
 mod boundary;
 mod certificate;
+mod clearance;
 mod contact;
 mod crossings;
 mod feature;

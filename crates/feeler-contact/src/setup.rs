@@ -2,6 +2,7 @@
 
 use crate::body::{Body, Request};
 use crate::boundary::{Boundary, Scratch};
+use crate::clearance::Clearance;
 use crate::threaded::Threaded;
 use crate::tolerances::{Tolerances, round_off};
 use feeler_bvh::{Bounds, InstructionSet};
@@ -30,6 +31,8 @@ pub struct Setup<'a> {
     pub(crate) mated: &'a [[&'a Threaded; 2]],
     /// How far the last frame moved the bodies against each other. It is infinite if there was none.
     pub(crate) pace: f64,
+    /// What is left of their distance then.
+    pub(crate) clearance: Clearance,
 }
 
 fn wanted_gaps(request: &Request, skin: f64) -> [f64; 2] {
@@ -64,6 +67,7 @@ impl<'a> Setup<'a> {
             is_itself: false,
             mated: &[],
             pace: f64::INFINITY,
+            clearance: Clearance::NONE,
             instructions: if request.culling.simd { InstructionSet::best() } else { InstructionSet::baseline() },
         }
     }

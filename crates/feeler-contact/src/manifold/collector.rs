@@ -147,6 +147,17 @@ impl Collector {
         if setup.request.cutoff.is_some() { range.max(setup.gaps[1]).max(-setup.gaps[0]) } else { range }
     }
 
+    /// A lower bound of the distance between the boundaries, if the search that has ended has proved one above zero.
+    ///
+    /// An edge stands for the rims of its faces, which may be nearer by its tolerance.
+    #[inline]
+    pub(crate) fn proved_distance(&self, setup: &Setup<'_>) -> Option<f64> {
+        let is_whole = self.is_complete() && !(setup.request.yes_or_no && self.has_pair_in_range(setup));
+        let tolerance = setup.roots[0].tolerance + setup.roots[1].tolerance;
+        Some(self.range - setup.request.accuracy - tolerance)
+            .filter(|&distance| is_whole && self.is_apart() && distance > 0.0 && distance.is_finite())
+    }
+
     /// Whether the bodies are known to be within the range of the request.
     fn has_pair_in_range(&self, setup: &Setup<'_>) -> bool {
         let in_range = |(pair, range): (&Closest, f64)| pair.distance - setup.skin <= range;

@@ -73,6 +73,11 @@ impl Setup<'_> {
             tested.lower_bound = tested.lower_bound.max(a.bounds.clearance_along(way, &placed) - tolerance);
         }
 
+        // Where they are in each other, or nearly, the last frame's distance may say more.
+        if may_cross && tested.lower_bound + tolerance < self.clearance.distance {
+            tested.lower_bound = tested.lower_bound.max(self.clearance.between(a.bounds, b.bounds, frame) - tolerance);
+        }
+
         // The normal cones say whether it can face each way that a minimum or a loop needs.
         let widening = 2.0 * (self.request.angle + self.tolerances.flat_slope);
         if culling.cones && tested.lower_bound <= CONE_REACH * threshold {

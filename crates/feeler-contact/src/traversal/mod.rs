@@ -20,6 +20,7 @@ mod solve;
 mod threads;
 
 use crate::body::{Body, Engine, Findings, Known, Request};
+use crate::clearance::{Clearance, Cleared};
 use crate::manifold::collector::{Closest, Collector};
 use crate::projection::project;
 use crate::setup::Setup;
@@ -35,6 +36,7 @@ pub struct Traversal {
     proved_for: Option<(bool, f64, f64)>,
     /// The last nearest pair, with B's point in B's frame.
     last: Option<Closest>,
+    cleared: Option<Cleared>,
     anchors: shells::Anchors,
     collector: Collector,
     parallel: parallel::ParallelTraversal,
@@ -46,6 +48,7 @@ impl Engine for Traversal {
     fn run(&mut self, a: &dyn Body, b: &dyn Body, b_in_a: Pose, request: &Request, found: &mut Findings) {
         let mut setup = Setup::new(a, b, b_in_a, request);
         setup.pace = self.advance(&setup, b_in_a);
+        setup.clearance = self.cleared.map_or(Clearance::NONE, |before| Clearance::since(before, b_in_a));
         self.collector.begin(&setup, found);
 
         // A buried body settles the state without a search. Otherwise any pair of points bounds the distance.
@@ -64,6 +67,7 @@ impl Engine for Traversal {
         self.collector.finish(&setup, found);
         let on_b = |last: Closest| Closest { points: [last.points[0], setup.seen_by(1, last.points[1])], ..last };
         self.last = self.collector.closest.map(on_b);
+        self.cleared = self.collector.proved_distance(&setup).map(|distance| Cleared { distance, b_in_a });
     }
 
     fn follow(
@@ -87,7 +91,7 @@ impl Engine for Traversal {
     }
 
     fn reshaped(&mut self, a: &dyn Body, b: &dyn Body) -> bool {
-        (self.proved_for, self.last) = (None, None);
+        (self.proved_for, self.last, self.cleared) = (None, None, None);
         self.anchors.clear();
         a.engine(b).is_none()
     }
@@ -132,7 +136,7 @@ impl Traversal {
             || !setup.request.culling.coherence
         {
             self.front.clear();
-            (self.last, self.parallel.load) = (None, 0);
+            (self.last, self.cleared, self.parallel.load) = (None, None, 0);
             self.kept.clear();
             return f64::INFINITY;
         }
