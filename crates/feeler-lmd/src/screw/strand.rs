@@ -12,7 +12,7 @@ use super::track::{ACROSS, ALONG, DRIFT, FINEST, Fields, LEAD, Profile, Ruler, S
 use crate::enclosure::model::{Formula, Model, Terms};
 use crate::enclosure::number::{Ball, Number, Vector};
 use crate::enclosure::part::{Jet, Role, Slot};
-use crate::enclosure::polynomial::{Range, narrow, place_in, strip};
+use crate::enclosure::polynomial::{Range, halves, narrow, place_in, strip};
 use crate::geometry::Geometry;
 use feeler_geom::{DVec2, DVec3, Frame, Obb};
 use std::f64::consts::TAU;
@@ -172,9 +172,10 @@ impl Sliced {
         let mut sliced = Self { angles: [f64::MAX, f64::MIN], drift: 0.0, ruler: Some(ruler), slices: Vec::new() };
         let parts = (turn / MODELLED_TURN).ceil().max(1.0);
         let share = |end: u32| 2.0 * f64::from(end) / parts - 1.0;
-        let mut waiting: Vec<_> = (0..parts as u32).map(|index| ([share(index), share(index + 1)], 0)).collect();
-        while let Some(([start, end], halvings)) = waiting.pop() {
-            let range = strip(axis, [start, end]).map(|corner| place_in(whole, corner));
+        let first = |index: u32| (strip(axis, [share(index), share(index + 1)]), [0; 2]);
+        let mut waiting: Vec<_> = (0..parts as u32).map(first).collect();
+        while let Some((shares, mut halvings)) = waiting.pop() {
+            let ([start, end], range) = (shares.map(|at| at[axis]), shares.map(|corner| place_in(whole, corner)));
             let (part, middle) = (slot.part(piece, range, Role::Probe), angle_at(0.5 * (start + end)));
             let place = screw.turned(middle).inverse().frame(&part.frame);
 
@@ -186,14 +187,17 @@ impl Sliced {
             let formula = Coordinates { advance: screw.advance, profile: Profile { origin, ..*profile }, axis, side };
             let is_modelled = is_narrow && model.fit_formula(part, &place, &formula);
 
-            // The high powers of an edge that was fitted to an intersection loosen the bounds, until it is halved.
+            // The high powers of an edge that was fitted to an intersection loosen the bounds, until it is halved. Where a
+            // round profile leaves the normals without a bound, it is halved across the thread.
             let is_sharp = is_modelled && model.errors.now[DRIFT] <= SHARP_DRIFT * points.x.mid;
-            if is_sharp || halvings == MAX_HALVINGS {
+            let is_round = is_narrow && !is_modelled && part.is_surface() && halvings[1 - axis] < MAX_HALVINGS;
+            let cut = if is_round { 1 - axis } else { axis };
+            if is_sharp || halvings[cut] == MAX_HALVINGS {
                 is_modelled.then_some(())?;
                 sliced.add(&model, axis, [start, end], middle)?;
             } else {
-                let half_way = 0.5 * (start + end);
-                waiting.extend([([start, half_way], halvings + 1), ([half_way, end], halvings + 1)]);
+                halvings[cut] += 1;
+                waiting.extend(halves(shares, cut).map(|half| (half, halvings)));
             }
         }
         Some(sliced)

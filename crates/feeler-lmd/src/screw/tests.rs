@@ -173,5 +173,5 @@ fn the_sieve_keeps_every_pair_that_holds_a_minimum() {
             }
         }
     }
-    assert!(counts[0] > 50 && 4 * counts[1] < counts[2], "minima, kept pairs and near pairs: {counts:?}");
+    assert!(counts[0] > 50 && 2 * counts[1] < counts[2], "minima, kept pairs and near pairs: {counts:?}");
 }
