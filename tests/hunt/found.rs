@@ -427,3 +427,52 @@ fn a_wall_that_cuts_an_ellipsoid_through_its_poles() {
         ask: Plain,
     });
 }
+
+#[test]
+fn a_fin_cuts_an_egg_clear_of_its_edges() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Egg([0.5, 0.22354735085506489, 0.6936302932722685]),
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Finned { width: 3.5, reach: 8.0, at: 0.0 },
+                        height: 5.5,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![
+            [
+                0.5000000000000011,
+                -3.8228466943231996,
+                -7.288412438983134,
+                -0.5,
+                -0.5000000000000001,
+                -0.5,
+                0.4999999999999999,
+            ],
+            [
+                -3.9121303165355865,
+                -7.1537516203642735,
+                -0.8839875001590871,
+                -0.44018432095434035,
+                -0.44018432095434046,
+                -0.5533875347222471,
+                -0.5533875347222471,
+            ],
+        ],
+        is_seated: false,
+        ask: Plain,
+    });
+}

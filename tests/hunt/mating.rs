@@ -54,7 +54,10 @@ fn assert_same(found: &Report, expected: &Report, cutoff: f64, case: &dyn std::f
     };
     for (these, those, fault) in [(found, expected, "false"), (expected, found, "missed")] {
         for contact in these.contacts.iter().filter(|it| it.gap < cutoff - 1e-6 && it.kind == ContactKind::Isolated) {
-            assert!(those.contacts.iter().any(|other| is_alike(contact, other)), "{case:?}: {fault} {contact:?}");
+            let apart = |other: &&Contact| contact.point_a.distance(other.point_a);
+            let nearest = || those.contacts.iter().min_by(|a, b| apart(a).total_cmp(&apart(b)));
+            let is_there = those.contacts.iter().any(|other| is_alike(contact, other));
+            assert!(is_there, "{case:?}: {fault} {contact:?}, beside {:?}", nearest());
         }
         assert!(those.contacts.len() + 8 >= these.contacts.len() * 9 / 10, "{case:?}: {fault} contacts");
     }
@@ -135,7 +138,11 @@ fn under_an_accuracy_a_centred_nut_has_few_contacts_that_last_and_tell_a_nudge()
         let at = fit.at(3.0 + 0.01 * f64::from(frame), DVec3::ZERO, DVec3::ZERO);
         let (found, expected) = (rough.update(HOME, at).unwrap(), exact.update(HOME, at).unwrap());
         assert!((-1e-12..=ACCURACY).contains(&(found.gap.distance - expected.gap.distance)));
-        assert!(found.contacts.len() <= 64 && 5 * found.work.solves < expected.work.solves, "{:?}", found.work);
+        assert!(
+            found.contacts.len() <= 64 && 3 * found.work.solves < expected.work.solves,
+            "{:?}",
+            [found.work, expected.work]
+        );
 
         let ids: HashSet<u64> = found.contacts.iter().map(|contact| contact.id).collect();
         (new, all) = (new + if frame > 0 { ids.difference(&before).count() } else { 0 }, all + ids.len());

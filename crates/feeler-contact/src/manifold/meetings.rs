@@ -66,20 +66,26 @@ impl Verification<'_> {
             .iter()
             .filter_map(|way| way.try_normalize())
             .filter(|way| self.sheets[host] || way.dot(meeting.normal) < -MIN_DIP);
-        let near = behind.flat_map(|way| PROBE_STEPS.map(|step| meeting.point + way * (step * tolerance)));
-        for point in meeting.behind.into_iter().chain(near) {
-            let limit = point.distance(meeting.point) * (1.0 + DISTANCE_ERROR) + 2.0 * tolerance;
-            if self.found.is_in_both(setup, point, limit, if self.sheets[host] { guest } else { host }, tolerance) {
-                self.found.overlap = Some((point, sites));
-                return;
-            }
-        }
+        let (body, start) = if self.sheets[host] { (guest, None) } else { (host, meeting.behind) };
+        let mut shared = self.found.probe(setup, meeting.point, (meeting.behind, behind), body, tolerance);
 
         // Failing that, the guest's boundary is followed into the host.
-        let start = meeting.behind.filter(|_| setup.bodies[host].has_inside() && !self.sheets[host]);
-        let deepest =
-            start.and_then(|start| self.found.deepen(setup, start, start.distance(meeting.point), host, tolerance));
-        self.found.overlap = deepest.map(|point| (point, sites));
+        let climb = |found: &mut Collector, start: Option<DVec3>, body: usize| {
+            let start = start.filter(|_| setup.bodies[body].has_inside())?;
+            found.deepen(setup, start, start.distance(meeting.point), body, tolerance)
+        };
+        shared = shared.or_else(|| climb(self.found, start, host));
+
+        // Behind a fin of no thickness there is no material, but its face carries on into the guest.
+        if shared.is_none() && !self.sheets[host] && !located[host].border {
+            let way = Some(inward.reject_from_normalized(meeting.normal)).filter(|way| way.length() > MIN_DIP);
+            let way = way.filter(|_| meeting.through || self.dimensions[guest] == 2).map(DVec3::normalize);
+            let reach = |point: DVec3| point.distance(meeting.point) + tolerance;
+            let foot = meeting.behind.and_then(|point| self.found.foot_on(setup, host, point, reach(point)));
+            shared = self.found.probe(setup, meeting.point, (foot, way.into_iter()), guest, tolerance);
+            shared = shared.or_else(|| climb(self.found, foot, guest));
+        }
+        self.found.overlap = shared.map(|point| (point, sites));
     }
 }
 
@@ -100,6 +106,22 @@ impl Collector {
     fn foot_on(&mut self, setup: &Setup<'_>, body: usize, point: DVec3, limit: f64) -> Option<DVec3> {
         let found = project(setup.bodies[body], setup.seen_by(body, point), limit, &mut self.work);
         self.decided(found).map(|foot| setup.placed(body, foot.point))
+    }
+
+    /// A point that is deep in `host` and in the other body too: `first`, or one a few steps along the `ways` from a meeting.
+    fn probe(
+        &mut self,
+        setup: &Setup<'_>,
+        meeting: DVec3,
+        (first, ways): (Option<DVec3>, impl Iterator<Item = DVec3>),
+        host: usize,
+        tolerance: f64,
+    ) -> Option<DVec3> {
+        let near = ways.flat_map(|way| PROBE_STEPS.map(|step| meeting + way * (step * tolerance)));
+        first.into_iter().chain(near).find(|&point| {
+            let limit = point.distance(meeting) * (1.0 + DISTANCE_ERROR) + 2.0 * tolerance;
+            self.is_in_both(setup, point, limit, host, tolerance)
+        })
     }
 
     /// From a point of the guest's boundary, within `step` of a meeting, climbs along that boundary deeper into the host,
