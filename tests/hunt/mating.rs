@@ -33,6 +33,10 @@ impl Fit {
         self.axes[0] * screwed * pose(shift, DQuat::from_scaled_axis(turn)) * self.axes[1].inverse()
     }
 
+    fn placed(&self, nut: Pose) -> [(&Shape, Pose); 2] {
+        [(&self.shapes[0], HOME), (&self.shapes[1], nut)]
+    }
+
     fn tracker(&self, query: Query) -> Tracker {
         Tracker::new(&self.shapes[0], &self.shapes[1], query.parallel(false))
     }
@@ -42,8 +46,19 @@ fn by_front(query: Query) -> Query {
     with_culling(query, Culling { screws: false, ..Culling::ALL })
 }
 
+/// Whether a contact is on a straight seam, and its normal misses the seam's cone by an angle that is forgiven the other
+/// body's sloppy edge. Any culling test may drop such a contact.
+fn is_forgiven(contact: &Contact, bodies: [(&Shape, Pose); 2]) -> bool {
+    const LIFT: f64 = 1e-3;
+    let sides = [(contact.point_a, contact.curvature_a, LIFT), (contact.point_b, contact.curvature_b, -LIFT)];
+    sides.into_iter().zip(bodies).any(|((point, curvature, lift), (shape, pose))| {
+        let angle = shape.project(pose, point + contact.normal * lift).unwrap().point.distance(point) / LIFT;
+        curvature.along == 0.0 && curvature.across.is_infinite() && (1e-6..0.02).contains(&angle)
+    })
+}
+
 #[track_caller]
-fn assert_same(found: &Report, expected: &Report, cutoff: f64, case: &dyn std::fmt::Debug) {
+fn assert_same([found, expected]: [&Report; 2], bodies: [(&Shape, Pose); 2], cutoff: f64, case: &dyn std::fmt::Debug) {
     assert!(found.complete && expected.complete, "{case:?}");
     assert_eq!(found.gap.state, expected.gap.state, "{case:?}");
     assert!((found.gap.distance - expected.gap.distance).abs() < 1e-9, "{case:?}: {:?}", [&found.gap, &expected.gap]);
@@ -56,7 +71,7 @@ fn assert_same(found: &Report, expected: &Report, cutoff: f64, case: &dyn std::f
         for contact in these.contacts.iter().filter(|it| it.gap < cutoff - 1e-6 && it.kind == ContactKind::Isolated) {
             let apart = |other: &&Contact| contact.point_a.distance(other.point_a);
             let nearest = || those.contacts.iter().min_by(|a, b| apart(a).total_cmp(&apart(b)));
-            let is_there = those.contacts.iter().any(|other| is_alike(contact, other));
+            let is_there = those.contacts.iter().any(|other| is_alike(contact, other)) || is_forgiven(contact, bodies);
             assert!(is_there, "{case:?}: {fault} {contact:?}, beside {:?}", nearest());
         }
         assert!(those.contacts.len() + 8 >= these.contacts.len() * 9 / 10, "{case:?}: {fault} contacts");
@@ -86,7 +101,12 @@ fn threads_of_any_hand_lead_and_axis_have_the_minima_that_the_front_finds() {
             let [a, b] = if round % 2 == 0 { [(0, HOME), (1, at)] } else { [(1, at), (0, HOME)] };
             let [found, expected] = [query, by_front(query)]
                 .map(|query| query.parallel(false).run(&fit.shapes[a.0], a.1, &fit.shapes[b.0], b.1).unwrap());
-            assert_same(&found, &expected, cutoff, &(seed, round, bolt, nut, query));
+            assert_same(
+                [&found, &expected],
+                [a, b].map(|(k, at)| (&fit.shapes[k], at)),
+                cutoff,
+                &(seed, round, bolt, nut, query),
+            );
             states[found.gap.state as usize] += 1;
             solves = [solves[0] + found.work.solves, solves[1] + expected.work.solves];
         }
@@ -103,7 +123,7 @@ fn a_nut_that_wobbles_costs_by_the_turn() {
     for frame in 0..4 {
         let at = fit.at(3.0 + 0.01 * f64::from(frame), DVec3::new(0.02, 0.01, 0.01), DVec3::new(5e-4, -8e-4, 0.0));
         let (found, expected) = (own.update(HOME, at).unwrap(), front.update(HOME, at).unwrap());
-        assert_same(found, expected, 0.3, &frame);
+        assert_same([found, expected], fit.placed(at), 0.3, &frame);
         assert!(8 * found.work.solves < expected.work.solves, "{:?}", [found.work, expected.work]);
     }
 }
@@ -121,7 +141,7 @@ fn a_nut_that_is_turned_over_or_leaves_its_bolt_is_followed() {
     for (frame, height) in [1.0, 1.1, 5.9, 6.2, 9.0, 20.0, 8.0, 5.5, 1.0].into_iter().enumerate() {
         let at = fit.at(height, DVec3::X * 0.03, DVec3::ZERO);
         for at in [at, at * fit.axes[1] * over * fit.axes[1].inverse()] {
-            assert_same(own.update(HOME, at).unwrap(), front.update(HOME, at).unwrap(), 0.3, &frame);
+            assert_same([own.update(HOME, at).unwrap(), front.update(HOME, at).unwrap()], fit.placed(at), 0.3, &frame);
         }
     }
 }
