@@ -2,7 +2,7 @@
 
 #![allow(clippy::approx_constant)]
 
-use crate::recipe::{Finish::*, Form::*, Loft, Make::*, Outline::*, Prism, Recipe};
+use crate::recipe::{Band::*, Feature, FeatureKind::*, Finish::*, Form::*, Loft, Make::*, Outline::*, Prism, Recipe};
 use crate::trial::{Ask::*, Case};
 
 #[track_caller]
@@ -474,5 +474,393 @@ fn a_fin_cuts_an_egg_clear_of_its_edges() {
         ],
         is_seated: false,
         ask: Plain,
+    });
+}
+
+#[test]
+fn a_tilted_peg_lies_deep_beside_its_slot() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Regular { width: 8.5, sides: 8, corner: 0.0 },
+                        height: 8.0,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: Some(Feature {
+                        kind: Hole,
+                        at: [0.0, 0.0],
+                        prism: Prism {
+                            outline: Rectangle { width: 1.5, length: 3.0, corner: 1.5 },
+                            height: 8.0,
+                            finishes: [Sharp, Fillet(0.046875)],
+                            band: None,
+                        },
+                    }),
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 1.49, length: 2.99, corner: 1.49 },
+                        height: 12.0,
+                        finishes: [Fillet(0.3725), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Nurbs,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            -1.0632452031128934,
+            -0.6418451857204528,
+            0.0017041980426578407,
+            0.00034021059157682135,
+            0.00023782282394776681,
+            -0.0002787418823125189,
+            0.9999998750000026,
+        ]],
+        is_seated: false,
+        ask: Plain,
+    });
+}
+
+#[test]
+fn a_rim_is_sampled_in_a_bore_under_an_angle() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Regular { width: 10.0, sides: 8, corner: 5.0 },
+                        height: 4.0,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: Some(Feature {
+                        kind: Hole,
+                        at: [0.0, -0.3125],
+                        prism: Prism {
+                            outline: Rectangle { width: 2.5, length: 2.5, corner: 1.25 },
+                            height: 4.0,
+                            finishes: [Sharp, Sharp],
+                            band: None,
+                        },
+                    }),
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 2.45, length: 2.45, corner: 1.2 },
+                        height: 4.0,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![
+            [
+                -0.0026848905537548737,
+                -0.2696040966404052,
+                0.9897247865937338,
+                0.00036175509416806295,
+                2.0366821965035815e-5,
+                -0.0011190819076383393,
+                0.9999993081868249,
+            ],
+            [
+                -0.0026848905537548737,
+                -0.26529391226706167,
+                0.9897247865937338,
+                0.00036175509416806295,
+                2.0366821965035815e-5,
+                -0.0011190819076383393,
+                0.9999993081868249,
+            ],
+            [
+                -0.002796977330543928,
+                -0.26960409664040563,
+                0.9747295206239276,
+                0.00035502092967790107,
+                0.006032100390825167,
+                -0.0011212364619698411,
+                0.9999811150985857,
+            ],
+            [
+                0.011593432187514388,
+                -0.2622908378802579,
+                0.9939957132182714,
+                -0.0013771388575228006,
+                0.0017084655599005343,
+                0.0017950122324934413,
+                0.9999959812744663,
+            ],
+            [
+                0.15606561784005216,
+                -0.18194700283804544,
+                1.0253194871606859,
+                -0.004419956895834078,
+                -0.004690248653967975,
+                0.03184570126707506,
+                0.9994720190477626,
+            ],
+            [
+                -0.0026848905537548737,
+                -0.2696040966404052,
+                0.9897247865937338,
+                0.00036175509416806295,
+                2.0366821965035815e-5,
+                -0.0011190819076383393,
+                0.9999993081868249,
+            ],
+        ],
+        is_seated: false,
+        ask: DepthAndAngle,
+    });
+}
+
+#[test]
+fn a_point_lies_beside_a_fin_in_the_plane_of_its_end() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Finned { width: 5.0, reach: 4.207512478173691, at: 5.0 },
+                        height: 3.5,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe { form: Point, make: Exact, axes: [0.0, 0.0, 0.0, 1.0] },
+        ],
+        poses: vec![[
+            8.269132589152616,
+            4.900000000000002,
+            0.0,
+            -0.3535533905932736,
+            -0.6123724356957945,
+            0.3535533905932739,
+            -0.6123724356957946,
+        ]],
+        is_seated: false,
+        ask: Depth,
+    });
+}
+
+#[test]
+fn a_pin_is_nearly_centred_under_an_angle() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 9.5 },
+                        height: 5.010650418986673,
+                        finishes: [Fillet(2.004260167594669), Sharp],
+                        band: None,
+                    },
+                    feature: Some(Feature {
+                        kind: Hole,
+                        at: [0.0, 0.0],
+                        prism: Prism {
+                            outline: Circle { width: 4.0 },
+                            height: 5.010650418986673,
+                            finishes: [Chamfer(1.0, 1.0), Chamfer(0.125, 2.004260167594669)],
+                            band: None,
+                        },
+                    }),
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 3.95 },
+                        height: 7.515975628480009,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            -0.00023465066361586962,
+            -0.0034663590653420994,
+            -0.8054248288649466,
+            2.199315486477024e-7,
+            -1.864067932504455e-7,
+            4.0851269422074036e-7,
+            0.999999999999875,
+        ]],
+        is_seated: false,
+        ask: DepthAndAngle,
+    });
+}
+
+#[test]
+fn a_point_lies_on_an_inner_face_of_a_tangled_mesh() {
+    check(Case {
+        recipes: [
+            Recipe { form: Point, make: Exact, axes: [0.0, 0.0, 0.0, 1.0] },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Blade { width: 1.2820095260109898, angle: 0.2617993877991494 },
+                        height: 9.0,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Doubled([-0.19320940505273285, 0.10740273084052365, -0.975261390196068]),
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[0.0, -0.7871002905310451, -0.0, 0.5, -0.4999999999999999, 0.5000000000000001, -0.5]],
+        is_seated: false,
+        ask: DepthAndAngle,
+    });
+}
+
+#[test]
+fn two_rims_are_nearly_parallel_under_an_angle() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism { outline: Circle { width: 7.5 }, height: 11.0, finishes: [Sharp, Sharp], band: None },
+                    feature: Some(Feature {
+                        kind: Hole,
+                        at: [0.4375, 0.0],
+                        prism: Prism {
+                            outline: Circle { width: 3.5 },
+                            height: 11.0,
+                            finishes: [Chamfer(0.4375, 0.4375), Sharp],
+                            band: None,
+                        },
+                    }),
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 3.45 },
+                        height: 5.5,
+                        finishes: [Fillet(1.725), Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            0.48941040107063927,
+            -0.01730284232661882,
+            8.994962953383322,
+            -0.007096568621530589,
+            -0.008523064757534124,
+            -3.1817655202417255e-5,
+            0.9999384956428947,
+        ]],
+        is_seated: false,
+        ask: DepthAndAngle,
+    });
+}
+
+#[test]
+fn a_corner_hangs_over_the_sloping_wall_of_a_recess() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle {
+                            width: 6.6102623020247275,
+                            length: 13.220524604049455,
+                            corner: 6.6102623020247275,
+                        },
+                        height: 6.5,
+                        finishes: [Chamfer(1.6525655755061819, 0.65), Sharp],
+                        band: Some((Recess, 0.203125)),
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 1.0, length: 1.5, corner: 0.0 },
+                        height: 3.5,
+                        finishes: [Sharp, Chamfer(0.5, 0.5)],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![
+            [
+                -12.496082592426914,
+                7.387639058989362,
+                1.5265089925124948,
+                -0.48991347682275815,
+                0.5151074224392069,
+                -0.5164526670772637,
+                -0.47741572161403956,
+            ],
+            [
+                -12.568785317934278,
+                7.454644262467183,
+                1.4955972402502304,
+                -0.48991347682275815,
+                0.5151074224392069,
+                -0.5164526670772637,
+                -0.47741572161403956,
+            ],
+        ],
+        is_seated: false,
+        ask: DepthAndAngle,
     });
 }

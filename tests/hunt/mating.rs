@@ -6,6 +6,7 @@ use crate::trial::pose;
 use feeler_contact::backend::{Culling, with_culling};
 use feeler_contact::{Contact, ContactKind, Query, Report, Shape, State, Tracker};
 use feeler_geom::{DQuat, DVec3, Pose, Rng};
+use feeler_tests::Oracle;
 use std::collections::HashSet;
 
 const HOME: Pose = Pose::IDENTITY;
@@ -60,12 +61,21 @@ fn is_forgiven(contact: &Contact, bodies: [(&Shape, Pose); 2]) -> bool {
 #[track_caller]
 fn assert_same([found, expected]: [&Report; 2], bodies: [(&Shape, Pose); 2], cutoff: f64, case: &dyn std::fmt::Debug) {
     assert!(found.complete && expected.complete, "{case:?}");
-    assert_eq!(found.gap.state, expected.gap.state, "{case:?}");
+
+    // An overlap must be deeper than the tolerance, and one that is hardly so may pass for a touch.
+    let states = [found, expected].map(|report| report.gap.state);
+    let is_shallow = || {
+        let depth = -expected.contacts.first().map_or(0.0, |deepest| deepest.gap);
+        0.0 < depth && depth < 3.0 * Oracle::new(bodies[0].0, bodies[1].0).tolerance()
+    };
+    assert!(states[0] == states[1] || (!states.contains(&State::Separated) && is_shallow()), "{case:?}: {states:?}");
     assert!((found.gap.distance - expected.gap.distance).abs() < 1e-9, "{case:?}: {:?}", [&found.gap, &expected.gap]);
 
-    // The points that span a line of minima are a choice, and a ripple is too flat to place exactly.
+    // The points that span a line of minima are a choice, also among its like ripples, and those are too flat to place exactly.
     let is_alike = |a: &Contact, b: &Contact| {
-        (a.gap - b.gap).abs() < 1e-8 && (a.kind != ContactKind::Isolated || a.point_a.distance(b.point_a) < 0.05)
+        let is_tie =
+            (a.gap - b.gap).abs() < 1e-12 && (a.feature_a.id, a.feature_b.id) == (b.feature_a.id, b.feature_b.id);
+        (a.gap - b.gap).abs() < 1e-8 && (is_tie || a.point_a.distance(b.point_a) < 0.05)
     };
     for (these, those, fault) in [(found, expected, "false"), (expected, found, "missed")] {
         for contact in these.contacts.iter().filter(|it| it.gap < cutoff - 1e-6 && it.kind == ContactKind::Isolated) {

@@ -7,10 +7,12 @@
 use crate::Work;
 use crate::boundary::{Boundary, Scratch, Site};
 use crate::crossings::{LineWalk, Targets};
-use crate::projection::{GaveUp, Projection, Ties, project_with_ties};
+use crate::projection::{GaveUp, Projection, Ties, project, project_with_ties};
 use crate::star::Star;
 use crate::thresholds::lines::SAME_CROSSING;
-use crate::thresholds::points::{CLEAR_COS, GRAZING_SIN, LEAD, LEVEL_COS, MAX_RAYS, TOLERANCE_OF_CLEARANCE};
+use crate::thresholds::points::{
+    ALONE, CLEAR_COS, GRAZING_SIN, LEAD, LEVEL_COS, MAX_RAYS, OFF_FACE, TOLERANCE_OF_CLEARANCE,
+};
 use crate::tolerances::round_off;
 use feeler_geom::{DVec2, DVec3, Line};
 use smallvec::SmallVec;
@@ -47,6 +49,22 @@ pub(crate) fn depth(
     };
     let distance = if inside { -foot.distance } else { foot.distance };
     Ok(Some(Depth { distance, site: foot.located.site, tolerance, foot }))
+}
+
+/// Whether a point of a face has material on both sides of it, as where a mesh runs through itself.
+#[cold]
+pub(crate) fn is_on_inner_face(boundary: &dyn Boundary, at: &Depth, star: &mut Star, work: &mut Work) -> bool {
+    let Depth { foot, tolerance, .. } = at;
+    star.clear();
+    boundary.star(foot.leaf, foot.point, &foot.located, DVec3::ZERO, star);
+    let (step, outward) = (OFF_FACE * tolerance.max(round_off(foot.point.length())), star.outward.normalize_or_zero());
+    let sides = [step, -step].map(|height| foot.point + outward * height);
+    if !(star.is_smooth() && sides.iter().all(|&side| boundary.contains(side, foot) == Some(true))) {
+        return false;
+    }
+
+    // In a narrow groove the step goes through the other wall, which is then nearer.
+    matches!(project(boundary, sides[0], ALONE * step, work), Ok(None))
 }
 
 fn is_inside(

@@ -226,6 +226,9 @@ pub(crate) mod points {
     /// a vertex may lie off its faces.
     pub const SHELLS_TRIED: usize = 4;
     pub const SHELL_TOLERANCES: f64 = 4.0;
+    /// Both sides of a face are tried so many tolerances from it. No other face may be nearer there than this share of that.
+    pub const OFF_FACE: f64 = 100.0;
+    pub const ALONE: f64 = 0.999;
     /// So many ties are kept, without allocating. A vertex with three edges and three faces has fewer.
     pub const MAX_TIES: usize = 8;
     /// A foot ties with the nearest if it is farther by less than this share of the distance and this share of the size,

@@ -37,12 +37,13 @@ pub(crate) struct Pair<'a> {
     found: &'a mut Solutions,
 }
 
-/// The lower of two canonical pieces probes the other: see [`canonical::Core`].
-fn canonical_rank(geometry: &Geometry) -> Option<(u8, bool)> {
+/// The lower of two canonical pieces probes the other: see [`canonical::Core`]. Among like cores an arc comes first, since
+/// its samples are true points, and a concave face last.
+fn canonical_rank(geometry: &Geometry) -> Option<(u8, u8)> {
     Some(match geometry {
-        Geometry::Point(_) => (0, false),
-        Geometry::Arc(..) => (1, false),
-        Geometry::Segment(..) => (2, false),
+        Geometry::Point(_) => (0, 1),
+        Geometry::Arc(..) => (1, 0),
+        Geometry::Segment(..) => (2, 1),
         Geometry::Face(face) => {
             let rank = match face.surface.form {
                 Form::Sphere { .. } => 0,
@@ -51,7 +52,7 @@ fn canonical_rank(geometry: &Geometry) -> Option<(u8, bool)> {
                 Form::Cone { .. } => 3,
                 Form::Plane => 4,
             };
-            (rank, face.side < 0.0)
+            (rank, 1 + u8::from(face.side < 0.0))
         }
         Geometry::Span(_) | Geometry::Patch(_) => return None,
     })

@@ -6,7 +6,7 @@ use crate::enclosure::Net;
 use crate::knots::{Knots, homogeneous};
 use crate::thresholds::{COLLAPSED, JUST_INSIDE};
 use crate::{Direction, NurbsError};
-use feeler_geom::{DVec2, DVec3, DVec4, Jet2};
+use feeler_geom::{DVec2, DVec3, DVec4, Frame, Jet2};
 use std::sync::Arc;
 
 /// A rational B-spline surface. It is a cheap shared handle. Pairs of values hold u first, then v.
@@ -174,6 +174,24 @@ impl NurbsSurface {
         assert!(spans[1] < self.0.knots[1].span_count(), "there is no span {} in v", spans[1]);
         let (orders, points) = self.patch_points(spans);
         BezierPatch { net: Net { orders, values: points.to_vec() } }
+    }
+
+    /// Whether one patch of this surface, standing at `place`, is within `tolerance` of the same patch of another, at all
+    /// equal parameters. It only says yes if their nets agree, as those of a part and of its cavity do.
+    pub fn shares_patch(&self, place: &Frame, other: &Self, spans: [usize; 2], tolerance: f64) -> bool {
+        let is_common = |axis: usize| {
+            let [own, others] = [self, other].map(|surface| surface.breaks()[axis].get(spans[axis]..spans[axis] + 2));
+            own.is_some() && own == others
+        };
+        if !(self.degrees() == other.degrees() && is_common(0) && is_common(1)) {
+            return false;
+        }
+
+        // With equal weights, the difference of the two is a convex combination of those of their control points.
+        let is_near = |(own, other): (&DVec4, &DVec4)| {
+            own.w == other.w && place.point(own.truncate() / own.w).distance(other.truncate() / other.w) <= tolerance
+        };
+        self.patch_points(spans).1.iter().zip(other.patch_points(spans).1).all(is_near)
     }
 
     /// The place of `uv` in the unit square of a patch, to which it is clamped.

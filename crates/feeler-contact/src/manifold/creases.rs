@@ -8,8 +8,9 @@ use super::judge::{Judgement, judge};
 use super::verify::Verification;
 use crate::body::Minimum;
 use crate::boundary::{Located, Scratch};
+use crate::inside::depth;
 use crate::projection::project;
-use crate::star::Fan;
+use crate::star::{Fan, Star};
 use crate::thresholds::verification::{CONCAVE, MAX_WIDENING};
 use feeler_geom::{DVec2, DVec3, Form};
 use feeler_lmd::pieces::{Critical, Face, Geometry};
@@ -60,6 +61,9 @@ impl Verification<'_> {
 
         // The host's face is then judged as if it had no border.
         let on_host = self.at_crease(host, found.points[if found.gap < 0.0 { guest } else { host }], normals[host])?;
+        if !self.has_sunk(host, found.points[guest]) {
+            return None;
+        }
         let stars = [&self.found.stars[0], &self.found.stars[1]];
         let Judgement { kind, region, curvatures, slide } =
             judge(stars, &setup.frames[0], found.normal, found.gap, &setup.tolerances)?;
@@ -68,6 +72,15 @@ impl Verification<'_> {
         let slop = slide + 2.0 * (on_host.tolerance + on_guest.tolerance + setup.tolerances.round_off);
         self.found.minima.push(Minimum { gap, kind, normal, points, sites, curvatures, slop, region, sample, leaves });
         Some(())
+    }
+
+    /// Whether a tip, in A's frame, is in the host. Over a leaning wall its foot can be under the crease although it is clear,
+    /// and beside a fin the far side makes it seem to be inside.
+    fn has_sunk(&mut self, host: usize, tip: DVec3) -> bool {
+        let (setup, star) = (self.setup, &mut Star::default());
+        let side = depth(setup.bodies[host], setup.seen_by(host, tip), -setup.gaps[0], star, &mut self.found.work);
+        let side = side.inspect_err(|_| self.found.leave(0.0));
+        matches!(side, Ok(Some(side)) if side.distance <= side.tolerance + setup.tolerances.round_off)
     }
 
     /// If a point, in A's frame, is inside the host and nearest to the border of its face, gives that place, and leaves

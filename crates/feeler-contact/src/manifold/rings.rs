@@ -11,7 +11,7 @@ use feeler_lmd::pieces::{Face, Geometry};
 use std::f64::consts::TAU;
 
 impl Verification<'_> {
-    /// Judges a sample again if it is between two faces, whose stars the first judgement has left.
+    /// Judges a sample again if it is on a torus. The first judgement has left the stars.
     pub(super) fn rocked_ring(
         &mut self,
         judged: Option<Judgement>,
@@ -20,24 +20,26 @@ impl Verification<'_> {
         gap: f64,
     ) -> Option<Judgement> {
         let (setup, stars) = (self.setup, &mut self.found.stars);
-        if self.dimensions != [2; 2] {
-            return judged;
-        }
-
-        // A sample whose normal is that of both faces is a true minimum.
-        let normals = setup.outward_normals(normal);
-        let misses = [0, 1].map(|k| stars[k].miss(normals[k]));
-        if judged.is_some() && misses[0].max(misses[1]) <= 2.0 * setup.tolerances.flat_slope {
-            return judged;
-        }
-
-        // Otherwise the normal is forgiven on a torus, and first on the one that it misses more.
         let torus = |k: usize| match setup.bodies[k].node(self.leaves[k], &mut Scratch::default()).piece?.geometry {
             Geometry::Face(Face { surface, low, high, .. }) if matches!(surface.form, Form::Torus { .. }) => {
                 Some((k, low, high))
             }
             _ => None,
         };
+
+        // Against an edge or a vertex, a torus counts only with its own normal.
+        let (normals, level) = (setup.outward_normals(normal), 2.0 * setup.tolerances.flat_slope);
+        if self.dimensions != [2; 2] {
+            return judged.filter(|_| (0..2).all(|k| torus(k).is_none() || stars[k].miss(normals[k]) <= level));
+        }
+
+        // A sample whose normal is that of both faces is a true minimum.
+        let misses = [0, 1].map(|k| stars[k].miss(normals[k]));
+        if judged.is_some() && misses[0].max(misses[1]) <= level {
+            return judged;
+        }
+
+        // Otherwise the normal is forgiven on a torus, and first on the one that it misses more.
         let first = usize::from(misses[1] > misses[0]);
         let Some((ring, low, high)) = torus(first).or_else(|| torus(1 - first)) else { return judged };
 

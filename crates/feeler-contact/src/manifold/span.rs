@@ -10,6 +10,7 @@ use crate::body::Minimum;
 use crate::thresholds::merging::{MAX_BIAS, NO_SUPPORT, OPEN, ROUND, SAME_PLACE};
 use feeler_convex::Vertices;
 use feeler_geom::{DVec3, Pose};
+use feeler_lmd::pieces::FLAT_SLOPE;
 
 #[derive(Default)]
 pub(super) struct Span {
@@ -85,7 +86,11 @@ impl Span {
                 self.chosen.iter().copied().enumerate().min_by(|a, b| apart(a.1, slot).total_cmp(&apart(b.1, slot)));
             let Some((position, rival)) = nearest else { continue };
             let is_true = at(rival).kind == ContactKind::Isolated;
-            if (at(rival).gap - at(slot).gap).abs() <= at(slot).slop {
+
+            // The slop of a shallow minimum tells how far it may slide, which is far more than its gap is in doubt.
+            let is_nearest = slot == 0 && at(slot).kind == ContactKind::Isolated;
+            let tie = if is_nearest { at(slot).slop.min(2.0 * FLAT_SLOPE * radius) } else { at(slot).slop };
+            if (at(rival).gap - at(slot).gap).abs() <= tie {
                 continue;
             }
             if !is_true

@@ -112,7 +112,10 @@ impl<'a> Escape<'a> {
         for share in [1.0, 1.0 - LOOK_AHEAD, 0.0] {
             self.obstacle(shift * share, None)?;
             let Some((nearest, parts)) = self.probes.free.nearest_with_parts() else { continue };
-            let (normal, point) = (shift.normalize_or(DVec3::Z), nearest.points[0]);
+
+            // The witness may be inside B, and has moved with it to the free pose.
+            let on_b = self.shapes[1].project(self.poses(shift * share)[1], nearest.points[1]).map_err(|_| Spent)?;
+            let (normal, point) = (shift.normalize_or(DVec3::Z), on_b.point + shift * (1.0 - share));
             let minimum = Minimum::sharp([point; 2], nearest.sites, normal, 0.0);
             self.probes.free.minima.push(Placed { minimum, parts });
             return Ok(shift);

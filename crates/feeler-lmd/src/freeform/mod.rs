@@ -17,6 +17,7 @@ mod line;
 mod settle;
 mod stage;
 mod thresholds;
+mod twins;
 
 use crate::enclosure::polynomial::{Rectangle, strip};
 use crate::field::Field;
@@ -99,15 +100,12 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> Outcome {
         *part = cell::within(*part, strip(axis.into(), shares));
     }
     let mut search = ProbeSearch::new(pair, &mut waiting, Some(&mut exchanged));
-    search.waiting.push(Cell {
-        probe: parts[0],
-        target: parts[1],
-        open,
-        refinements: 0,
-        accuracy: if task.window.is_some() { WINDOW_ACCURACY } else { FOOT_ACCURACIES[0] },
-        dense: [false; 2],
-    });
-    search.run();
+    if !search.settles_twins(open) {
+        let accuracy = if task.window.is_some() { WINDOW_ACCURACY } else { FOOT_ACCURACIES[0] };
+        let [probe, target] = parts;
+        search.waiting.push(Cell { probe, target, open, refinements: 0, accuracy, dense: [false; 2] });
+        search.run();
+    }
 
     // Near a centre of curvature or a pole of the target, the probe has the better field.
     if let Some(cells) = search.exchanged.as_ref().filter(|cells| search.complete && !cells.is_empty()) {

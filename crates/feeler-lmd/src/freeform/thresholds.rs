@@ -70,6 +70,10 @@ pub(super) const SLACK_HALVINGS: u32 = 4;
 pub(super) const BLUNT: f64 = 0.15;
 pub(super) const SHARPENED: f64 = 0.01;
 
+/// Two splines are one if their control points are within this share of the tolerance, so that no point of either is behind
+/// the other by enough to matter.
+pub(super) const TWIN: f64 = 0.1;
+
 // Clipping, and the slack of a cell.
 
 /// A gap is wide where the normals sweep more than this share beyond the target.
