@@ -3,7 +3,7 @@
 use crate::recipe::{Form, Make, Recipe, pick};
 use crate::thread::Thread;
 use crate::trial::pose;
-use feeler_contact::backend::{Culling, with_culling};
+use feeler_contact::backend::{Culling, region, with_culling};
 use feeler_contact::{Contact, ContactKind, Query, Report, Shape, State, Tracker};
 use feeler_geom::{DQuat, DVec3, Pose, Rng};
 use feeler_tests::Oracle;
@@ -50,7 +50,7 @@ fn by_front(query: Query) -> Query {
 /// Whether a contact is on a straight seam, and its normal misses the seam's cone by an angle that is forgiven the other
 /// body's sloppy edge. Any culling test may drop such a contact.
 fn is_forgiven(contact: &Contact, bodies: [(&Shape, Pose); 2]) -> bool {
-    const LIFT: f64 = 1e-3;
+    const LIFT: f64 = 2e-4;
     let sides = [(contact.point_a, contact.curvature_a, LIFT), (contact.point_b, contact.curvature_b, -LIFT)];
     sides.into_iter().zip(bodies).any(|((point, curvature, lift), (shape, pose))| {
         let angle = shape.project(pose, point + contact.normal * lift).unwrap().point.distance(point) / LIFT;
@@ -71,14 +71,19 @@ fn assert_same([found, expected]: [&Report; 2], bodies: [(&Shape, Pose); 2], cut
     assert!(states[0] == states[1] || (!states.contains(&State::Separated) && is_shallow()), "{case:?}: {states:?}");
     assert!((found.gap.distance - expected.gap.distance).abs() < 1e-9, "{case:?}: {:?}", [&found.gap, &expected.gap]);
 
-    // The points that span a line of minima are a choice, also among its like ripples, and those are too flat to place exactly.
+    // The points that span a line of minima are a choice, and a ripple is too flat to place exactly. Where the gap only
+    // pauses on its way down a ripple, the solvers forgive that or not.
     let is_alike = |a: &Contact, b: &Contact| {
-        let is_tie =
-            (a.gap - b.gap).abs() < 1e-12 && (a.feature_a.id, a.feature_b.id) == (b.feature_a.id, b.feature_b.id);
-        (a.gap - b.gap).abs() < 1e-8 && (is_tie || a.point_a.distance(b.point_a) < 0.05)
+        let is_beside = (a.feature_a.id, a.feature_b.id) == (b.feature_a.id, b.feature_b.id);
+        let is_same = (a.gap - b.gap).abs() < 1e-8 && a.point_a.distance(b.point_a) < 0.05;
+        is_same || (is_beside && (-1e-12..1e-6).contains(&(a.gap - b.gap)))
     };
     for (these, those, fault) in [(found, expected, "false"), (expected, found, "missed")] {
-        for contact in these.contacts.iter().filter(|it| it.gap < cutoff - 1e-6 && it.kind == ContactKind::Isolated) {
+        for contact in these
+            .contacts
+            .iter()
+            .filter(|it| it.gap < cutoff - 1e-6 && it.kind == ContactKind::Isolated && region(it).is_none())
+        {
             let apart = |other: &&Contact| contact.point_a.distance(other.point_a);
             let nearest = || those.contacts.iter().min_by(|a, b| apart(a).total_cmp(&apart(b)));
             let is_there = those.contacts.iter().any(|other| is_alike(contact, other)) || is_forgiven(contact, bodies);

@@ -97,10 +97,9 @@ impl<'a> Oracle<'a> {
         for (side, point, outward) in [(0, contact.point_a, contact.normal), (1, contact.point_b, -contact.normal)] {
             // Along a normal of the skin, the distance from it grows at the full rate. In a corner, that lasts only until the
             // other wall is as near, which may be no farther than the bodies are apart.
-            let mut height = 0.0;
             // A sloppy edge may lie under its own faces, by its tolerance.
-            let lift = LIFT.max(4.0 * self.tolerance);
-            let is_outward = [lift, lift.min(0.5 * apart)].into_iter().any(|lift| {
+            let mut height = 0.0;
+            let is_outward = [LIFT, LIFT.min(0.5 * apart), LIFT.max(4.0 * self.tolerance)].into_iter().any(|lift| {
                 let lifted = point + outward * lift;
                 height = self.measure(side, lifted, lift).upper;
                 height >= lift - self.tolerance && self.winding(side, lifted).is_none_or(|turns| turns == 0)

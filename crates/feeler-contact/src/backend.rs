@@ -17,7 +17,7 @@ pub use crate::batch::in_runs;
 pub use crate::body::{Body, Culling, Engine, Findings, Known, Minimum, Nearest, Request};
 pub use crate::boundary::{Boundary, BoundaryNode, Located, Piece, Scratch, ShellPoints, Site};
 pub use crate::certificate::{plain, proved_box};
-pub use crate::contact::curvature;
+pub use crate::contact::{curvature, region};
 pub use crate::manifold::collector::{Closest, Collector};
 pub use crate::manifold::judge::{Judgement, judge};
 pub use crate::manifold::verify::Pieces;

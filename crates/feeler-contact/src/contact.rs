@@ -76,6 +76,11 @@ pub struct Contact {
     pub(crate) origin: Origin,
 }
 
+/// The [line or area of minima](crate::body::Minimum::region) that a contact was chosen from, if any.
+pub fn region(contact: &Contact) -> Option<[u64; 2]> {
+    contact.origin.region
+}
+
 /// Where a contact came from, so that it can be found again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Origin {
