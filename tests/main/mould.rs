@@ -61,3 +61,37 @@ fn most_pairs_of_a_cast_that_wobbles_sleep() {
     let solves: Vec<u64> = solves.collect();
     assert!(3 * solves[10..].iter().sum::<u64>() < 10 * solves[0], "{solves:?}");
 }
+
+#[test]
+fn a_part_in_the_cavity_that_was_cut_with_it_touches_and_needs_few_models() {
+    let [mould, loft] = ["loft_mould", "loft"].map(|name| {
+        feeler::load(format!("{}/../benches/data/fits/{name}.step.gz", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    });
+    let ask = |host: &Shape, shift: DVec3| {
+        let report = Query::within(0.5).run(host, Pose::IDENTITY, &loft, Pose::from_translation(shift).unwrap());
+        report.ok().filter(|report| report.complete).unwrap()
+    };
+    let seated = ask(&mould, DVec3::ZERO);
+    assert_eq!(seated.gap.state, State::Touching);
+    assert!(seated.contacts.len() >= 8 && seated.contacts.iter().all(|contact| contact.gap.abs() < 1e-6));
+    assert!(seated.work.evaluations < 60_000, "{:?}", seated.work);
+
+    // The same spline is no touch where both face one way, or where one stands a little aside.
+    assert_eq!(ask(&loft, DVec3::ZERO).gap.state, State::Overlapping);
+    assert_eq!(ask(&mould, DVec3::X * 0.01).gap.state, State::Overlapping);
+}
+
+#[test]
+fn a_cast_that_sinks_by_ever_shorter_steps_is_seen_to_enter_its_mould() {
+    let [mould, cast] = shapes();
+    for last in [0.9, 1.2] {
+        // A step that is shorter than the distance rules out a crossing.
+        let (mut tracker, mut lift) = (Tracker::new(&mould, &cast, Query::new()), 0.2);
+        for share in [0.0, 0.5, 0.9, last] {
+            lift -= share * lift;
+            let at = Pose::from_translation(DVec3::Z * lift).unwrap();
+            let state = tracker.update(Pose::IDENTITY, at).unwrap().gap.state;
+            assert_eq!(state, if lift > 0.0 { State::Separated } else { State::Overlapping }, "at {lift}");
+        }
+    }
+}

@@ -10,7 +10,7 @@ use super::{Open, ProbeSearch};
 use crate::enclosure::number::{Ball, Vector};
 use crate::geometry::{Geometry, Patch};
 use feeler_bvh::Slack;
-use feeler_geom::{DVec2, Frame};
+use feeler_geom::{DVec2, DVec3, Frame};
 
 impl ProbeSearch<'_, '_> {
     /// Hands on all that two whole pieces hold if they are neighbours on one spline, and says whether it did.
@@ -47,14 +47,19 @@ impl ProbeSearch<'_, '_> {
 fn is_flat(probe: &Patch, target: &Patch, place: &Frame) -> bool {
     // A part's derivatives are by parameters that run from -1 to 1.
     let (own, other) = (probe.expansion.part(), target.expansion.part());
+    let Some(normals) = own.graph.map(|graph| graph.direction) else { return false };
     let to_probe = place.frame(&own.frame).inverse().frame(&other.frame);
     let stretch: DVec2 = (probe.high - probe.low) / (target.high - target.low);
-    let [u, v] = [0, 1].map(|k| hull(own.jet.first[k], other.jet.first[k].turned(&to_probe).times(stretch[k])));
-    u.cross(v).dot(own.jet.first[0].cross(own.jet.first[1])).ends()[0] > 0.0
+    let [u, v] = [0, 1].map(|k| corners(own.jet.first[k], other.jet.first[k].turned(&to_probe).times(stretch[k])));
+
+    // The product is linear in each vector, so it is least at corners of their boxes.
+    let is_acute = |product: DVec3| product.dot(normals.mid()) > product.abs().dot(normals.radius());
+    u.iter().all(|u| v.iter().all(|&v| is_acute(u.cross(v))))
 }
 
-fn hull(a: Vector<Ball>, b: Vector<Ball>) -> Vector<Ball> {
+/// Of the box round two others.
+fn corners(a: Vector<Ball>, b: Vector<Ball>) -> [DVec3; 8] {
     let low = (a.mid() - a.radius()).min(b.mid() - b.radius());
     let high = (a.mid() + a.radius()).max(b.mid() + b.radius());
-    Vector::new(0.5 * (low + high), 0.5 * (high - low))
+    std::array::from_fn(|k| DVec3::from([0, 1, 2].map(|axis| if k >> axis & 1 == 1 { high[axis] } else { low[axis] })))
 }
