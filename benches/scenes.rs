@@ -10,8 +10,8 @@ use std::time::Instant;
 
 const SCENES: [(&str, f64); 6] =
     [("peg", 0.5), ("bearing", 0.5), ("hotstab", 0.5), ("connector", 0.2), ("gears", 0.5), ("blade", 1.0)];
-/// Each frame counts with its best time over so many passes, which leaves out what else the machine did.
-const PASSES: usize = 10;
+/// Each frame counts with its median time over so many passes, which leaves out what else the machine did.
+const PASSES: usize = 5;
 
 struct Scene {
     name: &'static str,
@@ -34,32 +34,41 @@ fn scene((name, cutoff): (&'static str, f64)) -> Scene {
     }
 }
 
-/// One way of going along a path, and the best time of each frame so far, in microseconds.
+/// One way of going along a path, and the times of each frame so far, in microseconds.
 struct Run<'a> {
     shapes: &'a [Shape; 2],
     query: Query,
     path: Vec<Pose>,
-    times: Vec<f64>,
+    times: Vec<Vec<f64>>,
 }
 
 impl<'a> Run<'a> {
     fn new(shapes: &'a [Shape; 2], query: Query, path: &[Pose]) -> Self {
-        Self { shapes, query, path: path.to_vec(), times: vec![f64::MAX; path.len()] }
+        Self { shapes, query, path: path.to_vec(), times: vec![Vec::new(); path.len()] }
     }
 
     /// Goes along the path once, and gives the mean count of contacts.
     fn pass(&mut self) -> f64 {
         let (mut tracker, mut contacts) = (Tracker::new(&self.shapes[0], &self.shapes[1], self.query), 0);
-        for (time, &pose) in self.times.iter_mut().zip(&self.path) {
+        for (times, &pose) in self.times.iter_mut().zip(&self.path) {
             let start = Instant::now();
             contacts += tracker.update(Pose::IDENTITY, pose).unwrap().contacts.len();
-            *time = time.min(1e6 * start.elapsed().as_secs_f64());
+            times.push(1e6 * start.elapsed().as_secs_f64());
         }
         contacts as f64 / self.path.len() as f64
     }
 
+    /// The median time of each frame, the quickest first.
+    fn frames(&self) -> Vec<f64> {
+        let sorted = |mut times: Vec<f64>| {
+            times.sort_by(f64::total_cmp);
+            times
+        };
+        sorted(self.times.iter().map(|times| sorted(times.clone())[times.len() / 2]).collect())
+    }
+
     fn mean(&self) -> f64 {
-        self.times.iter().sum::<f64>() / self.times.len() as f64
+        self.frames().iter().sum::<f64>() / self.times.len() as f64
     }
 }
 
@@ -94,8 +103,7 @@ fn frame_table(scenes: &[Scene]) {
             Shape::from(Mesh::new(facets.vertices().to_vec(), facets.triangles().to_vec()).unwrap())
         });
         let faceted = Run::new(&meshes, query.max_depth(0.1), &sparse(path)).pass();
-        one.times.sort_by(f64::total_cmp);
-        let [percentile, worst] = [path.len() * 99 / 100, path.len() - 1].map(|rank| one.times[rank]);
+        let [percentile, worst] = [path.len() * 99 / 100, path.len() - 1].map(|rank| one.frames()[rank]);
         let [a, b] = shapes.each_ref().map(|shape| shape.memory() / 1000);
         println!(
             "| {name} | {mean:.1} | {percentile:.0} | {worst:.0} | {cold:.0} | {gain:.2}× | {a} + {b} | {contacts:.1} | {faceted:.0} |"

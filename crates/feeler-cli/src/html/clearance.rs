@@ -5,7 +5,6 @@ use super::geometry::Source;
 use super::listed::Listed;
 use super::page::Page;
 use crate::outcome::{Mechanism, MotionKind, Outcome, Row, accepted_size};
-use crate::output::text;
 use feeler::{Gap, Pose, Query, Standing, State, Tracker};
 use rayon::prelude::*;
 
