@@ -132,3 +132,16 @@ fn a_ball_is_apart_from_a_fin_and_buried_beside_a_slit() {
         check_state(&rolled, &ball, at(2.0 + side, 0.5, 1.0), State::Overlapping);
     }
 }
+
+#[test]
+fn a_face_whose_corner_is_sloppy_is_touched_as_deep_as_that_is_off() {
+    let square = |half: f64| profile(&[(-half, -half, 0.), (half, -half, 0.), (half, half, 0.), (-half, half, 0.)]);
+    let (mut plate, block) = (prism(&square(5.0), HEIGHT, false), shape(prism(&square(1.0), HEIGHT, false)));
+    let sunk = |depth: f64| at(0.0, 0.0, HEIGHT - depth);
+    check_state(&shape(plate.clone()), &block, sunk(2e-5), State::Overlapping);
+
+    plate.vertices[4].point.z -= 1e-4;
+    let plate = shape(plate);
+    check_state(&plate, &block, sunk(2e-5), State::Touching);
+    check_state(&plate, &block, sunk(1e-3), State::Overlapping);
+}
