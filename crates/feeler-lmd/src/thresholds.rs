@@ -221,6 +221,8 @@ pub(crate) const MAX_WEIGHT_SPREAD: f64 = 0.9;
 /// Beyond every coordinate that a shape may have, while its square is still finite.
 pub(crate) const UNBOUNDED: f64 = 1e120;
 
+/// A patch is sheared if its second tangent is this many times as long along the first as across it.
+pub(crate) const SHEARED: f64 = 1.5;
 /// A part whose tangents or normals come within this share of vanishing is not taken as a graph.
 pub(crate) const LEAST_GRAPH_SHARE: f64 = 0.2;
 

@@ -15,7 +15,9 @@ pub(crate) struct Graph {
     pub surface: bool,
     /// Holds `du × dv` of a surface, or the tangent of a curve, over its length at the middle.
     pub direction: Vector<Ball>,
-    /// Holds the derivatives of that by the parameters.
+    /// The λ of a [sheared](super::shear) patch, or zero. The graph's own second parameter then runs along `∂v - λ ∂u`.
+    shear: f64,
+    /// Holds the derivatives of the direction by its own parameters.
     pub turns: [Vector<Ball>; 2],
     /// What `direction` was multiplied by.
     pub scale: f64,
@@ -37,10 +39,12 @@ pub(crate) struct Feet {
     pub focus: f64,
     /// `|guess|` times the Jacobian's radii.
     pub spread: DMat2,
+    /// The guess and the spread in the graph's own parameters.
+    own: [DMat2; 2],
 }
 
 impl Graph {
-    pub fn new(jet: &Jet<Ball>, surface: bool) -> Option<Self> {
+    pub fn new(jet: &Jet<Ball>, surface: bool, shear: f64) -> Option<Self> {
         let ([du, dv], [duu, duv, dvv]) = (jet.first, jet.second);
         let direction = if surface { du.cross(dv) } else { du };
         let main = if surface { direction.z } else { direction.x };
@@ -65,7 +69,13 @@ impl Graph {
             bend = [[(tilt[0] * duu.x - duu.y) * inverse, (tilt[1] * duu.x - duu.z) * inverse], [zero; 2]];
         }
         let (direction, turns) = (direction.times(scale), turns.map(|turn| turn.times(scale)));
-        Some(Self { surface, direction, turns, scale, tilt: tilt.map(Ball::most).into(), flat, bend })
+        Some(Self { surface, shear, direction, turns, scale, tilt: tilt.map(Ball::most).into(), flat, bend })
+    }
+
+    /// Turns a step in the graph's own parameters into one in the part's.
+    #[inline]
+    pub fn to_parameters(&self) -> DMat2 {
+        DMat2::from_cols(DVec2::X, DVec2::new(-self.shear, 1.0))
     }
 
     /// A move of the point changes R by at most this many times its length. It is also the most by which the
@@ -109,16 +119,22 @@ impl Graph {
         let guess = inverse(middle);
         let spread = guess.abs() * matrix(&jacobian, |ball| ball.radius);
         let focus = eigenvalues(inverse(matrix(&self.flat, |ball| ball.mid)) * middle)[0];
-        Feet { guess, doubt: eigenvalues(spread)[1], focus, spread }
+        let feet = Feet { guess, doubt: eigenvalues(spread)[1], focus, spread, own: [guess, spread] };
+        if self.shear == 0.0 {
+            return feet;
+        }
+        let back = self.to_parameters();
+        Feet { guess: back * guess, spread: back.abs() * spread * back.abs(), ..feet }
     }
 }
 
 impl Feet {
-    /// Turns bounds of the size of R at a guess into bounds of how far the foot is from it. It needs a `doubt` below 1.
+    /// Turns bounds of the size of R at a guess into bounds of how far the foot is from it, in the graph's own parameters. It
+    /// needs a `doubt` below 1.
     #[inline]
     pub fn reach(&self) -> DMat2 {
         debug_assert!(self.doubt < 1.0);
-        inverse(DMat2::IDENTITY - self.spread) * self.guess.abs()
+        inverse(DMat2::IDENTITY - self.own[1]) * self.own[0].abs()
     }
 }
 

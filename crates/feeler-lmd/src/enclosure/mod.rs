@@ -12,6 +12,7 @@ pub(crate) mod nodes;
 pub(crate) mod number;
 pub(crate) mod part;
 pub(crate) mod polynomial;
+mod shear;
 pub(crate) mod slopes;
 #[cfg(test)]
 mod tests;

@@ -156,7 +156,7 @@ impl Model {
             (&target.jet, target.graph)
         } else {
             wider = target.jet_within(extent.max(DVec2::ONE));
-            (&wider, Graph::new(&wider, guessed.surface))
+            (&wider, target.graph_within(extent.max(DVec2::ONE), &wider))
         };
         let Some(graph) = graph else { return false };
         let apart = probe.balls.point.minus(jet.point);
@@ -169,16 +169,16 @@ impl Model {
         // The misalignment bounds the error of the guess, now and after a shift.
         let misalignment = DVec2::from([SPARE, SPARE + 1].map(|lane| range.ball(lane).most() + self.errors.now[lane]));
         let (reach, secant) = (feet.reach(), graph.secant());
-        let miss = reach * misalignment / graph.least();
+        let (own_miss, back) = (reach * misalignment / graph.least(), graph.to_parameters().abs());
         let drifts = reach * DMat2::from_diagonal(DVec2::new(secant, if guessed.surface { secant } else { 0.0 }));
-        let drift = DVec2::new(drifts.row(0).length(), drifts.row(1).length());
+        let (miss, drift) = (back * own_miss, back * DVec2::new(drifts.row(0).length(), drifts.row(1).length()));
         for axis in 0..2 {
             (self.errors.now[FOOT + axis], self.errors.shift[FOOT + axis]) = (miss[axis], drift[axis]);
         }
 
         // An error of the foot reaches the slopes and the value through their derivatives by it.
         if guessed.surface {
-            self.bound_surface(probe, &graph, jet.first, miss, drifts);
+            self.bound_surface(probe, &graph, jet.first, [own_miss, miss], drifts);
         } else {
             self.bound_curve(probe, &graph, (&apart, jet.first[0]), range.ball(VALUE).most(), [miss.x, drift.x]);
         }
@@ -191,13 +191,13 @@ impl Model {
         probe: Placed<'_>,
         graph: &Graph,
         tangents: [Vector<Ball>; 2],
-        miss: DVec2,
+        [own_miss, miss]: [DVec2; 2],
         drifts: DMat2,
     ) {
         let (errors, speeds, steepness) = (&mut self.errors, probe.part.speeds(), graph.direction.longest());
         for axis in 0..2 {
             let rates = DVec2::from(graph.turns.map(|turn| probe.balls.first[axis].dot(turn).most()));
-            errors.now[axis] += rates.dot(miss);
+            errors.now[axis] += rates.dot(own_miss);
             (errors.shift[axis], errors.turn[axis]) =
                 (drifts.mul_transpose_vec2(rates).length(), speeds[axis] * steepness);
         }

@@ -3,6 +3,7 @@
 use super::graph::Graph;
 use super::number::{Ball, Number, Values, Vector};
 use super::polynomial::{Rectangle, derivatives, local_in, majorants, narrow};
+use super::shear::{shear_of, straighten};
 use crate::geometry::{Geometry, SpanCurve};
 use crate::thresholds::{COLLAPSED_PART, MAX_WEIGHT_SPREAD, NEGLIGIBLE, UNBOUNDED};
 use fearless_simd::{f64x8, prelude::*};
@@ -127,16 +128,11 @@ impl Summary {
         }
 
         // The bow is what is left of the numerator once the linear part, times the weight, is taken off.
-        let jet = enclose(terms, columns, rational, &sums);
+        let jet = enclose(rational, &[at_middle(terms, columns), sums]);
         let linear = jet.first[0].mid().abs() + jet.first[1].mid().abs();
         let weight = Ball { mid: 1.0, radius: sums[0][3] - 1.0 };
         let bow = (sums[0].xyz() - linear + linear * weight.radius) * weight.reciprocal().most();
         Self { range, frame, columns, rational, jet, bow, graph: None, poles }
-    }
-
-    #[inline]
-    pub fn as_graph(&self) -> Option<Graph> {
-        Graph::new(&self.jet, self.is_surface())
     }
 
     #[inline]
@@ -208,9 +204,8 @@ fn balls<R: Number>(middle: &[Term; 6], lane: usize, sums: [R; 6]) -> [Ball<R>; 
 }
 
 #[inline]
-fn enclose(terms: &[Term], columns: usize, rational: bool, sums: &[Term; 6]) -> Jet<Ball> {
-    let middle = at_middle(terms, columns);
-    let of = |lane: usize| balls(&middle, lane, sums.map(|sum| sum[lane]));
+fn enclose(rational: bool, [middle, sums]: &[[Term; 6]; 2]) -> Jet<Ball> {
+    let of = |lane: usize| balls(middle, lane, sums.map(|sum| sum[lane]));
     let jet = Jet::new([of(0), of(1), of(2)]);
     if rational { jet.divided(of(3)) } else { jet }
 }
@@ -223,7 +218,24 @@ impl Part<'_> {
 
     /// Holds the polynomial and its derivatives out to `extent`, which may be beyond the part.
     pub fn jet_within(&self, extent: DVec2) -> Jet<Ball> {
-        enclose(self.terms, self.columns, self.rational, &majorants(self.terms, self.columns, extent))
+        enclose(self.rational, &[at_middle(self.terms, self.columns), majorants(self.terms, self.columns, extent)])
+    }
+
+    /// The polynomial as a graph out to `extent`, over which `jet` holds it.
+    #[inline]
+    pub fn graph_within(&self, extent: DVec2, jet: &Jet<Ball>) -> Option<Graph> {
+        let (terms, columns, shear) = (self.terms, self.columns, shear_of(self.terms, self.columns));
+        if shear == 0.0 || self.bow.x >= UNBOUNDED {
+            return Graph::new(jet, self.is_surface(), 0.0);
+        }
+        let mut derivatives = [at_middle(terms, columns), majorants(terms, columns, extent)];
+        straighten(terms, columns, shear, extent, &mut derivatives);
+        Graph::new(&enclose(self.rational, &derivatives), true, shear)
+    }
+
+    #[inline]
+    pub fn as_graph(&self) -> Option<Graph> {
+        self.graph_within(DVec2::ONE, &self.jet)
     }
 
     /// The jets at eight places, from the first `used` rows and columns.
@@ -387,7 +399,8 @@ impl Expansion {
             [0, (rows - 1) * columns].map(|first| is_point(first, 1, columns)),
             [0, columns - 1].map(|first| is_point(first, columns, rows)),
         ];
-        Self { summary: Summary { poles, graph: summary.as_graph(), ..summary }, terms }
+        let graph = Part { summary: &summary, terms: &terms }.as_graph();
+        Self { summary: Summary { poles, graph, ..summary }, terms }
     }
 
     #[inline]
@@ -428,7 +441,7 @@ impl Slot {
         if self.summary.is_none() {
             let summary = self.summary.insert(expand(piece, whole, range, &mut self.terms));
             if role == Role::Target {
-                summary.graph = summary.as_graph();
+                summary.graph = Part { summary, terms: &self.terms }.as_graph();
             }
         }
         let summary = self.summary.as_ref().expect("it was just made");

@@ -5,8 +5,8 @@
 
 use super::motion::Screw;
 use super::thresholds::{
-    ARCTANGENT_TERMS, INVERSION_STEPS, MAX_HALF_TANGENT, MAX_HALVINGS, MAX_LEAD, MAX_SLOPE, MAX_TURN, MODELLED_TURN,
-    SHARP_DRIFT, STEADY,
+    ARCTANGENT_TERMS, INVERSION_STEPS, LEAST_CROSSING, MAX_HALF_TANGENT, MAX_HALVINGS, MAX_LEAD, MAX_SLOPE, MAX_TURN,
+    MODELLED_TURN, SHARP_DRIFT, STEADY,
 };
 use super::track::{ACROSS, ALONG, DRIFT, FINEST, Fields, LEAD, Profile, Ruler, SLOPE, width};
 use crate::enclosure::model::{Formula, Model, Terms};
@@ -44,7 +44,8 @@ impl Screw {
 /// What the middle of a curve or patch says of it. It guides the choice of a track, and bounds nothing.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Sketch {
-    /// The parameter that runs most nearly along the screw, and the sine between the two.
+    /// The parameter that runs most nearly along the screw, and the sine between the two. It is 1 for a patch whose
+    /// other parameter does not cross the screw.
     pub axis: usize,
     pub straying: f64,
     pub angle: f64,
@@ -63,7 +64,10 @@ impl Sketch {
         let side = if let Geometry::Patch(patch) = piece { patch.side } else { 0.0 };
         let normal = screw.turned(angle).local_vector(jet.du.cross(jet.dv) * side);
         let across = DVec2::new(normal.x, normal.z).normalize_or(DVec2::X);
-        Self { axis, straying: sines[axis], angle, profile: Profile { origin, across } }
+
+        // Lines across the thread that lean round the axis would put each point of a patch in very many slices.
+        let is_sheared = piece.dimension() == 2 && sines[1 - axis] < LEAST_CROSSING;
+        Self { axis, straying: if is_sheared { 1.0 } else { sines[axis] }, angle, profile: Profile { origin, across } }
     }
 
     /// The [coordinates](Screw::coordinates) of a point of the piece's middle line, from -1 to 1. Only an arc can turn by

@@ -5,6 +5,8 @@
 pub(super) const FOLLOWS: f64 = 0.01;
 /// The same for the lines of a patch, and for the edges that share one track.
 pub(super) const HELICAL: f64 = 0.02;
+/// The other lines of a patch must cross the screw with at least this sine. Those of a twisted flat section do not.
+pub(super) const LEAST_CROSSING: f64 = 0.7;
 /// An edge that turns by less than this says too little about its axis.
 pub(super) const LEAST_TURN: f64 = 0.4;
 /// A helix whose lead angle has a smaller tangent than this is a circle.

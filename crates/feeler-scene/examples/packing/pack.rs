@@ -66,10 +66,11 @@ impl Pack {
 
         let kind = |&(radius, _): &(f64, f64)| grain(radius, levels).map(|mesh| (mesh.volume(), Shape::from(mesh)));
         let kinds = SIZES.iter().map(kind).collect::<Result<Vec<_>, _>>()?;
-        let (mut grains, mut grain_volume) = (Vec::new(), 0.0);
+        // All have the mass of the commonest, or a small one would get springs too soft for the load that it carries.
+        let (mut grains, mut grain_volume, mass) = (Vec::new(), 0.0, kinds[1].0);
         for (&size, &center) in sizes.iter().zip(&centers) {
             let (volume, shape) = &kinds[size];
-            grains.push(world.add(shape, Pose::new(center, rng.rotation())?, Rigid::free(*volume, SIZES[size].0)));
+            grains.push(world.add(shape, Pose::new(center, rng.rotation())?, Rigid::free(mass, SIZES[size].0)));
             grain_volume += volume;
         }
 
