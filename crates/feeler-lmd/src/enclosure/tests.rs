@@ -17,12 +17,18 @@ const ROUND_OFF: f64 = 1e-11;
 
 /// One piece of a wavy rational curve or surface near the plane z = 0.
 fn piece(rng: &mut Rng, surface: bool) -> Geometry {
+    sheared_piece(rng, surface, 0.0)
+}
+
+/// Its lines across lean along x, with this slope.
+fn sheared_piece(rng: &mut Rng, surface: bool, shear: f64) -> Geometry {
     let orders = [2 + rng.below(6), if surface { 2 + rng.below(4) } else { 1 }];
     let (noise, heavy) = (rng.range(0.0, 0.3) / orders[0] as f64, [0.0, 0.3][rng.below(2)]);
     let (mut points, mut weights) = (Vec::new(), Vec::new());
     for (i, j) in (0..orders[0]).flat_map(|i| (0..orders[1]).map(move |j| (i, j))) {
         let at = DVec2::new(i as f64 / (orders[0] - 1) as f64, j as f64 / orders[1].max(2) as f64);
-        points.push(at.extend(0.3 * at.x * at.x) + rng.in_cube(noise));
+        let at = at + DVec2::X * (shear * at.y);
+        points.push(at.extend(0.3 * at.x * at.x / (1.0 + shear)) + rng.in_cube(noise));
         weights.push(1.0 + rng.range(0.0, 1.0) * heavy);
     }
     let knots = orders.map(|order| [vec![0.0; order], vec![1.0; order]].concat());
@@ -155,9 +161,10 @@ fn models_of_canonical_targets_are_within_their_errors() {
 
 #[test]
 fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
-    let (rng, mut checked) = (&mut Rng::new(4), 0);
-    for round in 0..1500 {
-        let (piece, other) = (probe(rng, round), piece(rng, round % 7 > 1));
+    let (rng, mut checked) = (&mut Rng::new(4), [0; 2]);
+    for round in 0..3000 {
+        let shear = if round < 1500 { 0.0 } else { rng.range(2.0, 8.0) };
+        let (piece, other) = (probe(rng, round), sheared_piece(rng, round % 7 > 1, shear));
         let (mut slots, mut model) = ([Slot::default(), Slot::default()], Model::default());
         let [first, second] = &mut slots;
         let (part, target) =
@@ -197,8 +204,8 @@ fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
             let [low, high] = Ball { mid: lanes[VALUE], radius: errors[VALUE] + ROUND_OFF }.ends();
             let bounds = low.min(low * model.stretch)..=high.max(high * model.stretch);
             assert!(shift > 0.0 || bounds.contains(&field.value_of(reading.gap)), "{round}");
-            checked += 1;
+            checked[usize::from(graph.to_parameters().y_axis.x != 0.0)] += 1;
         }
     }
-    assert!(checked > 5000, "{checked}");
+    assert!(checked[0] > 5000 && checked[1] > 500, "{checked:?}");
 }
