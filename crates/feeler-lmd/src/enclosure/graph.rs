@@ -74,7 +74,7 @@ impl Graph {
 
     /// Turns a step in the graph's own parameters into one in the part's.
     #[inline]
-    pub fn to_parameters(&self) -> DMat2 {
+    pub fn shearing(&self) -> DMat2 {
         DMat2::from_cols(DVec2::X, DVec2::new(-self.shear, 1.0))
     }
 
@@ -123,7 +123,7 @@ impl Graph {
         if self.shear == 0.0 {
             return feet;
         }
-        let back = self.to_parameters();
+        let back = self.shearing();
         Feet { guess: back * guess, spread: back.abs() * spread * back.abs(), ..feet }
     }
 }

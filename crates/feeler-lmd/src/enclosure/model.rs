@@ -169,7 +169,7 @@ impl Model {
         // The misalignment bounds the error of the guess, now and after a shift.
         let misalignment = DVec2::from([SPARE, SPARE + 1].map(|lane| range.ball(lane).most() + self.errors.now[lane]));
         let (reach, secant) = (feet.reach(), graph.secant());
-        let (own_miss, back) = (reach * misalignment / graph.least(), graph.to_parameters().abs());
+        let (own_miss, back) = (reach * misalignment / graph.least(), graph.shearing().abs());
         let drifts = reach * DMat2::from_diagonal(DVec2::new(secant, if guessed.surface { secant } else { 0.0 }));
         let (miss, drift) = (back * own_miss, back * DVec2::new(drifts.row(0).length(), drifts.row(1).length()));
         for axis in 0..2 {

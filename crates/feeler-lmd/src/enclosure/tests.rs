@@ -204,7 +204,7 @@ fn models_of_free_form_targets_are_within_their_errors_also_after_a_shift() {
             let [low, high] = Ball { mid: lanes[VALUE], radius: errors[VALUE] + ROUND_OFF }.ends();
             let bounds = low.min(low * model.stretch)..=high.max(high * model.stretch);
             assert!(shift > 0.0 || bounds.contains(&field.value_of(reading.gap)), "{round}");
-            checked[usize::from(graph.to_parameters().y_axis.x != 0.0)] += 1;
+            checked[usize::from(graph.shearing().y_axis.x != 0.0)] += 1;
         }
     }
     assert!(checked[0] > 5000 && checked[1] > 500, "{checked:?}");
