@@ -864,3 +864,33 @@ fn a_corner_hangs_over_the_sloping_wall_of_a_recess() {
         ask: DepthAndAngle,
     });
 }
+
+#[test]
+fn a_point_is_a_hair_from_a_spline_sheet_under_a_depth() {
+    check(Case {
+        recipes: [
+            Recipe { form: Point, make: Exact, axes: [0.0, 0.0, 0.0, 1.0] },
+            Recipe {
+                form: Wall(Prism {
+                    outline: Circle { width: 6.5 },
+                    height: 18.10514610043882,
+                    finishes: [Fillet(3.25), Sharp],
+                    band: None,
+                }),
+                make: Nurbs,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            -1.4949081151060284,
+            3.3533325497416095,
+            4.957796464898842,
+            0.5000000000000001,
+            -0.4999999999999999,
+            0.5,
+            -0.5,
+        ]],
+        is_seated: false,
+        ask: Depth,
+    });
+}

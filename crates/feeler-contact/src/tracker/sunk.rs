@@ -13,6 +13,7 @@ use crate::manifold::Placed;
 use crate::shape::smaller_radius;
 use crate::thresholds::escape::DEPTH_PER_THICKNESS;
 use crate::thresholds::sunk::{JAM_ROOM, JAMMED, LIFT_MARGIN, NEAR_ENOUGH, PREDICTION_ERROR, SMALL_MOTION};
+use crate::tolerances::round_off;
 use crate::{Contact, Shape, State};
 use feeler_geom::{DVec3, Frame, Pose};
 
@@ -128,8 +129,15 @@ impl Tracker {
             }
             Some((State::Overlapping | State::Touching, _)) => {}
             None if is_followed && bound <= 0.0 => {}
-            // Behind a thin wall or beside an edge, the solvers can see a negative gap where there is none.
-            _ if least < 0.0 => self.search.minima.retain(|placed| placed.minimum.gap >= -placed.minimum.slop),
+            // Behind a sheet, a thin wall or an edge, the solvers can see a negative gap where there is none.
+            _ if least < 0.0 => {
+                let extent = |k: usize| {
+                    let obb = self.shapes[k].obb();
+                    poses[k].translation().length() + obb.frame.origin.length() + obb.half.length()
+                };
+                let lowest = -round_off(extent(0) + extent(1));
+                self.search.minima.retain(|placed| placed.minimum.gap >= lowest);
+            }
             _ => {}
         }
 
