@@ -894,3 +894,28 @@ fn a_point_is_a_hair_from_a_spline_sheet_under_a_depth() {
         ask: Depth,
     });
 }
+
+#[test]
+fn a_rim_is_drawn_out_of_a_spline_ring() {
+    check(Case {
+        recipes: [
+            Recipe { form: Ring { major: 4.000032, minor: 4.0 }, make: Nurbs, axes: [0.0, 0.0, 0.0, 1.0] },
+            Recipe {
+                form: Shaft { radius: 4.0, length: 12.5, slope: 0.0, hole: Some([2.0, 0.0]) },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            8.121625898979275,
+            0.2077681038328564,
+            -0.7494145476572052,
+            -0.015901571710424618,
+            0.9851194555586635,
+            -0.16829951129935813,
+            -0.031017298292047458,
+        ]],
+        is_seated: false,
+        ask: Depth,
+    });
+}

@@ -245,6 +245,13 @@ impl<'a> Escape<'a> {
         Ok(None)
     }
 
+    /// Whether the shapes touch at the last free pose, and have no contact there. Beside a sloppy edge they may then have
+    /// sunk to the very limit of its tolerance, where the next search can call them overlapping.
+    fn is_grazing(&self) -> bool {
+        let Probes { free, .. } = &*self.probes;
+        free.minima.is_empty() && free.nearest().is_some_and(|nearest| nearest.state == State::Touching)
+    }
+
     /// Shortens a free shift, whose contacts are in `probes.free`. They need not be there afterwards.
     pub fn slide(&mut self, mut shift: DVec3) -> Result<DVec3, Spent> {
         for _ in 0..MAX_SLIDES {
@@ -257,7 +264,7 @@ impl<'a> Escape<'a> {
                 if shift.length() - (shift + step).length() <= LEAST_GAIN.max(self.margin) * shift.length() {
                     return Ok(shift);
                 }
-                if shift + step != DVec3::ZERO && self.is_free(shift + step)? {
+                if shift + step != DVec3::ZERO && self.is_free(shift + step)? && !self.is_grazing() {
                     break;
                 }
                 step *= 0.5;
