@@ -919,3 +919,164 @@ fn a_rim_is_drawn_out_of_a_spline_ring() {
         ask: Depth,
     });
 }
+
+#[test]
+fn a_fillet_is_nearly_level_in_a_chamfer_under_an_angle() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Rectangle { width: 10.5, length: 15.75, corner: 0.0 },
+                        height: 3.7523281268108017,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: Some(Feature {
+                        kind: Hole,
+                        at: [0.0, 0.0],
+                        prism: Prism {
+                            outline: Circle { width: 5.0 },
+                            height: 3.7523281268108017,
+                            finishes: [Sharp, Chamfer(0.15625, 1.5009312507243209)],
+                            band: None,
+                        },
+                    }),
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 4.95 },
+                        height: 1.8761640634054009,
+                        finishes: [Sharp, Fillet(0.7504656253621604)],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            0.17755325406730643,
+            -0.08263369847037909,
+            -1.0577088534172934,
+            8.630059006189763e-5,
+            0.00018565356051843736,
+            -0.00045616328522631294,
+            0.9999998750000026,
+        ]],
+        is_seated: false,
+        ask: DepthAndAngle,
+    });
+}
+
+#[test]
+fn two_fillets_are_nearly_level_under_an_angle() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism { outline: Circle { width: 11.5 }, height: 5.0, finishes: [Sharp, Sharp], band: None },
+                    feature: Some(Feature {
+                        kind: Hole,
+                        at: [0.5625, 0.0],
+                        prism: Prism {
+                            outline: Circle { width: 4.5 },
+                            height: 5.0,
+                            finishes: [Sharp, Fillet(0.5625)],
+                            band: None,
+                        },
+                    }),
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 4.49 },
+                        height: 2.5,
+                        finishes: [Sharp, Fillet(1.0)],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![[
+            0.5734037732388325,
+            -0.005265813217693425,
+            -2.1561441731529363,
+            -0.00011393755563011098,
+            0.000421827085658601,
+            0.0002430640294006376,
+            0.9999998750000026,
+        ]],
+        is_seated: false,
+        ask: DepthAndAngle,
+    });
+}
+
+#[test]
+fn a_rim_comes_to_touch_the_corner_of_a_meshed_sheet() {
+    check(Case {
+        recipes: [
+            Recipe {
+                form: Modelled {
+                    body: Prism {
+                        outline: Circle { width: 1.9026609933396321 },
+                        height: 4.5,
+                        finishes: [Sharp, Sharp],
+                        band: None,
+                    },
+                    feature: None,
+                    loft: None,
+                },
+                make: Exact,
+                axes: [0.7071067811865475, -5.551115123125783e-17, -0.7071067811865475, -5.551115123125783e-17],
+            },
+            Recipe {
+                form: Wall(Prism {
+                    outline: Rectangle { width: 6.0, length: 12.0, corner: 0.0 },
+                    height: 22.0,
+                    finishes: [Sharp, Sharp],
+                    band: None,
+                }),
+                make: Facets,
+                axes: [0.0, 0.0, 0.0, 1.0],
+            },
+        ],
+        poses: vec![
+            [
+                -0.60670122891249,
+                4.1613881449264145,
+                11.325000009610584,
+                0.5000000036834618,
+                -0.49999999221839675,
+                -0.49999999629401287,
+                0.5000000078041283,
+            ],
+            [
+                -0.606701228899988,
+                4.161388144889248,
+                10.49999999989377,
+                0.5000000036834618,
+                -0.49999999221839675,
+                -0.49999999629401287,
+                0.5000000078041283,
+            ],
+        ],
+        is_seated: false,
+        ask: Plain,
+    });
+}

@@ -97,12 +97,19 @@ impl<'a> Oracle<'a> {
         for (side, point, outward) in [(0, contact.point_a, contact.normal), (1, contact.point_b, -contact.normal)] {
             // Along a normal of the skin, the distance from it grows at the full rate. In a corner, that lasts only until the
             // other wall is as near, which may be no farther than the bodies are apart.
-            // A sloppy edge may lie under its own faces, by its tolerance.
             let mut height = 0.0;
-            let is_outward = [LIFT, LIFT.min(0.5 * apart), LIFT.max(4.0 * self.tolerance)].into_iter().any(|lift| {
+            let is_outward = [LIFT, LIFT.min(0.5 * apart)].into_iter().any(|lift| {
+                // A sloppy skin is not known as well as that. There the normal must not lead into the material.
+                let is_sloppy = lift <= self.tolerance;
+                let lift = if is_sloppy { 4.0 * self.tolerance } else { lift };
                 let lifted = point + outward * lift;
                 height = self.measure(side, lifted, lift).upper;
-                height >= lift - self.tolerance && self.winding(side, lifted).is_none_or(|turns| turns == 0)
+                let is_outside = self.winding(side, lifted).is_none_or(|turns| turns == 0);
+                if is_sloppy {
+                    is_outside || height <= self.tolerance
+                } else {
+                    is_outside && height >= lift - self.tolerance
+                }
             });
             require(is_outward, "a normal is not outward", || format!("{height} off side {side}: {contact:?}"))?;
         }

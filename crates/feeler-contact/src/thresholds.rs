@@ -141,6 +141,8 @@ pub(crate) mod verification {
 pub(crate) mod meetings {
     /// How far from a meeting to look, in tolerances: near enough for a thin wall, and far enough for a narrow wedge.
     pub const PROBE_STEPS: [f64; 2] = [200.0, 8.0];
+    /// Where a curve crosses a face with less than this slope, round-off moves that place by more than the least tolerance.
+    pub const GRAZING_DIP: f64 = 1e-6;
     /// A direction that dips less than this under a face is left to the solver, which follows the curve itself.
     pub const MIN_DIP: f64 = 0.004;
     /// Steps of a climb towards the deepest point. They double while they gain and shrink while they do not, and twenty

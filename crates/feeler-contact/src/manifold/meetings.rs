@@ -8,7 +8,7 @@ use crate::inside::{Depth, depth};
 use crate::projection::{GaveUp, project};
 use crate::setup::Setup;
 use crate::thresholds::meetings::{
-    FANS_TRIED, INWARD_TILT, LEAST_START, MAX_CLIMBS, MIN_DIP, MIN_GAIN, OWN_SIDE, PROBE_STEPS, SHRINK,
+    FANS_TRIED, GRAZING_DIP, INWARD_TILT, LEAST_START, MAX_CLIMBS, MIN_DIP, MIN_GAIN, OWN_SIDE, PROBE_STEPS, SHRINK,
 };
 use crate::thresholds::round_off::DISTANCE_ERROR;
 use feeler_geom::DVec3;
@@ -34,6 +34,7 @@ impl Verification<'_> {
 
         // Skins overlap where their cores meet, and so does a sheet that is pierced clear of the borders.
         let pierced = meeting.through && (self.sheets[0] || self.sheets[1]) && !located.iter().any(|at| at.border);
+        let pierced = pierced && !self.grazes_rim(meeting, tolerance);
         // The rim of a sheet that runs through the other's face may only graze its side.
         if setup.skin > tolerance || (pierced && (self.sheets[host] || !setup.bodies[host].has_inside())) {
             self.found.overlap = Some((meeting.point, sites));
@@ -86,6 +87,18 @@ impl Verification<'_> {
             shared = shared.or_else(|| climb(self.found, foot, guest));
         }
         self.found.overlap = shared.map(|point| (point, sites));
+    }
+
+    /// Whether an edge of a solid is so nearly in a sheet that round-off may have moved their crossing off its rim, and is
+    /// only behind it beyond that rim. If more of it is, the rim runs through the solid, and has meetings of its own.
+    fn grazes_rim(&mut self, meeting: &Meeting, tolerance: f64) -> bool {
+        let (setup, host) = (self.setup, meeting.face);
+        let is_level = meeting.tangent.dot(meeting.normal).abs() < GRAZING_DIP;
+        let is_solid = !self.sheets[1 - host] && setup.bodies[1 - host].has_inside();
+        meeting.behind.filter(|_| is_level && is_solid).is_some_and(|behind| {
+            let depth = (meeting.point - behind).dot(meeting.normal).abs();
+            self.found.foot_on(setup, host, behind, 2.0 * depth + tolerance).is_none()
+        })
     }
 }
 

@@ -11,6 +11,7 @@ use crate::crossing::Walk;
 use crate::field::{Field, read_canonical};
 use crate::geometry::{Geometry, angle_within};
 use crate::pair::Pair;
+use crate::task::Task;
 use crate::thresholds::STATION_ACCURACY;
 use feeler_geom::roots::{bracketed_newton, quadratic_roots};
 use feeler_geom::{Circle, DVec2, DVec3, Frame, Line};
@@ -28,9 +29,11 @@ pub(crate) fn crossings(pair: &mut Pair<'_>) -> f64 {
         Geometry::Segment(line, range) => segment(pair, &line.placed(pair.place), *range, &target),
         Geometry::Arc(circle, range) => arc(pair, &circle.placed(pair.place), *range, &target),
         Geometry::Face(probe_face) => {
-            let (probe, task, place) = (Carrier::new(pair.probe).placed(pair.place), pair.task, pair.place);
+            let (probe, place) = (Carrier::new(pair.probe).placed(pair.place), pair.place);
 
-            // A circle is cut through each common normal that meets both faces. Of a whole ring of them, two will do.
+            // A circle is cut through each common normal that meets both faces. Of a whole ring of them, two will do, but
+            // only if it is truly level, and not just within the query's angle.
+            let task = &Task { quasi_slope: 0.0, ..*pair.task };
             let mut cuts: SmallVec<[Circle; 8]> = SmallVec::new();
             common_normals(&probe, &target, task, true, &mut |line| {
                 let on_probe = |sign: f64| line.probe + line.direction * (sign * probe.radius);

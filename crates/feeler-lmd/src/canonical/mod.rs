@@ -10,6 +10,7 @@ mod normals;
 
 pub(crate) use crossings::crossings;
 
+use crate::field::read_canonical;
 use crate::geometry::Geometry;
 use crate::pair::Pair;
 use feeler_geom::{Circle, DVec2, DVec3, Form, Frame, Line};
@@ -98,6 +99,14 @@ impl Carrier {
         Self { core, ..*self }
     }
 
+    /// The point of a torus that faces most against `normal` from a point of its core, unless that is square to the core.
+    fn on_tube(&self, core: DVec3, normal: DVec3, flat_slope: f64) -> Option<DVec3> {
+        let Core::Circle(circle, _) = &self.core else { return None };
+        let tangent = circle.frame.z.cross(core - circle.frame.origin).try_normalize()?;
+        let is_aslant = self.radius > 0.0 && normal.dot(tangent).abs() > flat_slope;
+        is_aslant.then(|| core - normal.reject_from_normalized(tangent).normalize_or_zero() * self.radius)
+    }
+
     /// Whether `core + radius × normal` is on the surface, and not on its mirror image across the axis.
     #[inline]
     fn is_real(&self, core: DVec3, normal: DVec3) -> bool {
@@ -132,8 +141,18 @@ pub(crate) fn solve(pair: &mut Pair<'_>) -> f64 {
             if faces && !(pair.wants(normal.dot(on_probe - on_target)) && normal != DVec3::ZERO) {
                 continue;
             }
-            if probe.is_real(line.probe, -normal) && target.is_real(line.target, normal) {
-                pair.critical(on_probe.into(), on_target.into(), normal, line.sample);
+            if !(probe.is_real(line.probe, -normal) && target.is_real(line.target, normal)) {
+                continue;
+            }
+
+            // A sample of a torus that is only nearly level takes the nearest true point, and the foot of that.
+            let rocked = line.sample > 0 && task.quasi_slope > 0.0 && pair.target.dimension() == 2;
+            let point = rocked.then(|| probe.on_tube(line.probe, normal, task.flat_slope)).flatten();
+            match point.map(|point| (point, read_canonical(&target, point))) {
+                Some((point, reading)) if reading.normal.dot(normal) > 0.0 => {
+                    pair.critical(point.into(), reading.foot, reading.normal, line.sample);
+                }
+                _ => pair.critical(on_probe.into(), on_target.into(), normal, line.sample),
             }
         }
     })

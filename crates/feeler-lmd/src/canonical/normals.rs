@@ -133,10 +133,11 @@ impl Finder<'_> {
         let parallel = tangents[0].cross(tangents[1]).length_squared()
             <= PARALLEL_SIN_SQ * tangents[0].length_squared() * tangents[1].length_squared();
 
-        // Mostly there is one line through the two, or one across both tangents. A sample is no critical point along the
-        // probe, so only the first will do for it.
+        // Mostly there is one line through the two, or one across both tangents. Only the first will do for a sample
+        // that is no critical point along the probe.
         if !(parallel && apart < self.task.flat_slope * girth) {
-            let tangents = if sample > 0 { [DVec3::ZERO; 2] } else { tangents };
+            let is_aslant = || (probe - target).dot(tangents[0]).abs() > self.task.tolerance * tangents[0].length();
+            let tangents = if sample > 0 && is_aslant() { [DVec3::ZERO; 2] } else { tangents };
             let direction = common_normal(target, probe, tangents, self.task.tolerance);
             let direction = if direction == DVec3::ZERO && girth > 0.0 { (probe - target) / apart } else { direction };
             return (self.found)(Normal { probe, target, direction, sample });
