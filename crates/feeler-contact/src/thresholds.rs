@@ -364,7 +364,7 @@ pub(crate) mod volume {
     /// a step; the test `volumes_are_within_their_standard_error` pins it.
     pub const ERROR_PER_DOUBT: f64 = 0.25;
     /// The relative standard error to aim at while there are fewer lines than the count beside it. The last is the promise.
-    pub const AIMS: [(f64, usize); 3] = [(0.001, 3_000), (0.0025, 20_000), (0.005, 200_000)];
+    pub const AIMS: [(f64, usize); 3] = [(0.001, 6_000), (0.0025, 20_000), (0.005, 200_000)];
     /// Every leaf is split to this level, and none beyond the second.
     pub const LEVELS: [u8; 2] = [3, 40];
     /// A round splits the leaves whose doubt is at least this share of the greatest.
