@@ -51,9 +51,16 @@ pub(crate) fn depth(
     Ok(Some(Depth { distance, site: foot.located.site, tolerance, foot }))
 }
 
+impl Depth {
+    /// Whether the point has material all round it, if the skin is only known to within `tolerance`.
+    pub fn is_buried(&self, boundary: &dyn Boundary, tolerance: f64, star: &mut Star, work: &mut Work) -> bool {
+        self.distance < -tolerance || (self.distance <= tolerance && is_on_inner_face(boundary, self, star, work))
+    }
+}
+
 /// Whether a point of a face has material on both sides of it, as where a mesh runs through itself.
 #[cold]
-pub(crate) fn is_on_inner_face(boundary: &dyn Boundary, at: &Depth, star: &mut Star, work: &mut Work) -> bool {
+fn is_on_inner_face(boundary: &dyn Boundary, at: &Depth, star: &mut Star, work: &mut Work) -> bool {
     let Depth { foot, tolerance, .. } = at;
     star.clear();
     boundary.star(foot.leaf, foot.point, &foot.located, DVec3::ZERO, star);

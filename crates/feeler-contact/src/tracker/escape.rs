@@ -248,7 +248,7 @@ impl<'a> Escape<'a> {
     /// Whether the shapes touch at the last free pose, and have no contact there. Beside a sloppy edge they may then have
     /// sunk to the very limit of its tolerance, where the next search can call them overlapping.
     fn is_grazing(&self) -> bool {
-        let Probes { free, .. } = &*self.probes;
+        let free = &self.probes.free;
         free.minima.is_empty() && free.nearest().is_some_and(|nearest| nearest.state == State::Touching)
     }
 

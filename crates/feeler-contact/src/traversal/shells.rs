@@ -2,7 +2,7 @@
 //! that meet.
 
 use crate::boundary::{Scratch, ShellPoints, Site};
-use crate::inside::{depth, is_on_inner_face};
+use crate::inside::depth;
 use crate::manifold::collector::Collector;
 use crate::setup::Setup;
 use feeler_bvh::{Step, descend};
@@ -81,9 +81,7 @@ impl Anchor {
             };
             let tolerance = at.tolerance + setup.roots[guest].tolerance + setup.tolerances.round_off;
             let sites = [0, 1].map(|k| if k == host { at.site } else { shell[self.point].1 });
-            let (body, star) = (setup.bodies[host], &mut found.stars[1]);
-            let is_on_skin = at.distance.abs() <= tolerance;
-            if at.distance < -tolerance || (is_on_skin && is_on_inner_face(body, &at, star, &mut found.work)) {
+            if at.is_buried(setup.bodies[host], tolerance, &mut found.stars[1], &mut found.work) {
                 return Some((setup.placed(host, center), sites));
             }
             if at.distance > tolerance {
@@ -121,10 +119,8 @@ fn check_cloud(setup: &Setup<'_>, guest: usize, found: &mut Collector) {
             Ok(Some(at)) if at.distance > bounds.radius() => {}
             _ if !cloud.children(node).is_empty() => return Step::Open,
             Ok(Some(at)) => {
-                let (body, star) = (setup.bodies[host], &mut found.stars[1]);
                 let tolerance = at.tolerance + bounds.tolerance + setup.tolerances.round_off;
-                let is_on_skin = at.distance.abs() <= tolerance;
-                if (at.distance < -tolerance || (is_on_skin && is_on_inner_face(body, &at, star, &mut found.work)))
+                if at.is_buried(setup.bodies[host], tolerance, &mut found.stars[1], &mut found.work)
                     && let Some(own) = cloud.locate(node, bounds.obb.frame.origin, DVec2::ZERO)
                 {
                     let sites = [0, 1].map(|k| if k == host { at.site } else { own.site });

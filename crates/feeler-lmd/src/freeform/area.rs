@@ -1,12 +1,12 @@
 //! The zeros of both slopes over a patch. Parts of the cell are halved until one slope has a [floor](super::floor).
 
 use super::floor::Pivot;
-use super::line::{Line, Scan, Stretch, strip};
+use super::line::{Line, Scan, Stretch};
 use super::stage::Stage;
 use super::thresholds::{DROWNED, MAX_HALVINGS, MONOTONE, OWN_AXIS};
 use super::{Open, far_of};
 use crate::enclosure::model::{Lanes, SOLVED, Terms};
-use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, majorants, place_in};
+use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, majorants, place_in, strip};
 use feeler_bvh::Slack;
 use feeler_geom::DVec2;
 
@@ -126,7 +126,7 @@ impl Stage<'_, '_, '_> {
 
             open.minima &= !(is_crest || is_ridge);
             if open != Open::NOTHING {
-                let (along, lanes) = Self::best_place(&line.terms, 1, strip(range));
+                let (along, lanes) = Self::best_place(&line.terms, 1, strip(0, range));
                 let place = place_in(part, pivot.place(along.x, lanes[SOLVED].clamp(-1.0, 1.0)));
                 self.settle(found, (place, &lanes), open);
             }

@@ -5,13 +5,14 @@
 
 use super::Open;
 use super::floor::{Floor, Pivot};
-use super::line::strip;
 use super::settle::Crossing;
 use super::stage::{CONFINED, Margins, Stage};
 use super::thresholds::{DROWNED, MAX_HALVINGS, MAX_RETRIES, MAX_TRACE_HALVINGS, MONOTONE, SHARP_CONTOUR};
 use crate::enclosure::model::{Lanes, SOLVED, SPARE, Terms, VALUE};
 use crate::enclosure::number::Ball;
-use crate::enclosure::polynomial::{Range, Rectangle, SQUARE, halves, lowest, majorants, narrow, place_in, value};
+use crate::enclosure::polynomial::{
+    Range, Rectangle, SQUARE, halves, lowest, majorants, narrow, place_in, strip, value,
+};
 use feeler_geom::DVec2;
 
 impl Stage<'_, '_, '_> {
@@ -89,7 +90,7 @@ impl Stage<'_, '_, '_> {
     /// Hands on a point of each interval in which the contour is within the part and on the target.
     fn trace(&mut self, part: Rectangle, (pivot, floor): (Pivot, &Floor), range: [f64; 2], halvings: u32) {
         let mut terms = floor.terms;
-        narrow(&mut terms, 1, strip(range));
+        narrow(&mut terms, 1, strip(0, range));
         let (balls, middle) = (Range::of(&terms, 1), 0.5 * (range[0] + range[1]));
         if floor.margins.exclusion(&balls, []).is_some() {
             return;

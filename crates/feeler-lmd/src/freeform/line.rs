@@ -10,7 +10,7 @@ use super::{Open, far_of};
 use crate::crossing::Walk;
 use crate::enclosure::model::Lanes;
 use crate::enclosure::nodes::MAX_ORDER;
-use crate::enclosure::polynomial::{Range, Rectangle, majorants, narrow, place_in, value};
+use crate::enclosure::polynomial::{Range, majorants, narrow, place_in, strip, value};
 use feeler_bvh::Slack;
 use feeler_geom::DVec2;
 use feeler_geom::roots::bracketed_newton;
@@ -44,15 +44,11 @@ pub(super) struct Scan {
     turning: SmallVec<[f64; 16]>,
 }
 
-pub(super) fn strip([start, end]: [f64; 2]) -> Rectangle {
-    [DVec2::new(start, -1.0), DVec2::new(end, 1.0)]
-}
-
 impl Line {
     #[inline]
     pub fn over(&self, range: [f64; 2]) -> ([Lanes; MAX_ORDER], Range<8>) {
         let mut terms = self.terms;
-        narrow(&mut terms, 1, strip(range));
+        narrow(&mut terms, 1, strip(0, range));
         (terms, Range::of(&terms, 1))
     }
 }
@@ -79,15 +75,15 @@ impl Stage<'_, '_, '_> {
 
         let (open, mut stations) = (self.cell.open, scan.turning);
         for &Stretch { range, steepest, is_crest } in &scan.stretches {
-            if !self.is_resolved(strip(range), DVec2::new(steepest, 0.0)) {
-                self.refine(strip(range), open);
+            if !self.is_resolved(strip(0, range), DVec2::new(steepest, 0.0)) {
+                self.refine(strip(0, range), open);
                 stations.extend(range);
                 continue;
             }
-            let (place, lanes) = Self::best_place(&terms, 1, strip(range));
+            let (place, lanes) = Self::best_place(&terms, 1, strip(0, range));
             stations.push(place.x);
             if open.minima && !is_crest {
-                self.settle(strip(range), (place, &lanes), Open { minima: true, ..Open::NOTHING });
+                self.settle(strip(0, range), (place, &lanes), Open { minima: true, ..Open::NOTHING });
             }
         }
         if open.touches {
@@ -156,8 +152,9 @@ impl Stage<'_, '_, '_> {
         }
         let least_rate = rate.abs() - wobble;
         let half = (threshold + left) / least_rate;
-        let around =
-            |half: f64| [root - half, root + half].map(|at| place_in(strip(range), DVec2::X * at.clamp(-1.0, 1.0)).x);
+        let around = |half: f64| {
+            [root - half, root + half].map(|at| place_in(strip(0, range), DVec2::X * at.clamp(-1.0, 1.0)).x)
+        };
         let (near, near_balls) = line.over(around(half));
 
         // A root that is beside the target is excluded half-way there, and the slope excludes the rest.
